@@ -1,0 +1,22 @@
+// Helpers on four f32 lanes.
+
+export function sumLanes(lanes: v128): f32 {
+  const halves = f32x4.add(lanes, f32x4.shuffle(lanes, lanes, 2, 3, 0, 1));
+  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
+}
+
+/** exp(x) to a relative 3e-7 near zero. The argument is clamped so that products of results never turn subnormal. */
+export function expLanes(x: v128): v128 {
+  const clamped = f32x4.pmin(f32x4.pmax(x, f32x4.splat(-30)), f32x4.splat(30));
+  const power = f32x4.nearest(f32x4.mul(clamped, f32x4.splat(<f32>Math.LOG2E)));
+  const rest = f32x4.sub(clamped, f32x4.mul(power, f32x4.splat(<f32>Math.LN2)));
+  let series = f32x4.splat(1.0 / 720);
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(1.0 / 120));
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(1.0 / 24));
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(1.0 / 6));
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(0.5));
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(1));
+  series = f32x4.add(f32x4.mul(series, rest), f32x4.splat(1));
+  // Adding 1.5 * 2^23 leaves the integer in the low bits, from where it shifts into the exponent.
+  return i32x4.add(series, i32x4.shl(f32x4.add(power, f32x4.splat(12582912)), 23));
+}

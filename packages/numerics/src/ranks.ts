@@ -1,0 +1,62 @@
+import { normalQuantile } from "./tails.js";
+
+/** The positions of `values` from least to greatest; ties keep their order. */
+export function sortOrder(values: ArrayLike<number>): Int32Array {
+  // A native sort and binary searches beat a sort that calls back into JavaScript.
+  const sorted = new Float64Array(values).sort();
+  const taken = new Int32Array(values.length);
+  const order = new Int32Array(values.length);
+  for (let row = 0; row < values.length; row++) {
+    const first = countBelow(sorted, values[row]);
+    order[first + taken[first]++] = row;
+  }
+  return order;
+}
+
+/** How many of the ascending `sorted` are less than `value`. */
+export function countBelow(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Ranks from 0, with ties given their mean rank. */
+export function ranks(values: ArrayLike<number>): Float64Array {
+  const order = sortOrder(values);
+  const result = new Float64Array(values.length);
+  for (let start = 0, end = 0; start < order.length; start = end) {
+    do end++;
+    while (end < order.length && values[order[end]] === values[order[start]]);
+    for (let position = start; position < end; position++) result[order[position]] = (start + end - 1) / 2;
+  }
+  return result;
+}
+
+let latestGrid = new Float64Array(0);
+
+/** The standard normal quantiles at (i + 0.5) / count. Columns of one table share it, so the latest is kept. */
+export function normalGrid(count: number): Readonly<Float64Array> {
+  if (latestGrid.length !== count) {
+    latestGrid = new Float64Array(count);
+    for (let low = 0; 2 * low + 1 < count; low++) {
+      latestGrid[low] = normalQuantile((low + 0.5) / count);
+      latestGrid[count - 1 - low] = -latestGrid[low];
+    }
+  }
+  return latestGrid;
+}
+
+/** Each value's rank as a standard normal quantile. */
+export function normalScores(values: ArrayLike<number>): Float64Array {
+  const grid = normalGrid(values.length);
+  const scores = ranks(values);
+  for (let row = 0; row < scores.length; row++) {
+    scores[row] = (grid[Math.floor(scores[row])] + grid[Math.ceil(scores[row])]) / 2;
+  }
+  return scores;
+}

@@ -1,0 +1,54 @@
+import { readFileSync } from "node:fs";
+
+const PAGE_BYTES = 65_536;
+/** 2 GiB, as in build.mjs. */
+const MAX_PAGES = 32_768;
+const CACHE_LINE = 64;
+
+/**
+ * A WebAssembly module with a stack of scratch arrays in its memory. An array's `byteOffset` is its address.
+ * The memory is declared shared only because growing it then leaves earlier arrays attached.
+ */
+export class WasmModule<Exports> {
+  readonly exports: Exports;
+  private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  private buffer = this.memory.buffer;
+  /** The first page holds the module's own tables. */
+  private top = PAGE_BYTES;
+
+  constructor(file: URL) {
+    const compiled = new WebAssembly.Module(readFileSync(file));
+    this.exports = new WebAssembly.Instance(compiled, { env: { memory: this.memory } }).exports as Exports;
+  }
+
+  /** Runs synchronous `work`, then frees every array that it allocated. */
+  scope<Result>(work: () => Result): Result {
+    const top = this.top;
+    try {
+      return work();
+    } finally {
+      this.top = top;
+    }
+  }
+
+  /** Scratch space with arbitrary contents, valid until the enclosing scope ends. */
+  float32(length: number): Float32Array {
+    const address = this.allocate(4 * length);
+    return new Float32Array(this.buffer, address, length);
+  }
+
+  float64(length: number): Float64Array {
+    const address = this.allocate(8 * length);
+    return new Float64Array(this.buffer, address, length);
+  }
+
+  private allocate(bytes: number): number {
+    const address = this.top;
+    this.top += Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+    if (this.top > this.buffer.byteLength) {
+      this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / PAGE_BYTES));
+      this.buffer = this.memory.buffer;
+    }
+    return address;
+  }
+}
