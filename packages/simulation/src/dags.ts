@@ -1,0 +1,62 @@
+import { InputError } from "@causeflow/core";
+import { type Random, standardize } from "@causeflow/numerics";
+import { drawNoise, drawOne } from "./draws.js";
+import { MECHANISMS } from "./mechanisms.js";
+import { type DagModel, NOISE_LAWS, type NoiseLaw, type SimulateSettings } from "./options.js";
+import type { Sample } from "./sample.js";
+
+const DEFAULT_VARIABLES = 10;
+/** 800 MB of doubles. */
+const MAX_CELLS = 100_000_000;
+
+function noiseLaws(model: DagModel, chosen: NoiseLaw | undefined): NoiseLaw[] {
+  const allowed = NOISE_LAWS.filter((law) => (law === "gaussian" ? model !== "dag-lingam" : model !== "dag-gaussian"));
+  if (chosen === undefined) return allowed;
+  if (allowed.includes(chosen)) return [chosen];
+  throw new InputError(`Model ${model} cannot have ${chosen} noise. Set --noise to ${allowed.join(", ")}.`);
+}
+
+/** Each variable's parents among the earlier ones. Every set of `edges` pairs is equally likely (Floyd's sampling). */
+function drawParents(random: Random, variables: number, edges: number | undefined): number[][] {
+  const pairs = (variables * (variables - 1)) / 2;
+  const count = edges ?? Math.min(variables, pairs);
+  if (count > pairs) {
+    throw new InputError(`A DAG of ${variables} variables has at most ${pairs} edges, not ${count}. Lower --edges.`);
+  }
+  const chosen = new Set<number>();
+  for (let last = pairs - count; last < pairs; last++) {
+    const pair = random.below(last + 1);
+    chosen.add(chosen.has(pair) ? last : pair);
+  }
+  const parents = Array.from({ length: variables }, (): number[] => []);
+  for (const pair of chosen) {
+    // Pairs are numbered along the rows of a lower triangle.
+    const child = Math.floor((1 + Math.sqrt(1 + 8 * pair)) / 2);
+    parents[child].push(pair - (child * (child - 1)) / 2);
+  }
+  return parents;
+}
+
+/** Every column has variance 1 and a random place, so that neither gives the causal order away. */
+export function sampleDag(random: Random, model: DagModel, settings: SimulateSettings): Sample {
+  const { rows, alpha, variables = DEFAULT_VARIABLES } = settings;
+  if (rows * variables > MAX_CELLS) {
+    throw new InputError(
+      `${rows} rows of ${variables} variables exceed the limit of ${MAX_CELLS} cells. Lower --rows or --variables.`,
+    );
+  }
+  const laws = noiseLaws(model, settings.noise);
+  const parentsByRank = drawParents(random, variables, settings.edges);
+  const names = parentsByRank.map((_, position) => `x${position + 1}`);
+  const causalOrder = random.shuffled(names);
+  const columns = Object.fromEntries(names.map((name): [string, Float64Array] => [name, new Float64Array(0)]));
+  const arrows: Sample["arrows"] = [];
+  causalOrder.forEach((name, rank) => {
+    const parents = parentsByRank[rank].map((parent) => causalOrder[parent]);
+    const inputs = parents.map((parent) => columns[parent]);
+    const noise = standardize(drawNoise(random, drawOne(random, laws), rows)).map((z) => alpha * z);
+    columns[name] = standardize(inputs.length > 0 ? MECHANISMS[model](random, inputs, noise) : noise);
+    for (const parent of parents) arrows.push([parent, name]);
+  });
+  return { columns, arrows };
+}
