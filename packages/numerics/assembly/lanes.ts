@@ -20,3 +20,7 @@ export function expLanes(x: v128): v128 {
   // Adding 1.5 * 2^23 leaves the integer in the low bits, from where it shifts into the exponent.
   return i32x4.add(series, i32x4.shl(f32x4.add(power, f32x4.splat(12582912)), 23));
 }
+
+export function multiplyAdd(sum: v128, left: v128, right: v128): v128 {
+  return f32x4.add(sum, f32x4.mul(left, right));
+}

@@ -1,0 +1,30 @@
+import { WasmModule } from "./wasm.js";
+
+type Kernel = (...addressesAndSizes: number[]) => number;
+
+/** The exports of assembly/kernels.ts. */
+type Kernels = Record<
+  | "addProduct"
+  | "addSquares"
+  | "crossProduct"
+  | "exponentiate"
+  | "hermiteFunctions"
+  | "multiplyAddLoop"
+  | "multiplyRows"
+  | "pivotedCholesky"
+  | "scale",
+  Kernel
+>;
+
+let loaded: WasmModule<Kernels> | undefined;
+
+/** This thread's kernels, compiled on first use. */
+export function kernels(): WasmModule<Kernels> {
+  loaded ??= new WasmModule(new URL("./kernels.wasm", import.meta.url));
+  return loaded;
+}
+
+/** Runs synchronous `work`, then frees every panel that it made. */
+export function withPanels<Result>(work: () => Result): Result {
+  return kernels().scope(work);
+}

@@ -1,0 +1,59 @@
+import { kernels } from "./kernels.js";
+import type { Panel } from "./panel.js";
+
+function product(a: Panel, b: Panel, lowerOnly: boolean): Float64Array {
+  const module = kernels();
+  const out = module.float64(a.columns * b.columns);
+  module.exports.crossProduct(a.address, a.columns, b.address, b.columns, a.stride, out.byteOffset, Number(lowerOnly));
+  return out;
+}
+
+/** aᵀb, row-major. Like a panel, it lives until the enclosing `withPanels` ends. */
+export function crossProduct(a: Panel, b: Panel): Float64Array {
+  return product(a, b, false);
+}
+
+/** aᵀa, row-major, for half the work of `crossProduct`. */
+export function gram(a: Panel): Float64Array {
+  const out = product(a, a, true);
+  for (let i = 0; i < a.columns; i++) {
+    for (let j = 0; j < i; j++) out[j * a.columns + i] = out[i * a.columns + j];
+  }
+  return out;
+}
+
+/** target += factor × basis × weights, the weights being row-major with a row for each basis column. */
+export function addProduct(target: Panel, basis: Panel, weights: ArrayLike<number>, factor = 1): void {
+  const module = kernels();
+  const scaled = module.float32(basis.columns * target.columns);
+  for (let at = 0; at < scaled.length; at++) scaled[at] = factor * weights[at];
+  const { address, columns, stride } = target;
+  module.exports.addProduct(address, columns, basis.address, basis.columns, stride, scaled.byteOffset);
+}
+
+/** Leaves in `target` its residuals from an orthonormal `basis`, and returns the coefficients. */
+export function projectOff(target: Panel, basis: Panel): Float64Array {
+  const coefficients = crossProduct(basis, target);
+  addProduct(target, basis, coefficients, -1);
+  return coefficients;
+}
+
+/** out = source times the single column `factors`, row by row. */
+export function multiplyRows(out: Panel, source: Panel, factors: Panel): void {
+  kernels().exports.multiplyRows(out.address, source.address, source.columns, factors.address, source.stride);
+}
+
+/** Adds each row's sum of squares to the single column `out`. */
+export function addSquares(out: Panel, source: Panel): void {
+  kernels().exports.addSquares(out.address, source.address, source.columns, source.stride);
+}
+
+/** out = factor × source. */
+export function copyScaled(out: Panel, source: Panel, factor = 1): void {
+  kernels().exports.scale(out.address, source.address, factor, source.columns * source.stride);
+}
+
+/** out = exp(factor × source), for single columns. */
+export function exponentiate(out: Panel, source: Panel, factor: number): void {
+  kernels().exports.exponentiate(out.address, source.address, factor, source.rows, source.stride);
+}
