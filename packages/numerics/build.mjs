@@ -3,7 +3,7 @@ import asc from "assemblyscript/asc";
 
 const MODULES = ["kernels"];
 const FLAGS = [
-  ...["-O3", "--noAssert", "--runtime", "stub", "--enable", "simd,threads"],
+  ...["-O3", "--noAssert", "--disableWarning", "112", "--runtime", "stub", "--enable", "simd,threads"],
   ...["--importMemory", "--sharedMemory", "--initialMemory", "1", "--maximumMemory", "32768"],
 ];
 

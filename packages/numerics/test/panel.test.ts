@@ -1,0 +1,128 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import {
+  addProduct,
+  addSquares,
+  copyScaled,
+  createRandom,
+  crossProduct,
+  exponentiate,
+  gaussianEigenfunctions,
+  gaussianFactor,
+  gram,
+  multiplyRows,
+  normalGrid,
+  orthonormalize,
+  Panel,
+  projectOff,
+  withPanels,
+} from "../src/index.js";
+
+const dot = (a, b) => a.reduce((sum, value, row) => sum + value * b[row], 0);
+const worstGap = (found, expected) => Math.max(...Array.from(expected, (value, at) => Math.abs(value - found[at])));
+const flat = (columns) => columns.flatMap((column) => [...column]);
+
+/** Runs `check` on two random matrices of awkward sizes. */
+function forRandomMatrices(check) {
+  const size = fc.integer({ min: 1, max: 11 });
+  const rows = fc.oneof(fc.integer({ min: 25, max: 70 }), fc.integer({ min: 2040, max: 3100 }));
+  const property = fc.property(rows, size, size, fc.nat(), (rows, left, right, seed) => {
+    const random = createRandom(seed);
+    const make = (count) => Array.from({ length: count }, () => Array.from({ length: rows }, random.gaussian));
+    withPanels(() => check(make(left), make(right), random));
+  });
+  fc.assert(property, { seed: 1, numRuns: 25 });
+}
+
+describe("each kernel equals its plain twin", () => {
+  it("cross products", () =>
+    forRandomMatrices((a, b) => {
+      const twin = (left, right) => left.flatMap((x) => right.map((y) => dot(x, y)));
+      expect(worstGap(crossProduct(Panel.of(a), Panel.of(b)), twin(a, b))).toBeLessThan(1e-3);
+      expect(worstGap(gram(Panel.of(a)), twin(a, a))).toBeLessThan(1e-2);
+    }));
+
+  it("added products", () =>
+    forRandomMatrices((a, b, random) => {
+      const weights = Array.from({ length: a.length * b.length }, random.gaussian);
+      const target = Panel.of(b);
+      addProduct(target, Panel.of(a), weights, -2);
+      const twin = b.map((column, j) =>
+        column.map((value, row) => a.reduce((sum, x, i) => sum - 2 * x[row] * weights[i * b.length + j], value)),
+      );
+      expect(worstGap(flat(target.toColumns()), flat(twin))).toBeLessThan(1e-4);
+    }));
+
+  it("row operations", () =>
+    forRandomMatrices((a, [factors]) => {
+      const out = Panel.of(a);
+      multiplyRows(out, out, Panel.of([factors]));
+      copyScaled(out, out, 3);
+      const products = a.map((column) => column.map((value, row) => 3 * value * factors[row]));
+      expect(worstGap(flat(out.toColumns()), flat(products))).toBeLessThan(1e-4);
+
+      const single = Panel.of([factors]);
+      exponentiate(single, single, -0.5);
+      const powers = factors.map((value) => Math.exp(-0.5 * value));
+      expect(gram(single)[0] / dot(powers, powers)).toBeCloseTo(1, 5);
+      addSquares(single, Panel.of(a));
+      const sums = powers.map((value, row) => a.reduce((sum, column) => sum + column[row] ** 2, value));
+      expect(worstGap(single.column(0), sums)).toBeLessThan(1e-4);
+    }));
+
+  it("orthonormalization keeps the span and drops dependent columns", () =>
+    forRandomMatrices((a) => {
+      const sum = a[0].map((_, row) => a.reduce((total, column) => total + column[row], 0));
+      const nearCopy = a[0].map((value, row) => value + 0.01 * Math.sin(row * row));
+      const panel = Panel.of([...a, sum, nearCopy]);
+      const kept = orthonormalize(panel);
+      expect(kept).toEqual([...a.keys(), a.length + 1]);
+      const basis = panel.slice(0, kept.length);
+      expect(
+        worstGap(
+          gram(basis),
+          kept.flatMap((i) => kept.map((j) => Number(i === j))),
+        ),
+      ).toBeLessThan(1e-3);
+      const rest = Panel.of([sum]);
+      projectOff(rest, basis);
+      expect(gram(rest)[0] / dot(sum, sum)).toBeLessThan(1e-6);
+    }));
+});
+
+describe("Gaussian kernel features", () => {
+  it("the pivoted Cholesky factor reproduces the kernel matrix at low rank", () =>
+    withPanels(() => {
+      const random = createRandom(3);
+      const [u, v] = [0, 1].map(() => Array.from({ length: 203 }, random.gaussian));
+      const factor = gaussianFactor(Panel.allocate(203, 120), Panel.of([u, v]), 0.25).toColumns();
+      expect(factor.length).toBeLessThan(90);
+      for (let i = 0; i < 203; i += 7) {
+        const twin = u.map((_, j) => Math.exp(-0.25 * ((u[i] - u[j]) ** 2 + (v[i] - v[j]) ** 2)));
+        const found = u.map((_, j) => factor.reduce((sum, column) => sum + column[i] * column[j], 0));
+        expect(worstGap(found, twin)).toBeLessThan(1e-3);
+      }
+    }));
+
+  it("the factor of three distinct points has three columns", () =>
+    withPanels(() => {
+      const points = Panel.of([Array.from({ length: 50 }, (_, row) => row % 3)]);
+      expect(gaussianFactor(Panel.allocate(50, 10), points, 1).columns).toBe(3);
+    }));
+
+  it("the kernel maps each eigenfunction to a multiple of itself", () =>
+    withPanels(() => {
+      const x = [...normalGrid(801)];
+      const out = Panel.allocate(x.length, 4);
+      gaussianEigenfunctions(out, Panel.of([x]), 0.8);
+      for (const feature of out.toColumns()) {
+        const image = x.map((at) =>
+          dot(
+            x.map((other) => Math.exp(-((at - other) ** 2) / 1.28)),
+            feature,
+          ),
+        );
+        expect(dot(image, feature) / Math.sqrt(dot(image, image) * dot(feature, feature))).toBeGreaterThan(0.9999);
+      }
+    }));
+});

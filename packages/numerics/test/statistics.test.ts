@@ -1,0 +1,49 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import {
+  chiSquareTail,
+  createRandom,
+  deriveSeed,
+  mean,
+  normalScores,
+  ranks,
+  sortOrder,
+  variance,
+} from "../src/index.js";
+
+it("ranks and order agree with counting and with a stable sort", () => {
+  const property = fc.property(fc.array(fc.integer({ min: -5, max: 5 }), { minLength: 1 }), (values) => {
+    const count = (holds) => values.filter(holds).length;
+    expect([...ranks(values)]).toEqual(values.map((v) => count((w) => w < v) + (count((w) => w === v) - 1) / 2));
+    expect([...sortOrder(values)]).toEqual([...values.keys()].sort((a, b) => values[a] - values[b]));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("normal scores are the quantiles of the ranks", () => {
+  expect([...normalScores([7, -2, 100, 8])].map((score) => score.toFixed(4))).toEqual([
+    "-0.3186",
+    "-1.1503",
+    "1.1503",
+    "0.3186",
+  ]);
+});
+
+it("the chi-square tail matches the closed form for even degrees, far into the tail", () => {
+  for (const degrees of [2, 6, 40]) {
+    for (const statistic of [0.5, 5, 45, 400]) {
+      let [term, sum] = [1, 0];
+      for (let k = 0; k < degrees / 2; k++) [sum, term] = [sum + term, (term * statistic) / 2 / (k + 1)];
+      expect(chiSquareTail(statistic, degrees) / (sum * Math.exp(-statistic / 2))).toBeCloseTo(1, 7);
+    }
+  }
+});
+
+it("random streams repeat by seed, differ by content, and have the right moments", () => {
+  const draw = (seed) => Array.from({ length: 20_000 }, createRandom(seed).gaussian);
+  const [first, second] = [draw(deriveSeed(1, "a")), draw(deriveSeed(1, "b"))];
+  expect(draw(deriveSeed(1, "a"))).toEqual(first);
+  expect(mean(first)).toBeCloseTo(0, 1);
+  expect(variance(first)).toBeCloseTo(1, 1);
+  expect(Math.abs(mean(first.map((value, row) => value * second[row])))).toBeLessThan(0.03);
+});
