@@ -7,3 +7,14 @@ export {
   type Simulation,
   simulate,
 } from "@causeflow/simulation";
+
+  type AnyGraph,
+  FORMATS,
+  type Format,
+  formatOfPath,
+  parseGraph,
+  type RenderOptions,
+  readGraph,
+  render,
+  toDot,
+} from "@causeflow/export";

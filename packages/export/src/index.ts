@@ -1,0 +1,5 @@
+export type { AnyGraph } from "./edges.js";
+export * from "./formats.js";
+export { parseGraph, readGraph } from "./read/graph.js";
+export { type RenderOptions, render } from "./render.js";
+export { toDot } from "./write/dot.js";

@@ -1,0 +1,79 @@
+import { instance } from "@viz-js/viz";
+import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from "d3-force";
+import type { AnyGraph } from "./edges.js";
+import { isLayered, writeDot } from "./write/dot.js";
+
+/** In points, with y upwards. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+interface Box extends Point {
+  width: number;
+}
+
+const POINTS_PER_INCH = 72;
+/** The side of the square that each node of a large graph gets: room for a short name and its arrows. */
+const NODE_SPACING = 95;
+/** The free space around a node, so that the shortest edge still shows its arrowhead and dashes. */
+const CLEARANCE = 13;
+/** Graphviz has already untangled the graph; this many steps only pull its nodes apart. */
+const SPREADING_STEPS = 80;
+
+/** Runs a fresh Graphviz, whose random state therefore owes nothing to earlier pictures. */
+export async function graphviz(dot: string, format: string): Promise<string> {
+  return (await instance()).renderString(dot, { format });
+}
+
+async function placeBoxes(graph: AnyGraph): Promise<Box[]> {
+  const dot = writeDot(graph, { graph: { label: undefined, overlap: undefined, splines: "none" } });
+  const { objects = [] }: { objects?: { pos: string; width: string }[] } = JSON.parse(await graphviz(dot, "json0"));
+  return objects.map(({ pos, width }) => {
+    const [x, y] = pos.split(",").map(Number);
+    return { x, y, width: Number(width) * POINTS_PER_INCH };
+  });
+}
+
+function rescale(boxes: Box[]): Box[] {
+  const average = (value: (box: Box) => number): number =>
+    boxes.reduce((sum, box) => sum + value(box), 0) / boxes.length;
+  const center = { x: average((box) => box.x), y: average((box) => box.y) };
+  const meanSquare = average(({ x, y }) => (x - center.x) ** 2 + (y - center.y) ** 2);
+  // Points that fill a disc of area A lie at a mean squared distance of A / 2π from its centre.
+  const scale = NODE_SPACING * Math.sqrt(boxes.length / (2 * Math.PI * meanSquare));
+  return boxes.map(({ x, y, width }) => ({ x: (x - center.x) * scale, y: (y - center.y) * scale, width }));
+}
+
+/** Graphviz's WebAssembly build lacks its fast removal of overlaps, so a force simulation does that. */
+function spread(graph: AnyGraph, placed: Box[]): Box[] {
+  const boxes = rescale(placed);
+  const indices = new Map(graph.nodes().map((node, index) => [node, index]));
+  const links = graph.mapEdges((_key, _attributes, source, target) => ({
+    source: indices.get(source) ?? 0,
+    target: indices.get(target) ?? 0,
+  }));
+  forceSimulation(boxes)
+    .stop()
+    .alphaDecay(1 - 0.01 ** (1 / SPREADING_STEPS))
+    .force("links", forceLink(links).distance(NODE_SPACING))
+    .force(
+      "repulsion",
+      forceManyBody()
+        .strength(-120)
+        .theta(1.2)
+        .distanceMax(4 * NODE_SPACING),
+    )
+    .force("x", forceX().strength(0.01))
+    .force("y", forceY().strength(0.01))
+    .force("overlaps", forceCollide<Box>((box) => box.width / 2 + CLEARANCE).iterations(2))
+    .tick(SPREADING_STEPS);
+  return boxes;
+}
+
+/** Each node's place, in the graph's order: in layers for a small graph, by forces for a large one. */
+export async function layOut(graph: AnyGraph): Promise<Point[]> {
+  const placed = await placeBoxes(graph);
+  const boxes = isLayered(graph) ? placed : spread(graph, placed);
+  return boxes.map(({ x, y }) => ({ x: Math.round(x), y: Math.round(y) }));
+}

@@ -1,0 +1,32 @@
+import { readFile } from "node:fs/promises";
+import { InputError } from "@causeflow/core";
+import type { AnyGraph } from "../edges.js";
+import { parseTetrad, TETRAD_HEADING } from "./tetrad.js";
+
+/** Comments, then `digraph`, perhaps a name, and a brace. */
+const DOT_OPENING =
+  /^(?:\s|\/\/[^\n]*\n|#[^\n]*\n|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:strict\s+)?(?:di)?graph\b\s*(?:"[^"]*"|[^\s{]+)?\s*\{/i;
+/** Markup, or dagitty's model code. */
+const WRITE_ONLY_OPENING = /^\s*(?:<[?!]|<(?:svg|graphml|gexf)\b|p?dag\s*\{)/;
+
+/** A graph from graphology JSON, DOT, Tetrad's graph text or an edge list, told apart by their content. */
+export async function parseGraph(content: string): Promise<AnyGraph> {
+  const text = content.replace(/^\ufeff/, "");
+  if (/^\s*(?:\{|\[\s*[[{"\]])/.test(text)) return (await import("./json.js")).parseJson(text);
+  if (DOT_OPENING.test(text)) return (await import("./dot.js")).parseDot(text);
+  if (TETRAD_HEADING.test(text)) return parseTetrad(text);
+  if (WRITE_ONLY_OPENING.test(text)) {
+    throw new InputError("GraphML, GEXF, SVG, HTML and dagitty text cannot be read. Use the graph's JSON, DOT or CSV.");
+  }
+  return (await import("./edge-list.js")).parseEdgeList(text);
+}
+
+/** `parseGraph` on a file. */
+export async function readGraph(path: string): Promise<AnyGraph> {
+  const text = await readFile(path, "utf8");
+  try {
+    return await parseGraph(text);
+  } catch (cause) {
+    throw cause instanceof InputError ? new InputError(`${path}: ${cause.message}`, { cause }) : cause;
+  }
+}

@@ -1,0 +1,46 @@
+import { InputError, parseOptions } from "@causeflow/core";
+import type { SerializedGraph } from "graphology-types";
+import { z } from "zod";
+import type { AnyGraph } from "./edges.js";
+import { FORMATS, type Format } from "./formats.js";
+import { renderShape } from "./options.js";
+import { toDagitty } from "./write/dagitty.js";
+import { toDot } from "./write/dot.js";
+import { toGraphml } from "./write/graphml.js";
+import { withLayout } from "./write/positions.js";
+
+const renderSchema = z.strictObject({ ...renderShape, data: z.unknown().optional(), title: z.string().optional() });
+
+export interface RenderOptions extends Partial<z.input<z.ZodObject<typeof renderShape>>> {
+  /** The data that the graph was found in, as it was given to `discover`. The report's plots need it. */
+  data?: unknown;
+  /** The report's heading. */
+  title?: string;
+}
+
+type Settings = z.output<typeof renderSchema>;
+
+async function serialize(graph: AnyGraph, { layout }: Settings): Promise<SerializedGraph> {
+  return layout ? withLayout(graph) : graph.export();
+}
+
+// A writer that rests on a library loads it only when called.
+const WRITERS: Record<Format, (graph: AnyGraph, settings: Settings) => string | Promise<string>> = {
+  table: async (graph) => (await import("./write/table.js")).toTable(graph),
+  json: async (graph, settings) => `${JSON.stringify(await serialize(graph, settings), null, 2)}\n`,
+  dot: toDot,
+  svg: async (graph) => (await import("./write/svg.js")).toSvg(graph),
+  graphml: async (graph, settings) => toGraphml(await serialize(graph, settings)),
+  gexf: async (graph, settings) => (await import("./write/gexf.js")).toGexf(await serialize(graph, settings)),
+  csv: async (graph) => (await import("./write/csv.js")).toCsv(graph),
+  dagitty: toDagitty,
+  html: async (graph, settings) => (await import("./report/page.js")).toReport(graph, settings),
+};
+
+/** A graph as the text of a file. The graph is left as it was. */
+export async function render(graph: AnyGraph, format: Format, options: RenderOptions = {}): Promise<string> {
+  if (!FORMATS.includes(format)) {
+    throw new InputError(`Unknown format ${JSON.stringify(format)}. Choose from ${FORMATS.join(", ")}.`);
+  }
+  return WRITERS[format](graph, parseOptions(renderSchema, options));
+}

@@ -1,0 +1,120 @@
+import { type AnyGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
+import { INCOMPLETE_WARNING } from "../summary.js";
+import { formatShare, visible } from "../text.js";
+
+/** Past either count, layers grow too wide to read and Graphviz's `dot` engine too slow. */
+const MAX_LAYERED = { nodes: 60, edges: 120 };
+
+/** Names that every DOT reader takes as they are, once quoted. Graphviz keeps ids that start with % for itself. */
+const PLAIN_NAME = /^(?!%)[^\\"&:<>\p{C}]+$/u;
+
+export type DotAttributes = Record<string, string | number | boolean | undefined>;
+
+/** What a picture adds to the plain DOT text. Nodes and edges are numbered in the graph's order. */
+export interface DotExtras {
+  graph?: DotAttributes;
+  node?(index: number): DotAttributes;
+  edge?(index: number): DotAttributes;
+}
+
+const FONT = "Helvetica";
+const NODE_STYLE = {
+  shape: "box",
+  style: "rounded,filled",
+  fillcolor: "#f3f6fa",
+  color: "#5b6b80",
+  penwidth: 0.9,
+  fontname: FONT,
+  fontsize: 12,
+  height: 0.34,
+  width: 0.6,
+  margin: "0.11,0.04",
+};
+const EDGE_STYLE = { color: "#26323f", arrowsize: 0.7, fontname: FONT, fontsize: 9, fontcolor: "#55606e" };
+
+export function isLayered(graph: AnyGraph): boolean {
+  return graph.order <= MAX_LAYERED.nodes && graph.size <= MAX_LAYERED.edges;
+}
+
+function attributeList(attributes: DotAttributes): string {
+  const pairs = Object.entries(attributes).flatMap(([name, value]) =>
+    value === undefined ? [] : [typeof value === "string" ? `${name}="${value}"` : `${name}=${value}`],
+  );
+  return pairs.length > 0 ? ` [${pairs.join(", ")}]` : "";
+}
+
+/** A plain name is its own id. Any other gets a serial one, which no name in the graph has. */
+function nodeIds(names: string[]): Map<string, string> {
+  let prefix = "n";
+  while (names.some((name) => name.startsWith(prefix) && /^\d+$/.test(name.slice(prefix.length)))) prefix += "_";
+  return new Map(names.map((name, index) => [name, PLAIN_NAME.test(name) ? `"${name}"` : prefix + index]));
+}
+
+function nameAttributes(name: string): DotAttributes {
+  if (PLAIN_NAME.test(name)) return {};
+  return {
+    label: visible(name).replaceAll("&", "&amp;").replace(/[\\"]/g, "\\$&"),
+    // A label cannot hold every character, so the exact name goes beside it.
+    encodedName: encodeURIComponent(name.replace(/\p{Cs}/gu, visible)),
+  };
+}
+
+function stabilityLabel({ linkStability, directionStability }: Edge): string | undefined {
+  if (linkStability === undefined) return undefined;
+  return ` ${[linkStability, directionStability].flatMap((share) => (share === undefined ? [] : formatShare(share))).join(" / ")} `;
+}
+
+function edgeAttributes(edge: Edge, labelled: boolean): DotAttributes {
+  const undecided = edge.directed && !edge.decided;
+  const strength = Math.min(1, Math.abs(edge.strength ?? 0));
+  return {
+    dir: edge.directed ? undefined : "none",
+    ...(undecided && { decided: false, style: "dashed", arrowhead: "empty" }),
+    ...(edge.provisional
+      ? { provisional: true, style: "dotted", color: "#a3aab5" }
+      : { penwidth: edge.strength === undefined ? undefined : Number((0.7 + 1.8 * strength).toFixed(1)) }),
+    label: labelled ? stabilityLabel(edge) : undefined,
+  };
+}
+
+/** The key to whichever marks the picture has. */
+function caption(graph: AnyGraph, edges: Edge[]): string | undefined {
+  const lines = [
+    isIncomplete(graph) && INCOMPLETE_WARNING,
+    edges.some((edge) => edge.provisional) && "Dotted: provisional, not fully tested.",
+    edges.some((edge) => edge.directed && !edge.decided && !edge.provisional) && "Dashed: direction undecided.",
+    isLayered(graph) && edges.some(stabilityLabel) && "Labels: share of resamples with the link / direction.",
+  ].filter(Boolean);
+  return lines.length > 0 ? `\\n${lines.join("\\n")}` : undefined;
+}
+
+export function writeDot(graph: AnyGraph, extras: DotExtras): string {
+  const ids = nodeIds(graph.nodes());
+  const edges = edgesOf(graph);
+  const layered = isLayered(graph);
+  const graphStyle = {
+    ...(layered ? { ranksep: 0.45, nodesep: 0.3, pack: 14 } : { layout: "sfdp", overlap: "false" }),
+    outputorder: "edgesfirst",
+    pad: 0.15,
+    fontname: FONT,
+    fontsize: layered ? 9 : 24,
+    fontcolor: "#55606e",
+    label: caption(graph, edges),
+  };
+  const statements = [
+    `graph${attributeList({ ...graphStyle, ...extras.graph })}`,
+    `node${attributeList(NODE_STYLE)}`,
+    `edge${attributeList(EDGE_STYLE)}`,
+    ...[...ids].map(([name, id], index) => id + attributeList({ ...nameAttributes(name), ...extras.node?.(index) })),
+    ...edges.map((edge, index) => {
+      const attributes = attributeList({ ...edgeAttributes(edge, layered), ...extras.edge?.(index) });
+      return `${ids.get(edge.source)} -> ${ids.get(edge.target)}${attributes}`;
+    }),
+  ];
+  return `digraph causeflow {\n${statements.map((statement) => `  ${statement};\n`).join("")}}\n`;
+}
+
+/** Graphviz text. Stronger links are thicker, undecided arrows dashed and provisional links dotted. */
+export function toDot(graph: AnyGraph): string {
+  return writeDot(graph, {});
+}

@@ -1,0 +1,56 @@
+import stringWidth from "string-width";
+import { byImportance, type Column, columnsFor } from "../columns.js";
+import { type AnyGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
+import { INCOMPLETE_WARNING, summarize } from "../summary.js";
+import { visible } from "../text.js";
+
+/** More unlinked names than this would bury the table above them. */
+const MAX_UNLINKED_NAMED = 20;
+
+function alignedCells(column: Column, edges: Edge[]): string[] {
+  const cells = [column.title, ...edges.map(column.text)];
+  const widths = cells.map((cell) => stringWidth(cell));
+  const widest = widths.reduce((most, width) => Math.max(most, width));
+  return cells.map((cell, row) => {
+    const padding = " ".repeat(widest - widths[row]);
+    return column.numeric ? padding + cell : cell + padding;
+  });
+}
+
+function tableLines(edges: Edge[]): string[] {
+  const columns = columnsFor(edges).map((column) => alignedCells(column, edges));
+  return (columns[0] ?? []).map((_, row) =>
+    columns
+      .map((cells) => cells[row])
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+function unlinkedLine(graph: AnyGraph): string | false {
+  const names = graph.filterNodes((node) => graph.degree(node) === 0);
+  const more = names.length > MAX_UNLINKED_NAMED ? ` and ${names.length - MAX_UNLINKED_NAMED} more` : "";
+  return names.length > 0 && `Linked to nothing: ${visible(names.slice(0, MAX_UNLINKED_NAMED).join(", "))}${more}`;
+}
+
+function keyLines(edges: Edge[]): (string | false)[] {
+  return [
+    edges.some((edge) => edge.directed && !edge.decided) && "-?> the data cannot tell the direction; this is a guess.",
+    edges.some((edge) => !edge.directed) && "-- linked, with the direction left open.",
+    edges.some((edge) => edge.provisional) && "provisional: not fully tested, so not a finding.",
+    edges.some((edge) => edge.linkStability !== undefined) &&
+      "link: share of resamples with the link. direction: share of those that point this way.",
+  ];
+}
+
+/** The edge table for people. */
+export function toTable(graph: AnyGraph): string {
+  const edges = edgesOf(graph).sort(byImportance);
+  const paragraphs = [
+    [isIncomplete(graph) && INCOMPLETE_WARNING],
+    tableLines(edges),
+    [`${summarize(graph, edges)}.`, unlinkedLine(graph), ...keyLines(edges)],
+  ];
+  const texts = paragraphs.map((lines) => lines.filter(Boolean).join("\n"));
+  return `${texts.filter(Boolean).join("\n\n")}\n`;
+}
