@@ -1,13 +1,5 @@
 export { InputError } from "@causeflow/core";
 export {
-  adjustedRandIndex,
-  compareGraphs,
-  type GraphComparison,
-  type SimulateOptions,
-  type Simulation,
-  simulate,
-} from "@causeflow/simulation";
-
   type AnyGraph,
   FORMATS,
   type Format,
@@ -18,3 +10,11 @@ export {
   render,
   toDot,
 } from "@causeflow/export";
+export {
+  adjustedRandIndex,
+  compareGraphs,
+  type GraphComparison,
+  type SimulateOptions,
+  type Simulation,
+  simulate,
+} from "@causeflow/simulation";
