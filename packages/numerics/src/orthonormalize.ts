@@ -6,8 +6,8 @@ import { addProduct, copyScaled, gram, projectOff } from "./panel-math.js";
 const BLOCK = 4;
 /** A column with less than this share of its energy left is f32 rounding, and is dropped. */
 const DEPENDENT = 1e-6;
-/** After cancelling this much, one pass leaves a column visibly oblique. */
-const REPEAT_BELOW = 1e-3;
+/** Cancelling more energy than this magnifies rounding, which compounds from block to block unless the pass is repeated. */
+const REPEAT_BELOW = 0.2;
 
 /**
  * Gram-Schmidt within a block, planned on its Gram matrix. Returns the columns kept, each one's weights on the block's
