@@ -1,0 +1,193 @@
+// The affine autoregressive flow of CAREFL (Khemakhem et al., 2021), on a tile of 64 points. Each sub-flow does
+//   cause <- (cause - shift) * exp(-logScale)      effect <- (effect - t(inputs)) * exp(-s(inputs)),
+// where the inputs are the cause as it enters that sub-flow, and any further parents. The effect's steps add up
+// to one affine map, noise = slope * effect + intercept, and that map is what the passes carry.
+//
+// Weights, for each sub-flow: shift, logScale, the network t, and the network s unless the flow is additive.
+// A tile's lines: mass (each point's share of the loss), effect, cause, then the inputs, of which the first is scratch.
+// The work area's lines: derivatives by slope, intercept and cause; one of scratch; then one stage for each sub-flow.
+// A stage's lines: slope, intercept and cause on entry; t; exp(-s); the networks' activations.
+// After the last stage come the final slope, intercept and cause.
+import { addTo, hiddenBytes, LINE, networkBackward, networkBytes, networkForward } from "./flow-network";
+import { influence } from "./flow-noise";
+import { expLanes, sumLanes } from "./lanes";
+
+export { knotDerivatives, rowDerivatives } from "./flow-noise";
+
+const SLOPE: usize = 0;
+const INTERCEPT = LINE;
+const CAUSE = 2 * LINE;
+const SHIFT = 3 * LINE;
+const SHRINK = 4 * LINE;
+const HIDDEN = 5 * LINE;
+const TILE_INPUTS = 3 * LINE;
+const FIRST_STAGE = 4 * LINE;
+
+function stageBytes(units: i32): usize {
+  return HIDDEN + 2 * hiddenBytes(units);
+}
+
+function networkCount(additive: bool): i32 {
+  return additive ? 1 : 2;
+}
+
+function subFlowBytes(inputCount: i32, units: i32, additive: bool): usize {
+  return 8 + networkCount(additive) * networkBytes(inputCount, units);
+}
+
+/** Where in the work area the lines of final slope, intercept and cause are. They end it. */
+export function resultOffset(subFlows: i32, units: i32): usize {
+  return FIRST_STAGE + subFlows * stageBytes(units);
+}
+
+function copyLine(target: usize, source: usize): void {
+  for (let at: usize = 0; at < LINE; at += 16) v128.store(target + at, v128.load(source + at));
+}
+
+function addLine(target: usize, source: usize): void {
+  for (let at: usize = 0; at < LINE; at += 16) {
+    v128.store(target + at, f32x4.add(v128.load(target + at), v128.load(source + at)));
+  }
+}
+
+function causeShrink(weights: usize, additive: bool): v128 {
+  return additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load32_splat(weights, 4)));
+}
+
+/** Takes the map and the cause through one sub-flow. On entry the stage holds s where exp(-s) belongs. */
+function advance(weights: usize, stage: usize, next: usize, additive: bool): void {
+  const shift = v128.load32_splat(weights);
+  const causeFactor = causeShrink(weights, additive);
+  for (let at: usize = 0; at < LINE; at += 16) {
+    const from = stage + at;
+    const shrink = additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load(from, SHRINK)));
+    v128.store(from, shrink, SHRINK);
+    v128.store(next + at, f32x4.mul(v128.load(from, SLOPE), shrink), SLOPE);
+    v128.store(next + at, f32x4.mul(f32x4.sub(v128.load(from, INTERCEPT), v128.load(from, SHIFT)), shrink), INTERCEPT);
+    v128.store(next + at, f32x4.mul(f32x4.sub(v128.load(from, CAUSE), shift), causeFactor), CAUSE);
+  }
+}
+
+export function forward(
+  weights: usize,
+  tile: usize,
+  work: usize,
+  subFlows: i32,
+  inputCount: i32,
+  units: i32,
+  additive: bool,
+): void {
+  const inputs = tile + TILE_INPUTS;
+  let stage = work + FIRST_STAGE;
+  for (let at: usize = 0; at < LINE; at += 16) {
+    v128.store(stage + at, f32x4.splat(1), SLOPE);
+    v128.store(stage + at, f32x4.splat(0), INTERCEPT);
+  }
+  copyLine(stage + CAUSE, tile + CAUSE);
+  for (let subFlow = 0; subFlow < subFlows; subFlow++) {
+    copyLine(inputs, stage + CAUSE);
+    networkForward(weights + 8, inputs, inputCount, units, stage + HIDDEN, stage + SHIFT);
+    if (!additive) {
+      const scaleWeights = weights + 8 + networkBytes(inputCount, units);
+      networkForward(scaleWeights, inputs, inputCount, units, stage + HIDDEN + hiddenBytes(units), stage + SHRINK);
+    }
+    advance(weights, stage, stage + stageBytes(units), additive);
+    weights += subFlowBytes(inputCount, units, additive);
+    stage += stageBytes(units);
+  }
+}
+
+/** Takes the derivatives back through `advance`, leaving those by t and s in the stage's lines for them. */
+function retreat(
+  weights: usize,
+  gradient: usize,
+  stage: usize,
+  next: usize,
+  work: usize,
+  mass: usize,
+  additive: bool,
+): void {
+  const causeFactor = causeShrink(weights, additive);
+  let byShift = f32x4.splat(0);
+  let byLogScale = byShift;
+  for (let at: usize = 0; at < LINE; at += 16) {
+    const bySlope = v128.load(work + at, SLOPE);
+    const byIntercept = v128.load(work + at, INTERCEPT);
+    const byCause = v128.load(work + at, CAUSE);
+    const shrink = v128.load(stage + at, SHRINK);
+    const stretch = f32x4.add(
+      f32x4.mul(bySlope, v128.load(next + at, SLOPE)),
+      f32x4.mul(byIntercept, v128.load(next + at, INTERCEPT)),
+    );
+    // The mass is the derivative of the log-determinant.
+    v128.store(stage + at, f32x4.sub(v128.load(mass + at), stretch), SHRINK);
+    v128.store(stage + at, f32x4.neg(f32x4.mul(byIntercept, shrink)), SHIFT);
+    byLogScale = f32x4.add(
+      byLogScale,
+      f32x4.sub(v128.load(mass + at), f32x4.mul(byCause, v128.load(next + at, CAUSE))),
+    );
+    byShift = f32x4.sub(byShift, f32x4.mul(byCause, causeFactor));
+    v128.store(work + at, f32x4.mul(bySlope, shrink), SLOPE);
+    v128.store(work + at, f32x4.mul(byIntercept, shrink), INTERCEPT);
+    v128.store(work + at, f32x4.mul(byCause, causeFactor), CAUSE);
+  }
+  addTo(gradient, sumLanes(byShift));
+  if (!additive) addTo(gradient + 4, sumLanes(byLogScale));
+}
+
+/** Adds the tile's share to `gradient`. It follows `forward`, and then `rowDerivatives` or `knotDerivatives`. */
+export function backward(
+  weights: usize,
+  gradient: usize,
+  tile: usize,
+  work: usize,
+  subFlows: i32,
+  inputCount: i32,
+  units: i32,
+  additive: bool,
+  prior: f32,
+): void {
+  const inputs = tile + TILE_INPUTS;
+  const spare = work + 3 * LINE;
+  let stage = work + resultOffset(subFlows, units);
+  for (let at: usize = 0; at < LINE; at += 16) {
+    v128.store(work + at, f32x4.mul(v128.load(tile + at), influence(v128.load(stage + at, CAUSE), prior)), CAUSE);
+  }
+  for (let subFlow = subFlows - 1; subFlow >= 0; subFlow--) {
+    const offset = subFlow * subFlowBytes(inputCount, units, additive);
+    stage -= stageBytes(units);
+    retreat(weights + offset, gradient + offset, stage, stage + stageBytes(units), work, tile, additive);
+    copyLine(inputs, stage + CAUSE);
+    for (let network = 0; network < networkCount(additive); network++) {
+      const start = offset + 8 + network * networkBytes(inputCount, units);
+      const hidden = stage + HIDDEN + network * hiddenBytes(units);
+      const delta = stage + SHIFT + network * LINE;
+      networkBackward(weights + start, gradient + start, inputs, inputCount, units, hidden, delta, spare);
+      addLine(work + CAUSE, delta);
+    }
+  }
+}
+
+/**
+ * One step of Adam (Kingma and Ba, 2015) with an L2 penalty, which also clears the gradient.
+ * `moments` holds, for each four weights, their first moments and then their second.
+ */
+export function adam(weights: usize, gradient: usize, moments: usize, count: i32, step: i32, rate: f32, l2: f32): void {
+  const stride = f32x4.splat(rate / <f32>(1 - 0.9 ** <f64>step));
+  const unbias = f32x4.splat(<f32>(1 / (1 - 0.999 ** <f64>step)));
+  for (let at: usize = 0; at < <usize>(4 * count); at += 16, moments += 32) {
+    const weight = v128.load(weights + at);
+    const slope = f32x4.add(v128.load(gradient + at), f32x4.mul(f32x4.splat(l2), weight));
+    const first = blend(v128.load(moments), slope, 0.1);
+    const second = blend(v128.load(moments, 16), f32x4.mul(slope, slope), 0.001);
+    const spread = f32x4.add(f32x4.sqrt(f32x4.mul(second, unbias)), f32x4.splat(1e-8));
+    v128.store(weights + at, f32x4.sub(weight, f32x4.div(f32x4.mul(stride, first), spread)));
+    v128.store(moments, first);
+    v128.store(moments, second, 16);
+    v128.store(gradient + at, f32x4.splat(0));
+  }
+}
+
+function blend(average: v128, latest: v128, share: f32): v128 {
+  return f32x4.add(average, f32x4.mul(f32x4.splat(share), f32x4.sub(latest, average)));
+}
