@@ -10,6 +10,16 @@ export {
   render,
   toDot,
 } from "@causeflow/export";
+
+  type FitOptions,
+  fitDirection,
+  type LocationScale,
+  type NumberColumn,
+  orientPair,
+  type PairOptions,
+  type PairResult,
+} from "@causeflow/orientation";
+
 export {
   adjustedRandIndex,
   compareGraphs,

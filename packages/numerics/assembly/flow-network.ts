@@ -4,7 +4,7 @@
 import { sumLanes } from "./lanes";
 
 /** The bytes in a line. */
-export const LINE: usize = 256;
+export const LINE = 256;
 const HIDDEN_LAYERS = 3;
 const LEAK: f32 = 0.2;
 
@@ -13,8 +13,8 @@ function addScaled(sum: v128, factor: v128, values: v128): v128 {
 }
 
 /** target = start + the sum of `count` lines, each times its weight; the weights are `stride` bytes apart. */
-function combineLines(target: usize, start: f32, lines: usize, count: i32, weights: usize, stride: usize): void {
-  for (let at: usize = 0; at < LINE; at += 128) {
+function combineLines(target: i32, start: f32, lines: i32, count: i32, weights: i32, stride: i32): void {
+  for (let at = 0; at < LINE; at += 128) {
     let sum0 = f32x4.splat(start);
     let sum1 = sum0;
     let sum2 = sum0;
@@ -46,12 +46,12 @@ function combineLines(target: usize, start: f32, lines: usize, count: i32, weigh
   }
 }
 
-export function addTo(address: usize, amount: f32): void {
+export function addTo(address: i32, amount: f32): void {
   store<f32>(address, load<f32>(address) + amount);
 }
 
 /** Adds half a line's share to one unit's gradient. Its deltas stay in registers while the inputs pass by. */
-function addUnitGradient(gradient: usize, deltas: usize, inputs: usize, inputCount: i32): void {
+function addUnitGradient(gradient: i32, deltas: i32, inputs: i32, inputCount: i32): void {
   const delta0 = v128.load(deltas, 0);
   const delta1 = v128.load(deltas, 16);
   const delta2 = v128.load(deltas, 32);
@@ -77,33 +77,26 @@ function addUnitGradient(gradient: usize, deltas: usize, inputs: usize, inputCou
   }
 }
 
-function layerBytes(inputCount: i32, units: i32): usize {
+function layerBytes(inputCount: i32, units: i32): i32 {
   return 4 * (inputCount + 1) * units;
 }
 
 /** Where a layer's weights start; the output layer is number 3. */
-function layerOffset(layer: i32, inputCount: i32, units: i32): usize {
+function layerOffset(layer: i32, inputCount: i32, units: i32): i32 {
   return layer === 0 ? 0 : layerBytes(inputCount, units) + (layer - 1) * layerBytes(units, units);
 }
 
-export function networkBytes(inputCount: i32, units: i32): usize {
+export function networkBytes(inputCount: i32, units: i32): i32 {
   return layerOffset(HIDDEN_LAYERS, inputCount, units) + layerBytes(units, 1);
 }
 
 /** The bytes that hold a network's hidden activations. */
-export function hiddenBytes(units: i32): usize {
+export function hiddenBytes(units: i32): i32 {
   return HIDDEN_LAYERS * units * LINE;
 }
 
 /** Fills `hidden`, which the backward pass needs, and the line `output`. */
-export function networkForward(
-  weights: usize,
-  inputs: usize,
-  inputCount: i32,
-  units: i32,
-  hidden: usize,
-  output: usize,
-): void {
+export function networkForward(weights: i32, inputs: i32, inputCount: i32, units: i32, hidden: i32, output: i32): void {
   const leak = f32x4.splat(LEAK);
   for (let layer = 0; layer < HIDDEN_LAYERS; layer++) {
     for (let unit = 0; unit < units; unit++, weights += layerBytes(inputCount, 1)) {
@@ -122,10 +115,10 @@ export function networkForward(
 }
 
 /** Replaces each activation by the loss's derivative before that activation, given the derivative after it. */
-function throughLeak(activations: usize, derivatives: usize): void {
+function throughLeak(activations: i32, derivatives: i32): void {
   const leak = f32x4.splat(LEAK);
   const rest = f32x4.splat(1 - LEAK);
-  for (let at: usize = 0; at < LINE; at += 16) {
+  for (let at = 0; at < LINE; at += 16) {
     const slope = f32x4.add(leak, v128.and(rest, f32x4.gt(v128.load(activations + at), f32x4.splat(0))));
     v128.store(activations + at, f32x4.mul(slope, v128.load(derivatives + at)));
   }
@@ -136,14 +129,14 @@ function throughLeak(activations: usize, derivatives: usize): void {
  * derivative by the output; on return, by the first input.
  */
 export function networkBackward(
-  weights: usize,
-  gradient: usize,
-  inputs: usize,
+  weights: i32,
+  gradient: i32,
+  inputs: i32,
   inputCount: i32,
   units: i32,
-  hidden: usize,
-  delta: usize,
-  spare: usize,
+  hidden: i32,
+  delta: i32,
+  spare: i32,
 ): void {
   let deltas = delta;
   let outputCount = 1;
@@ -153,7 +146,7 @@ export function networkBackward(
     const belowCount = layer === 0 ? inputCount : units;
     const stride = layerBytes(belowCount, 1);
     for (let unit = 0; unit < outputCount; unit++) {
-      for (let half: usize = 0; half < LINE; half += 128) {
+      for (let half = 0; half < LINE; half += 128) {
         addUnitGradient(gradient + offset + unit * stride, deltas + unit * LINE + half, below + half, belowCount);
       }
     }

@@ -16,8 +16,8 @@ export function influence(noise: v128, prior: f32): v128 {
 }
 
 /** For a tile whose points are rows. `map` is the lines slope and intercept; `result` is their derivatives. */
-export function rowDerivatives(map: usize, effect: usize, mass: usize, prior: f32, result: usize): void {
-  for (let at: usize = 0; at < LINE; at += 16) {
+export function rowDerivatives(map: i32, effect: i32, mass: i32, prior: f32, result: i32): void {
+  for (let at = 0; at < LINE; at += 16) {
     const value = v128.load(effect + at);
     const noise = f32x4.add(f32x4.mul(v128.load(map + at), value), v128.load(map + at, LINE));
     const pull = f32x4.mul(v128.load(mass + at), influence(noise, prior));
@@ -31,9 +31,9 @@ export function rowDerivatives(map: usize, effect: usize, mass: usize, prior: f3
  * each two knots, four at a time: their effects, their shares of the lower knot, and of the upper (both 0 in
  * padding). `counts` holds each interval's number of groups.
  */
-export function knotDerivatives(map: usize, groups: usize, counts: usize, mass: f32, prior: f32, result: usize): void {
-  for (let at: usize = 0; at < 2 * LINE; at += 16) v128.store(result + at, f32x4.splat(0));
-  for (let at: usize = 0; at < LINE - 4; at += 4) {
+export function knotDerivatives(map: i32, groups: i32, counts: i32, mass: f32, prior: f32, result: i32): void {
+  for (let at = 0; at < 2 * LINE; at += 16) v128.store(result + at, f32x4.splat(0));
+  for (let at = 0; at < LINE - 4; at += 4) {
     const lowSlope = v128.load32_splat(map + at);
     const highSlope = v128.load32_splat(map + at, 4);
     const lowIntercept = v128.load32_splat(map + at, LINE);
@@ -42,7 +42,7 @@ export function knotDerivatives(map: usize, groups: usize, counts: usize, mass: 
     let byHighSlope = byLowSlope;
     let byLowIntercept = byLowSlope;
     let byHighIntercept = byLowSlope;
-    for (const end = groups + 48 * <usize>load<f32>(counts + at); groups < end; groups += 48) {
+    for (const end = groups + 48 * <i32>load<f32>(counts + at); groups < end; groups += 48) {
       const effect = v128.load(groups);
       const low = f32x4.mul(v128.load(groups, 16), f32x4.add(f32x4.mul(lowSlope, effect), lowIntercept));
       const high = f32x4.mul(v128.load(groups, 32), f32x4.add(f32x4.mul(highSlope, effect), highIntercept));

@@ -14,7 +14,7 @@ import { expLanes, sumLanes } from "./lanes";
 
 export { knotDerivatives, rowDerivatives } from "./flow-noise";
 
-const SLOPE: usize = 0;
+const SLOPE = 0;
 const INTERCEPT = LINE;
 const CAUSE = 2 * LINE;
 const SHIFT = 3 * LINE;
@@ -23,7 +23,7 @@ const HIDDEN = 5 * LINE;
 const TILE_INPUTS = 3 * LINE;
 const FIRST_STAGE = 4 * LINE;
 
-function stageBytes(units: i32): usize {
+function stageBytes(units: i32): i32 {
   return HIDDEN + 2 * hiddenBytes(units);
 }
 
@@ -31,34 +31,34 @@ function networkCount(additive: bool): i32 {
   return additive ? 1 : 2;
 }
 
-function subFlowBytes(inputCount: i32, units: i32, additive: bool): usize {
+function subFlowBytes(inputCount: i32, units: i32, additive: bool): i32 {
   return 8 + networkCount(additive) * networkBytes(inputCount, units);
 }
 
 /** Where in the work area the lines of final slope, intercept and cause are. They end it. */
-export function resultOffset(subFlows: i32, units: i32): usize {
+export function resultOffset(subFlows: i32, units: i32): i32 {
   return FIRST_STAGE + subFlows * stageBytes(units);
 }
 
-function copyLine(target: usize, source: usize): void {
-  for (let at: usize = 0; at < LINE; at += 16) v128.store(target + at, v128.load(source + at));
+function copyLine(target: i32, source: i32): void {
+  for (let at = 0; at < LINE; at += 16) v128.store(target + at, v128.load(source + at));
 }
 
-function addLine(target: usize, source: usize): void {
-  for (let at: usize = 0; at < LINE; at += 16) {
+function addLine(target: i32, source: i32): void {
+  for (let at = 0; at < LINE; at += 16) {
     v128.store(target + at, f32x4.add(v128.load(target + at), v128.load(source + at)));
   }
 }
 
-function causeShrink(weights: usize, additive: bool): v128 {
+function causeShrink(weights: i32, additive: bool): v128 {
   return additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load32_splat(weights, 4)));
 }
 
 /** Takes the map and the cause through one sub-flow. On entry the stage holds s where exp(-s) belongs. */
-function advance(weights: usize, stage: usize, next: usize, additive: bool): void {
+function advance(weights: i32, stage: i32, next: i32, additive: bool): void {
   const shift = v128.load32_splat(weights);
   const causeFactor = causeShrink(weights, additive);
-  for (let at: usize = 0; at < LINE; at += 16) {
+  for (let at = 0; at < LINE; at += 16) {
     const from = stage + at;
     const shrink = additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load(from, SHRINK)));
     v128.store(from, shrink, SHRINK);
@@ -69,9 +69,9 @@ function advance(weights: usize, stage: usize, next: usize, additive: bool): voi
 }
 
 export function forward(
-  weights: usize,
-  tile: usize,
-  work: usize,
+  weights: i32,
+  tile: i32,
+  work: i32,
   subFlows: i32,
   inputCount: i32,
   units: i32,
@@ -79,7 +79,7 @@ export function forward(
 ): void {
   const inputs = tile + TILE_INPUTS;
   let stage = work + FIRST_STAGE;
-  for (let at: usize = 0; at < LINE; at += 16) {
+  for (let at = 0; at < LINE; at += 16) {
     v128.store(stage + at, f32x4.splat(1), SLOPE);
     v128.store(stage + at, f32x4.splat(0), INTERCEPT);
   }
@@ -98,19 +98,11 @@ export function forward(
 }
 
 /** Takes the derivatives back through `advance`, leaving those by t and s in the stage's lines for them. */
-function retreat(
-  weights: usize,
-  gradient: usize,
-  stage: usize,
-  next: usize,
-  work: usize,
-  mass: usize,
-  additive: bool,
-): void {
+function retreat(weights: i32, gradient: i32, stage: i32, next: i32, work: i32, mass: i32, additive: bool): void {
   const causeFactor = causeShrink(weights, additive);
   let byShift = f32x4.splat(0);
   let byLogScale = byShift;
-  for (let at: usize = 0; at < LINE; at += 16) {
+  for (let at = 0; at < LINE; at += 16) {
     const bySlope = v128.load(work + at, SLOPE);
     const byIntercept = v128.load(work + at, INTERCEPT);
     const byCause = v128.load(work + at, CAUSE);
@@ -137,10 +129,10 @@ function retreat(
 
 /** Adds the tile's share to `gradient`. It follows `forward`, and then `rowDerivatives` or `knotDerivatives`. */
 export function backward(
-  weights: usize,
-  gradient: usize,
-  tile: usize,
-  work: usize,
+  weights: i32,
+  gradient: i32,
+  tile: i32,
+  work: i32,
   subFlows: i32,
   inputCount: i32,
   units: i32,
@@ -150,7 +142,7 @@ export function backward(
   const inputs = tile + TILE_INPUTS;
   const spare = work + 3 * LINE;
   let stage = work + resultOffset(subFlows, units);
-  for (let at: usize = 0; at < LINE; at += 16) {
+  for (let at = 0; at < LINE; at += 16) {
     v128.store(work + at, f32x4.mul(v128.load(tile + at), influence(v128.load(stage + at, CAUSE), prior)), CAUSE);
   }
   for (let subFlow = subFlows - 1; subFlow >= 0; subFlow--) {
@@ -172,10 +164,10 @@ export function backward(
  * One step of Adam (Kingma and Ba, 2015) with an L2 penalty, which also clears the gradient.
  * `moments` holds, for each four weights, their first moments and then their second.
  */
-export function adam(weights: usize, gradient: usize, moments: usize, count: i32, step: i32, rate: f32, l2: f32): void {
+export function adam(weights: i32, gradient: i32, moments: i32, count: i32, step: i32, rate: f32, l2: f32): void {
   const stride = f32x4.splat(rate / <f32>(1 - 0.9 ** <f64>step));
   const unbias = f32x4.splat(<f32>(1 / (1 - 0.999 ** <f64>step)));
-  for (let at: usize = 0; at < <usize>(4 * count); at += 16, moments += 32) {
+  for (let at = 0; at < 4 * count; at += 16, moments += 32) {
     const weight = v128.load(weights + at);
     const slope = f32x4.add(v128.load(gradient + at), f32x4.mul(f32x4.splat(l2), weight));
     const first = blend(v128.load(moments), slope, 0.1);

@@ -25,12 +25,19 @@ const TILE = 64;
 const LANES = 4;
 const PRIOR_CODES: Readonly<Record<Prior, number>> = { gaussian: 0, laplace: -1, "student-t": STUDENT_DEGREES };
 
-const wasm = new WasmModule<FlowKernels>(new URL("./flow.wasm", import.meta.url));
-const kernels = wasm.exports;
+let loaded: WasmModule<FlowKernels> | undefined;
+
+/** This thread's module, compiled on first use. */
+function wasm(): WasmModule<FlowKernels> {
+  loaded ??= new WasmModule(new URL("./flow.wasm", import.meta.url));
+  return loaded;
+}
 
 /** Zeros, with room for a last whole vector. */
 function zeros(length: number): Float32Array {
-  return wasm.float32(Math.ceil(length / LANES) * LANES).fill(0);
+  return wasm()
+    .float32(Math.ceil(length / LANES) * LANES)
+    .fill(0);
 }
 
 /** Lays columns out as the lines of consecutive tiles. A missing column, and the padding, are zeros. */
@@ -71,6 +78,7 @@ class LoadedFlow {
   readonly gradient: Float32Array;
   /** The lines of slope and intercept, after `forward`. */
   readonly map: Float32Array;
+  private readonly kernels = wasm().exports;
   private readonly work: number;
   private readonly shape: Shape;
   private readonly prior: number;
@@ -79,8 +87,8 @@ class LoadedFlow {
     this.weights = zeros(weights.length).subarray(0, weights.length);
     this.weights.set(weights);
     this.gradient = zeros(weights.length).subarray(0, weights.length);
-    const mapStart = kernels.resultOffset(subFlows, units) / Float32Array.BYTES_PER_ELEMENT;
-    const work = wasm.float32(mapStart + 3 * TILE);
+    const mapStart = this.kernels.resultOffset(subFlows, units) / Float32Array.BYTES_PER_ELEMENT;
+    const work = wasm().float32(mapStart + 3 * TILE);
     this.work = work.byteOffset;
     this.map = work.subarray(mapStart);
     this.shape = [subFlows, inputs, units, Number(additive)];
@@ -88,7 +96,7 @@ class LoadedFlow {
   }
 
   forward(tile: Float32Array): void {
-    kernels.forward(this.weights.byteOffset, tile.byteOffset, this.work, ...this.shape);
+    this.kernels.forward(this.weights.byteOffset, tile.byteOffset, this.work, ...this.shape);
   }
 
   /** Packs the data once, and returns a function that adds the loss's gradient to `gradient`. */
@@ -104,9 +112,9 @@ class LoadedFlow {
       for (const tile of tiles) {
         const at = tile.byteOffset;
         this.forward(tile);
-        if (rows) kernels.knotDerivatives(map, rows.groups, rows.counts, 1 / effect.length, prior, work);
-        else kernels.rowDerivatives(map, at + TILE * Float32Array.BYTES_PER_ELEMENT, at, prior, work);
-        kernels.backward(this.weights.byteOffset, this.gradient.byteOffset, at, work, ...shape, prior);
+        if (rows) this.kernels.knotDerivatives(map, rows.groups, rows.counts, 1 / effect.length, prior, work);
+        else this.kernels.rowDerivatives(map, at + TILE * Float32Array.BYTES_PER_ELEMENT, at, prior, work);
+        this.kernels.backward(this.weights.byteOffset, this.gradient.byteOffset, at, work, ...shape, prior);
       }
     };
   }
@@ -114,7 +122,7 @@ class LoadedFlow {
 
 /** The flow's affine map at each point. */
 export function evaluateFlow(model: FlowModel, weights: Float32Array, points: readonly Float64Array[]): FlowMap {
-  return wasm.scope(() => {
+  return wasm().scope(() => {
     const flow = new LoadedFlow(model, weights);
     const [cause, ...parents] = points;
     const slope = new Float64Array(cause.length);
@@ -131,7 +139,7 @@ export function evaluateFlow(model: FlowModel, weights: Float32Array, points: re
 
 /** The gradient of the mean negative log-likelihood of cause and effect. */
 export function flowGradient(model: FlowModel, weights: Float32Array, data: FlowData): Float32Array {
-  return wasm.scope(() => {
+  return wasm().scope(() => {
     const flow = new LoadedFlow(model, weights);
     flow.differentiator(data)();
     return flow.gradient.slice();
@@ -140,13 +148,13 @@ export function flowGradient(model: FlowModel, weights: Float32Array, data: Flow
 
 /** The weights after full-batch Adam from `start`. */
 export function trainFlow(model: FlowModel, start: Float32Array, data: FlowData, training: FlowTraining): Float32Array {
-  return wasm.scope(() => {
+  return wasm().scope(() => {
     const flow = new LoadedFlow(model, start);
     const differentiate = flow.differentiator(data);
     const moments = zeros(2 * (start.length + LANES)).byteOffset;
     training.rates.forEach((rate, step) => {
       differentiate();
-      kernels.adam(
+      wasm().exports.adam(
         flow.weights.byteOffset,
         flow.gradient.byteOffset,
         moments,

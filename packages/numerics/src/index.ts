@@ -1,7 +1,7 @@
-export * from "./kernel-features.js";
-export { withPanels } from "./kernels.js";
 export * from "./flow.js";
 export * from "./flow-model.js";
+export * from "./kernel-features.js";
+export { withPanels } from "./kernels.js";
 export * from "./moments.js";
 export * from "./orthonormalize.js";
 export * from "./panel.js";

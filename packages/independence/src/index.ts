@@ -1,0 +1,2 @@
+export * from "./hsic.js";
+export * from "./hsic-exact.js";

@@ -1,0 +1,103 @@
+import {
+  causeMap,
+  createRandom,
+  evaluateFlow,
+  type FlowData,
+  type FlowMap,
+  type FlowModel,
+  type FlowTraining,
+  initialWeights,
+  type Prior,
+} from "@causeflow/numerics";
+import { interpolate, locate, placeKnots } from "./knots.js";
+
+/** All that sets one flow's fit, apart from the data. */
+export interface Recipe {
+  subFlows: number;
+  units: number;
+  additive: boolean;
+  prior: Prior;
+  epochs: number;
+  rate: number;
+  /** Whether the rate falls to zero along half a cosine. */
+  annealed: boolean;
+  l2: number;
+  /** The spread of the cause's first shifts and log-scales. */
+  causeSpread: number;
+  seed: number;
+}
+
+export type Trainer = (
+  model: FlowModel,
+  start: Float32Array,
+  data: FlowData,
+  training: FlowTraining,
+) => Float32Array | Promise<Float32Array>;
+
+/** Standardized columns, of which the first `trainRows` rows train the flow. */
+export interface Regression {
+  /** The cause first. */
+  inputs: readonly Float64Array[];
+  effect: Float64Array;
+  trainRows: number;
+}
+
+/** One column's model at each row: value = location + scale * residual. */
+export interface LocationScale {
+  location: Float64Array;
+  scale: Float64Array;
+  residual: Float64Array;
+}
+
+export interface FlowFit {
+  effect: LocationScale;
+  /** The first input's own model, whose location and scale are constants. */
+  cause: LocationScale;
+}
+
+function learningRates({ epochs, rate, annealed }: Recipe): number[] {
+  return Array.from({ length: epochs }, (_, step) =>
+    annealed ? rate * Math.cos((Math.PI * step) / epochs / 2) ** 2 : rate,
+  );
+}
+
+function locationScale(values: Float64Array, { slope, intercept }: FlowMap): LocationScale {
+  return {
+    location: slope.map((factor, row) => -intercept[row] / factor),
+    scale: slope.map((factor) => 1 / factor),
+    residual: slope.map((factor, row) => factor * values[row] + intercept[row]),
+  };
+}
+
+/**
+ * Fits effect = location(inputs) + scale(inputs) * noise by maximum likelihood. With one input the networks are
+ * evaluated only at knots, unless `atKnots` is false, and the flow's affine map is interpolated between them.
+ */
+export async function fitFlow(
+  { inputs, effect, trainRows }: Regression,
+  recipe: Recipe,
+  train: Trainer,
+  atKnots = inputs.length === 1,
+): Promise<FlowFit> {
+  const { subFlows, units, additive, prior, l2 } = recipe;
+  const model = { subFlows, units, additive, prior, inputs: inputs.length };
+  const [cause] = inputs;
+  const head = (column: Float64Array): Float64Array => column.subarray(0, trainRows);
+  const knots = atKnots ? placeKnots(cause) : undefined;
+  const data = knots
+    ? { points: [knots], effect: head(effect), interpolation: locate(knots, head(cause)) }
+    : { points: inputs.map(head), effect: head(effect) };
+  const start = initialWeights(model, createRandom(recipe.seed), recipe.causeSpread);
+  const weights = await train(model, start, data, { rates: learningRates(recipe), l2 });
+
+  let map = evaluateFlow(model, weights, knots ? [knots] : inputs);
+  if (knots) {
+    const places = locate(knots, cause);
+    map = { slope: interpolate(map.slope, places), intercept: interpolate(map.intercept, places) };
+  }
+  const { slope, intercept } = causeMap(model, weights);
+  return {
+    effect: locationScale(effect, map),
+    cause: locationScale(cause, { slope: cause.map(() => slope), intercept: cause.map(() => intercept) }),
+  };
+}
