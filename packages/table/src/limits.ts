@@ -1,0 +1,31 @@
+import { InputError } from "@causeflow/core";
+import { grouped } from "./wording.js";
+
+/** After gunzip. A pan-cancer expression matrix of 20,000 genes by 5,000 samples fits. */
+export const MAX_BYTES = 2 ** 30;
+/** A workbook's reader holds every cell as an object, and the XML inside is about five times the file. */
+export const MAX_WORKBOOK_BYTES = 100 * 2 ** 20;
+/** Ten years of minute bars, around the clock, fit. */
+const MAX_ROWS = 10_000_000;
+/** A methylation array's probes fit. */
+const MAX_COLUMNS = 1_000_000;
+/** At eight bytes each, 1.2 GB. */
+const MAX_CELLS = 150_000_000;
+
+export function refuseBytes(bytes: number, limit: number): void {
+  if (bytes > limit) {
+    throw new InputError(
+      `The file holds more than ${grouped(limit / 2 ** 20)} MB, the limit for its format. Keep only the rows and columns that you need.`,
+    );
+  }
+}
+
+function refusePast(count: number, limit: number, things: string): void {
+  if (count > limit) throw new InputError(`The table has more than ${grouped(limit)} ${things}, which is the limit.`);
+}
+
+export function refuseOversize(rows: number, columns: number): void {
+  refusePast(rows, MAX_ROWS, "rows");
+  refusePast(columns, MAX_COLUMNS, "columns");
+  refusePast(rows * columns, MAX_CELLS, "cells");
+}

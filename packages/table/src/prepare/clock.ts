@@ -1,0 +1,54 @@
+// Finds the column that puts the rows in time order.
+import { sortOrder } from "@causeflow/numerics";
+import type { Column } from "../table.js";
+import { allDistinct, allPresent, countDistinct, countPresent, gather } from "../vectors.js";
+import { type Frame, takeRows } from "./frame.js";
+import { isCounter } from "./kinds.js";
+
+/** A column with more gaps than this dates some events, not the rows. */
+const MIN_DATED_SHARE = 0.9;
+
+const YEAR_NAME = /^(year|yr|date|jahr|année|año)$/i;
+const STEP_NAME = /^(t|time|timestamp|date|day|week|month|quarter|period|step)$/i;
+
+/** Dates, years that never repeat, or a count of time steps. */
+export function tellsTime({ name, type, values }: Column): boolean {
+  if (type !== "number") return type === "date";
+  if (STEP_NAME.test(name) && isCounter(values)) return true;
+  return YEAR_NAME.test(name) && allPresent(values, (year) => year >= 1500 && year < 2300) && allDistinct(values);
+}
+
+/** Of columns in name order, the one that tells the most rows apart. */
+export function chooseClock(candidates: readonly Column[]): Column | undefined {
+  return candidates
+    .filter(({ values }) => countPresent(values) >= MIN_DATED_SHARE * values.length)
+    .map((column) => ({ column, times: countDistinct(column.values) }))
+    .filter(({ times }) => times > 1)
+    .sort((a, b) => b.times - a.times)[0]?.column;
+}
+
+/** Oldest first, with undated rows last. */
+export function sortByTime(frame: Frame, clock: Column): Frame {
+  const times = gather(clock.values, frame.sourceRows);
+  return takeRows(frame, sortOrder(times.map((time) => (Number.isNaN(time) ? Number.POSITIVE_INFINITY : time))));
+}
+
+/** The first time that two rows of a sorted frame share, as text. */
+export function repeatedTime({ sourceRows }: Frame, clock: Column): string | undefined {
+  const time = gather(clock.values, sourceRows).find((value, row, times) => value === times[row - 1]);
+  if (time === undefined) return undefined;
+  return clock.type === "date" ? new Date(time).toISOString().replace(/(T00:00:00)?\.000Z$/, "") : `${time}`;
+}
+
+/** If a sorted frame stacks several series, as date, ticker and price do: the frame one series after another. */
+export function unstack(frame: Frame, clock: Column): Frame | undefined {
+  const times = gather(clock.values, frame.sourceRows);
+  for (const { kind, values } of frame.columns) {
+    if (kind !== "categorical" || values.some(Number.isNaN)) continue;
+    const order = sortOrder(values);
+    const isRepeat = (row: number, position: number): boolean =>
+      values[row] === values[order[position - 1]] && times[row] === times[order[position - 1]];
+    if (!order.some(isRepeat)) return takeRows(frame, order);
+  }
+  return undefined;
+}

@@ -1,0 +1,64 @@
+// Numbers the levels of categorical variables in an order that owes nothing to their names or to the rows' order.
+import { encode, sequence } from "../vectors.js";
+
+/** A categorical variable's codes, and for each level a hash of all that is known to set it apart. */
+interface Colouring {
+  codes: Float64Array;
+  colours: Int32Array;
+}
+
+function mix(first: number, second: number): number {
+  const bits = Math.imul(first ^ (first >>> 15), 0x2c1b3c6d) + Math.imul(second + 1, 0x297a2d39);
+  return Math.imul(bits ^ (bits >>> 13), 0x85ebca6b) ^ (bits >>> 16);
+}
+
+/** One round of colour refinement: a row takes on its levels' colours, and a level those of its rows. */
+function refine(colourings: Colouring[], rowClasses: Int32Array): void {
+  const rowColours = rowClasses.slice();
+  for (const { codes, colours } of colourings) {
+    for (let row = 0; row < codes.length; row++) {
+      rowColours[row] = mix(rowColours[row], Number.isNaN(codes[row]) ? -1 : colours[codes[row]]);
+    }
+  }
+  for (const { codes, colours } of colourings) {
+    colours.set(colours.map((colour) => mix(colour, 0)));
+    for (let row = 0; row < codes.length; row++) if (!Number.isNaN(codes[row])) colours[codes[row]] += rowColours[row];
+  }
+}
+
+function countColours(colourings: Colouring[]): number {
+  return colourings.reduce((sum, { colours }) => sum + new Set(colours).size, 0);
+}
+
+function refineFully(colourings: Colouring[], rowClasses: Int32Array): void {
+  for (let before = -1, after = countColours(colourings); after > before; ) {
+    refine(colourings, rowClasses);
+    [before, after] = [after, countColours(colourings)];
+  }
+}
+
+function tiedLevel({ colours }: Colouring): number {
+  const tied = colours.toSorted().find((colour, position, sorted) => colour === sorted[position - 1]);
+  return tied === undefined ? -1 : colours.indexOf(tied);
+}
+
+/** Each variable's values as codes from 0. `rowClasses` numbers the rows alike where all else about them is equal. */
+export function canonicalCodes(variables: readonly Float64Array[], rowClasses: Int32Array): Float64Array[] {
+  const colourings = variables.map(encode).map((codes) => ({
+    codes,
+    colours: new Int32Array(codes.reduce((count, code) => (code >= count ? code + 1 : count), 0)),
+  }));
+  refineFully(colourings, rowClasses);
+  for (const colouring of colourings) {
+    // Levels that nothing tells apart are interchangeable, so any one of them may be singled out.
+    for (let level = tiedLevel(colouring); level >= 0; level = tiedLevel(colouring)) {
+      colouring.colours[level]++;
+      refineFully(colourings, rowClasses);
+    }
+  }
+  return colourings.map(({ codes, colours }) => {
+    const order = sequence(colours.length).sort((a, b) => colours[a] - colours[b]);
+    const positions = order.map((_, level) => order.indexOf(level));
+    return codes.map((code) => positions[code] ?? Number.NaN);
+  });
+}

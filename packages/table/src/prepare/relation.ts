@@ -1,0 +1,111 @@
+// Exact linear relations among a few columns.
+import { mean, variance } from "@causeflow/numerics";
+import type { Column } from "../table.js";
+import { gather, present, sequence } from "../vectors.js";
+
+/** Rounding that leaves more than this share of a column's spread unexplained is as good as noise. */
+const MAX_RESIDUAL = 0.02;
+/** Standard errors by which a column's weight must differ from 0 for it to be a member. */
+const MIN_T = 6;
+/** Files written from single precision agree to about this share of each value. */
+const RELATIVE_PRECISION = 1.2e-7;
+/** Fitted weights are a little off the true ones, which adds to the rounding. */
+const SLACK = 1.5;
+/** The largest values show the coarsest rounding, where a file keeps a fixed number of digits. */
+const PROBED_VALUES = 20;
+/** Rows beyond one for each column, without which a fit could be exact by chance. */
+export const SPARE_ROWS = 12;
+
+/** Columns whose weighted sum is constant. */
+export type Relation = { column: Column; weight: number }[];
+
+function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
+  return sum;
+}
+
+function subtract(target: Float64Array, times: number, source: Float64Array): void {
+  for (let row = 0; row < source.length; row++) target[row] -= times * source[row];
+}
+
+export function completeRows(columns: readonly Column[]): Int32Array {
+  return sequence(columns[0].values.length).filter((row) => columns.every(({ values }) => !Number.isNaN(values[row])));
+}
+
+/**
+ * Gram-Schmidt on the given rows. Each column that the earlier ones nearly explain is offered to `accept` with those
+ * that explain it, and stays out of the basis if it is accepted.
+ */
+export function scanRelations(columns: readonly Column[], rows: Int32Array, accept: (near: Relation) => boolean): void {
+  const basis: { vector: Float64Array; weights: Float64Array }[] = [];
+  // The diagonal of the inverse Gram matrix, from which each weight's standard error follows.
+  const inflation = new Float64Array(columns.length);
+  columns.forEach(({ values }, index) => {
+    const raw = gather(values, rows);
+    const center = mean(raw);
+    const vector = raw.map((value) => value - center);
+    const spread = Math.sqrt(dot(vector, vector));
+    const weights = new Float64Array(index + 1);
+    weights[index] = 1;
+    for (const earlier of basis) {
+      const overlap = dot(vector, earlier.vector);
+      subtract(vector, overlap, earlier.vector);
+      subtract(weights, overlap, earlier.weights);
+    }
+    const residual = Math.sqrt(dot(vector, vector));
+    const floor = RELATIVE_PRECISION * spread;
+    if (residual < MAX_RESIDUAL * spread) {
+      const noise = Math.max(residual, floor) / Math.sqrt(rows.length - basis.length - 1);
+      const terms = Array.from(weights, (weight, member) => ({ column: columns[member], weight }));
+      if (accept(terms.filter(({ weight }, member) => Math.abs(weight) > MIN_T * noise * Math.sqrt(inflation[member]))))
+        return;
+    }
+    if (residual <= floor) return;
+    for (let member = 0; member <= index; member++) inflation[member] += (weights[member] / residual) ** 2;
+    basis.push({ vector: vector.map((value) => value / residual), weights: weights.map((value) => value / residual) });
+  });
+}
+
+/** The last decimal place that the column's cells were written to. */
+function roundingStep(values: Float64Array): number {
+  const largest = present(values).map(Math.abs).sort().subarray(-PROBED_VALUES);
+  const places = Array.from(largest, (value) => {
+    const [digits, exponent] = value.toExponential().split("e");
+    return Math.max(0, digits.length - 2) - Number(exponent);
+  });
+  return 10 ** -Math.max(0, ...places);
+}
+
+/** Whether the weighted sum is constant on every complete row, but for the rounding of its terms. */
+export function holds(relation: Relation): boolean {
+  const rows = completeRows(relation.map(({ column }) => column));
+  if (relation.length < 2 || rows.length < SPARE_ROWS) return false;
+  const sums = new Float64Array(rows.length);
+  let tolerance = 0;
+  let widest = 0;
+  for (const { column, weight } of relation) {
+    const values = gather(column.values, rows);
+    subtract(sums, -weight, values);
+    const [center, deviation] = [mean(values), Math.sqrt(variance(values))];
+    tolerance += Math.abs(weight) * (roundingStep(values) / 2 + RELATIVE_PRECISION * (Math.abs(center) + deviation));
+    widest = Math.max(widest, Math.abs(weight) * deviation);
+  }
+  const level = mean(sums);
+  return (
+    Math.sqrt(variance(sums)) < MAX_RESIDUAL * widest && sums.every((sum) => Math.abs(sum - level) <= SLACK * tolerance)
+  );
+}
+
+/** The relation with its weights fitted to all the complete rows, if it holds there. */
+export function confirm(near: Relation): Relation | undefined {
+  const members = near.map(({ column }) => column);
+  const rows = completeRows(members);
+  let exact: Relation | undefined;
+  if (rows.length < members.length + SPARE_ROWS) return undefined;
+  scanRelations(members, rows, (refitted) => {
+    if (refitted.at(-1)?.column === members.at(-1) && holds(refitted)) exact = refitted;
+    return false;
+  });
+  return exact;
+}

@@ -1,0 +1,48 @@
+import { InputError, type Notice } from "@causeflow/core";
+import { variance } from "@causeflow/numerics";
+import type { Column } from "../table.js";
+import { present } from "../vectors.js";
+import { counted, listed, quoted, refuseAll } from "../wording.js";
+
+function matcher(pattern: string): RegExp {
+  const literals = pattern.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
+  return new RegExp(`^${literals.join(".*")}$`, "s");
+}
+
+export function unknownColumn(wanted: string, names: readonly string[]): string {
+  const loosely = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const near = names.find((name) => loosely(name) === loosely(wanted));
+  const hint = near === undefined ? `The columns are ${listed(names)}.` : `Did you mean ${quoted(near)}?`;
+  return `There is no column ${quoted(wanted)}. ${hint}`;
+}
+
+/** The names that the patterns stand for. A pattern that is itself a name stands for that name alone. */
+export function matchNames(patterns: readonly string[], names: readonly string[]): Set<string> {
+  const known = new Set(names);
+  const matches = patterns.map((pattern) => {
+    const exact = [pattern, pattern.normalize()].find((name) => known.has(name));
+    if (exact !== undefined) return [exact];
+    const expression = matcher(pattern);
+    return names.filter((name) => expression.test(name));
+  });
+  refuseAll(patterns.filter((_, index) => matches[index].length === 0).map((name) => unknownColumn(name, names)));
+  return new Set(matches.flat());
+}
+
+/** Keeps the `count` measurements that vary most. Text and sample-sheet columns do not compete, and all stay. */
+export function keepTopVariance<Kept extends Column>(columns: Kept[], count: number, notices: Notice[]): Kept[] {
+  const rivals = columns.filter(({ type, fromSampleSheet }) => type === "number" && !fromSampleSheet);
+  if (rivals.length === 0) throw new InputError("--top-variance needs numeric columns, and the table has none.");
+  if (rivals.length <= count) return columns;
+  // Rounded, so that equal variances tie whatever the order of the sum, and the names decide.
+  const spreads = rivals.map((column) => ({ column, spread: Math.fround(variance(present(column.values))) || 0 }));
+  const dropped = new Set(
+    spreads
+      .sort((a, b) => b.spread - a.spread)
+      .slice(count)
+      .map(({ column }) => column),
+  );
+  const message = `Kept the ${count} of ${counted(rivals.length, "numeric column")} that vary most.`;
+  notices.push({ code: "top-variance", message, columns: [] });
+  return columns.filter((column) => !dropped.has(column));
+}

@@ -1,0 +1,82 @@
+// Decides what the order of the rows means, and turns levels that wander into changes.
+import { InputError, type Notice } from "@causeflow/core";
+import type { PrepareSettings } from "../options.js";
+import { type Column, namesOf } from "../table.js";
+import { counted, listed, noticeAbout, quoted } from "../wording.js";
+import { repeatedTime, sortByTime, unstack } from "./clock.js";
+import { continuousColumns, type Frame, filterRows } from "./frame.js";
+import { toChanges } from "./returns.js";
+import { classifySeries, undatedWalks } from "./wandering.js";
+
+type Settings = Pick<PrepareSettings, "transform" | "lags">;
+
+export interface Series {
+  frame: Frame;
+  /** Whether the frame's rows now run from oldest to newest. */
+  inTimeOrder: boolean;
+}
+
+function needsTimeOrder({ transform, lags }: Settings): boolean {
+  return lags > 0 || transform === "returns" || transform === "auto-returns" || transform === "differences";
+}
+
+function levelsToChanges(frame: Frame, { transform }: Settings, notices: Notice[]): Frame {
+  const columns = continuousColumns(frame);
+  if (transform === "returns" || transform === "differences") {
+    return toChanges(frame, columns, transform === "returns", notices);
+  }
+  const { wandering, persistent } = classifySeries(columns);
+  const takesReturns = transform === "auto" || transform === "auto-returns";
+  const changed = takesReturns || transform === "log" ? wandering : [];
+  const kept = changed === wandering ? persistent : [...wandering, ...persistent];
+  const warning =
+    "Each row resembles the one before, so links among these may be spurious (see --lags and --transform)";
+  notices.push(...noticeAbout("autocorrelated", warning, kept.length > 1 ? namesOf(kept) : []));
+  return toChanges(frame, changed, takesReturns, notices);
+}
+
+function undated(frame: Frame, settings: Settings, notices: Notice[]): Series {
+  const walks = settings.transform === "auto" ? undatedWalks(continuousColumns(frame)) : [];
+  if (walks.length > 0) {
+    throw new InputError(
+      `Columns ${listed(namesOf(walks))} wander like random walks, and such levels look linked even when they are not. ` +
+        "No column of dates gives their order. If the rows run from oldest to newest, pass --transform auto-returns; " +
+        "to analyse the levels as they are, pass --transform none.",
+    );
+  }
+  if (!needsTimeOrder(settings)) return { frame, inTimeOrder: false };
+  const message = "There is no column of dates, so the rows are taken to run from oldest to newest.";
+  notices.push({ code: "row-order", message, columns: [] });
+  return { frame: levelsToChanges(frame, settings, notices), inTimeOrder: true };
+}
+
+/** Rows that share dates are ordinary samples, unless they hold levels or the settings need one row a date. */
+function withRepeatedDates(sorted: Frame, clock: Column, repeated: string, settings: Settings): Series {
+  const holdsWalks = (frame?: Frame): boolean => !!frame && undatedWalks(continuousColumns(frame), 1).length > 0;
+  const holdsLevels = settings.transform === "auto" && (holdsWalks(sorted) || holdsWalks(unstack(sorted, clock)));
+  if (!holdsLevels && !needsTimeOrder(settings)) return { frame: sorted, inTimeOrder: true };
+  throw new InputError(
+    `Returns and lags need one row a date, but column ${quoted(clock.name)} has ${repeated} more than once. ` +
+      "Remove the repeats, or give each series (each ticker, say) a column of its own. " +
+      "To analyse the rows as they are, pass --transform none and no --lags.",
+  );
+}
+
+export function toSeries(frame: Frame, clock: Column | undefined, settings: Settings, notices: Notice[]): Series {
+  if (!clock) return undated(frame, settings, notices);
+  const sorted = sortByTime(frame, clock);
+  const repeated = repeatedTime(sorted, clock);
+  if (repeated !== undefined) return withRepeatedDates(sorted, clock, repeated, settings);
+  const dated = filterRows(sorted, (row) => !Number.isNaN(clock.values[sorted.sourceRows[row]]));
+  const changes = levelsToChanges(dated, settings, notices);
+  if (changes === dated && settings.lags === 0) return { frame: sorted, inTimeOrder: true };
+  const lost = sorted.sourceRows.length - dated.sourceRows.length;
+  if (lost > 0) {
+    notices.push({
+      code: "undated-rows",
+      message: `Left out ${counted(lost, "row")} with no date.`,
+      columns: [clock.name],
+    });
+  }
+  return { frame: changes, inTimeOrder: true };
+}

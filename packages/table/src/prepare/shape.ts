@@ -1,0 +1,91 @@
+// The steps that every analysis shares: choose columns, transform them, give them kinds, and respect time.
+import { InputError, MIN_ROWS, type Notice } from "@causeflow/core";
+import type { PrepareSettings } from "../options.js";
+import { type Column, faultsOf, namesOf, type Table } from "../table.js";
+import { sequence } from "../vectors.js";
+import { counted, noticeAbout, refuseAll } from "../wording.js";
+import { chooseClock, tellsTime } from "./clock.js";
+import { rescale } from "./expression.js";
+import { byName, type Frame, withoutEmptyRows } from "./frame.js";
+import { assignKinds, isIndex } from "./kinds.js";
+import { addLags } from "./lags.js";
+import { keepTopVariance, matchNames } from "./select.js";
+import { type Series, toSeries } from "./series.js";
+
+export interface Shaped extends Series {
+  lags: Map<string, number>;
+  notices: Notice[];
+}
+
+function refuseShortTable({ rows, columns, transposed }: Table): void {
+  if (rows >= MIN_ROWS) return;
+  const mayBeSideways = !transposed && columns.length > MIN_ROWS;
+  throw new InputError(
+    `Too few rows: the table has ${counted(rows, "sample")} of ${counted(columns.length, "column")}, and at least ${MIN_ROWS} samples are needed.` +
+      (mayBeSideways ? " If its variables are in rows and its samples in columns, pass --transpose." : ""),
+  );
+}
+
+function refuseShortFrame({ sourceRows: { length } }: Frame): void {
+  if (length >= MIN_ROWS) return;
+  throw new InputError(
+    `Too few rows: ${length} remain without empty rows and those that returns and lags use up, and at least ${MIN_ROWS} are needed.`,
+  );
+}
+
+/** Library sizes come from all the measurements, so this comes before any are chosen. */
+function rescaled(
+  columns: Column[],
+  { transform }: PrepareSettings,
+  skipped: Set<string>,
+  notices: Notice[],
+): Column[] {
+  if (transform !== "log" && transform !== "cpm" && transform !== "log-cpm") return columns;
+  const isMeasured = ({ name, type, fromSampleSheet }: Column): boolean =>
+    type === "number" && !fromSampleSheet && !skipped.has(name);
+  const measured = columns.filter(isMeasured);
+  refuseAll(faultsOf(measured));
+  return [...rescale(measured, transform, notices), ...columns.filter((column) => !isMeasured(column))].sort(byName);
+}
+
+function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[]): { frame: Frame; clock?: Column } {
+  const names = namesOf(table.columns);
+  const [excluded, categorical, continuous] = [settings.exclude, settings.categorical, settings.continuous].map(
+    (patterns) => matchNames(patterns, names),
+  );
+  const wanted = settings.columns && matchNames(settings.columns, names);
+  const isWanted = ({ name }: Column): boolean => wanted?.has(name) ?? true;
+  const spelledOut = new Set(settings.columns);
+  const offered = table.columns.filter(({ name }) => !excluded.has(name)).sort(byName);
+  const untyped = offered.filter(({ name }) => !categorical.has(name) && !continuous.has(name));
+  const times = untyped.filter(tellsTime);
+  const indexes = untyped.filter(
+    (column) => !spelledOut.has(column.name) && !times.includes(column) && isIndex(column),
+  );
+  const clock = chooseClock(times);
+  const setAside = new Set([...times, ...indexes]);
+  const variables = offered.filter((column) => !setAside.has(column));
+  refuseAll(faultsOf([...(clock ? [clock] : []), ...variables.filter(isWanted)]));
+  notices.push(
+    ...noticeAbout("dates", "Set aside as dates", namesOf(times)),
+    ...noticeAbout("identifier", "Set aside as an index (--continuous keeps it)", namesOf(indexes.filter(isWanted))),
+  );
+  const scope = settings.transform === "log" ? variables.filter(isWanted) : variables;
+  const chosen = rescaled(scope, settings, categorical, notices).filter(isWanted);
+  const kept = settings.topVariance ? keepTopVariance(chosen, settings.topVariance, notices) : chosen;
+  const columns = assignKinds(kept, { categorical, continuous }, notices);
+  return { frame: { columns, sourceRows: sequence(table.rows) }, clock };
+}
+
+/** The variables to analyse, in name order. Rows are in time order if they have one, or else in the table's. */
+export function shape(table: Table, settings: PrepareSettings): Shaped {
+  refuseShortTable(table);
+  const notices = [...table.notices];
+  const chosen = chooseColumns(table, settings, notices);
+  if (chosen.frame.columns.length === 0) return { frame: chosen.frame, inTimeOrder: false, lags: new Map(), notices };
+  const series = toSeries(withoutEmptyRows(chosen.frame), chosen.clock, settings, notices);
+  const { frame: lagged, lags } = addLags(series.frame, settings.lags);
+  const frame = withoutEmptyRows(lagged);
+  refuseShortFrame(frame);
+  return { frame, inTimeOrder: series.inTimeOrder, lags, notices };
+}

@@ -1,0 +1,49 @@
+import type { Notice } from "@causeflow/core";
+import { listed } from "./wording.js";
+
+export interface Column {
+  readonly name: string;
+  readonly type: "number" | "text" | "date";
+  /** Numbers, positions in `levels`, or milliseconds since 1970. NaN marks a missing cell. */
+  readonly values: Float64Array;
+  /** The distinct texts of a text column. */
+  readonly levels?: readonly string[];
+  /** True for a column of a sample sheet, which describes the samples and is never normalized. */
+  readonly fromSampleSheet?: boolean;
+  /** Why the column cannot be analysed, naming the cells. */
+  readonly fault?: string;
+}
+
+/** Typed columns of equal length, in their source's order. */
+export class Table {
+  readonly rows: number;
+
+  constructor(
+    readonly columns: readonly Column[],
+    /** What was skipped or assumed while reading. */
+    readonly notices: readonly Notice[] = [],
+    readonly rowNames?: readonly string[],
+    /** True if the file held its variables in rows. */
+    readonly transposed = false,
+  ) {
+    this.rows = columns[0]?.values.length ?? 0;
+  }
+}
+
+export function namesOf(columns: readonly { name: string }[]): string[] {
+  return columns.map(({ name }) => name);
+}
+
+export function faultsOf(columns: readonly Column[]): string[] {
+  return columns.flatMap(({ fault }) => fault ?? []);
+}
+
+/** The fault of names that occur more than once, if any do. */
+export function duplicateFaults(names: readonly string[]): string[] {
+  const seen = new Set<string>();
+  const repeated = new Set<string>();
+  for (const name of names) (seen.has(name) ? repeated : seen).add(name);
+  return repeated.size === 0
+    ? []
+    : [`Duplicate names: ${listed([...repeated])}. Give each variable a name of its own.`];
+}

@@ -1,0 +1,62 @@
+// Small operations on columns of numbers in which NaN marks a missing cell.
+
+export function present(values: Float64Array): Float64Array {
+  const kept = new Float64Array(values.length);
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) kept[count++] = values[row];
+  return kept.subarray(0, count);
+}
+
+export function countPresent(values: Float64Array): number {
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) count++;
+  return count;
+}
+
+/** The number of distinct values, counted no further than `limit`. */
+export function countDistinct(values: Float64Array, limit = Number.POSITIVE_INFINITY): number {
+  const seen = new Set<number>();
+  for (let row = 0; row < values.length && seen.size < limit; row++) {
+    if (!Number.isNaN(values[row])) seen.add(values[row]);
+  }
+  return seen.size;
+}
+
+export function allDistinct(values: Float64Array): boolean {
+  return countDistinct(values) === countPresent(values);
+}
+
+/** Whether every value that is there passes. */
+export function allPresent(values: Float64Array, passes: (value: number) => boolean): boolean {
+  return values.every((value) => Number.isNaN(value) || passes(value));
+}
+
+/** Whether the values never fall, or never rise. */
+export function isMonotone(values: Float64Array): boolean {
+  const series = present(values);
+  const direction = Math.sign(series[series.length - 1] - series[0]);
+  return series.every((value, row) => row === 0 || [0, direction].includes(Math.sign(value - series[row - 1])));
+}
+
+export function gather(values: Float64Array, rows: ArrayLike<number>): Float64Array {
+  const gathered = new Float64Array(rows.length);
+  for (let row = 0; row < rows.length; row++) gathered[row] = values[rows[row]];
+  return gathered;
+}
+
+/** 0, 1, 2... */
+export function sequence(length: number): Int32Array {
+  const result = new Int32Array(length);
+  for (let position = 0; position < length; position++) result[position] = position;
+  return result;
+}
+
+/** Replaces each value by 0, 1, 2... in order of first appearance. */
+export function encode(values: Float64Array): Float64Array {
+  const codes = new Map<number, number>();
+  return values.map((value) => {
+    if (Number.isNaN(value)) return value;
+    if (!codes.has(value)) codes.set(value, codes.size);
+    return codes.get(value) as number;
+  });
+}
