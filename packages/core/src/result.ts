@@ -47,8 +47,15 @@ export type GraphAttributes = {
   /** All that is needed to repeat the run. */
   options: Record<string, unknown>;
   rows: number;
+  /** The stage that an incomplete run had reached. */
+  stoppedIn?: string;
+  /** The links that `minStability` dropped, with the share of subsamples that had them. */
+  unstable?: { pair: [string, string]; link: number }[];
+  /** True where the links came from a caller's graph, and were only directed. */
+  linksGiven?: boolean;
 };
 
+/** Ours are `setAside: true` on a variable that was not analysed, and `column` and `lag` on a lagged copy. */
 export type NodeAttributes = Record<string, unknown>;
 
 export type CausalDag = DirectedGraph<NodeAttributes, EdgeAttributes, GraphAttributes>;
