@@ -11,6 +11,7 @@ export {
   toDot,
 } from "@causeflow/export";
 
+export {
   type FitOptions,
   fitDirection,
   type LocationScale,
