@@ -1,0 +1,106 @@
+// What a run and its workers keep in Redis. All of it is data, checked against a schema when it is read.
+import { InputError } from "@causeflow/core";
+import { knowledgeOptionsShape } from "@causeflow/pc/options";
+import type { Redis } from "ioredis";
+import { z } from "zod";
+import type { Job, Workload } from "../executors/executor.js";
+import { searchOptionsShape, taskSettingsShape } from "../options.js";
+import { taskSchema } from "../search/tasks.js";
+import { VERSION } from "../version.js";
+import { commit } from "./connection.js";
+
+export const PREFIX = "causeflow";
+/** A queue for each version: a worker never takes a task that it might answer differently. */
+export const QUEUE = `tasks-${VERSION}`;
+/** How often a run renews its keys, and a worker its place on the roster. */
+export const HEARTBEAT_MS = 1000;
+/** How long a run's keys outlive its last heartbeat; above the longest that planning a batch may hold its thread. */
+export const RUN_LEASE_SECONDS = 300;
+
+/** A hash of the run's workload, its columns and its outstanding parcels of jobs. */
+export const runKey = (run: string): string => `${PREFIX}:run:${run}`;
+/** A list of replies that the run has yet to read. */
+export const repliesKey = (run: string): string => `${runKey(run)}:replies`;
+export const parcelField = (parcel: number): string => `parcel:${parcel}`;
+
+/** What BullMQ carries. It only points to a parcel, so that all that matters expires with the run's keys. */
+export const ticketSchema = z.strictObject({ run: z.uuid(), parcel: z.int().min(0) });
+export type Ticket = z.output<typeof ticketSchema>;
+
+const parcelSchema = z.array(
+  z.union([taskSchema, z.strictObject({ kind: z.literal("subsample"), index: z.int().min(0) })]),
+);
+
+export const replySchema = z.union([
+  z.strictObject({ parcel: z.int(), results: z.array(z.unknown()) }),
+  z.strictObject({ parcel: z.int(), failure: z.strictObject({ message: z.string(), inputFault: z.boolean() }) }),
+]);
+export type Reply = z.output<typeof replySchema>;
+
+const outlineSchema = z.strictObject({
+  rows: z.int().min(1),
+  variables: z.array(z.strictObject({ name: z.string(), kind: z.enum(["continuous", "categorical"]) })),
+  settings: z.strictObject(taskSettingsShape),
+  resampling: z
+    .strictObject({
+      search: z.strictObject(searchOptionsShape),
+      knowledge: z.strictObject(knowledgeOptionsShape),
+      nodes: z.array(z.strictObject({ name: z.string(), column: z.string(), lag: z.int().min(0) })),
+      timeOrder: z.array(z.int().min(0)).optional(),
+    })
+    .optional(),
+});
+
+/** Sets fields of a run's hash, and its expiry with them. */
+export function writeFields(redis: Redis, run: string, fields: Record<string, string | Buffer>): Promise<void> {
+  return commit(redis.multi().hset(runKey(run), fields).expire(runKey(run), RUN_LEASE_SECONDS));
+}
+
+/** A field for each column, since Redis bounds the size of one value. */
+export async function writeWorkload(redis: Redis, run: string, { dataset, ...rest }: Workload): Promise<void> {
+  const outline = {
+    rows: dataset.rows,
+    variables: dataset.variables.map(({ name, kind }) => ({ name, kind })),
+    ...rest,
+  };
+  const columns = dataset.variables.map(({ values }, at) => [
+    `column:${at}`,
+    Buffer.from(values.buffer, values.byteOffset, values.byteLength),
+  ]);
+  await writeFields(redis, run, { outline: JSON.stringify(outline), ...Object.fromEntries(columns) });
+}
+
+export async function assertWorkloadPresent(redis: Redis, run: string): Promise<void> {
+  if (await redis.hexists(runKey(run), "outline")) return;
+  throw new InputError("Redis no longer has this run's data: the server was restarted, or the data expired.");
+}
+
+export async function readWorkload(redis: Redis, run: string): Promise<Workload> {
+  await assertWorkloadPresent(redis, run);
+  const { rows, variables, ...rest } = outlineSchema.parse(
+    JSON.parse(String(await redis.hget(runKey(run), "outline"))),
+  );
+  const columns = variables.map(async (variable, at) => {
+    const bytes = await redis.hgetBuffer(runKey(run), `column:${at}`);
+    if (bytes?.length !== 8 * rows) throw new Error(`Column ${at} of the run is missing or cut short.`);
+    return { ...variable, values: new Float64Array(new Uint8Array(bytes).buffer) };
+  });
+  return { dataset: { rows, variables: await Promise.all(columns) }, ...rest };
+}
+
+/** Undefined if the parcel has been answered or withdrawn, or its run has ended. */
+export async function readParcel(redis: Redis, { run, parcel }: Ticket): Promise<Job[] | undefined> {
+  const text = await redis.hget(runKey(run), parcelField(parcel));
+  return text === null ? undefined : parcelSchema.parse(JSON.parse(text));
+}
+
+const PUSH_IF_RUNNING = `
+  if redis.call("EXISTS", KEYS[1]) == 1 then
+    redis.call("RPUSH", KEYS[2], ARGV[1])
+    redis.call("EXPIRE", KEYS[2], ARGV[2])
+  end`;
+
+/** A reply to a run that has ended is dropped, and so leaves nothing behind. */
+export async function writeReply(redis: Redis, run: string, reply: Reply): Promise<void> {
+  await redis.eval(PUSH_IF_RUNNING, 2, runKey(run), repliesKey(run), JSON.stringify(reply), RUN_LEASE_SECONDS);
+}

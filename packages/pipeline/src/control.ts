@@ -1,0 +1,60 @@
+import type { CausalDag, CausalGraph, Notice } from "@causeflow/core";
+import { filter, lastValueFrom, Observable, timer } from "rxjs";
+import type { DiscoveryEvent } from "./events.js";
+import type { Settings } from "./options.js";
+import { whenAborted } from "./pause.js";
+
+/** The reason with which a run is halted when it should still give the graph so far. */
+export class EarlyStop extends Error {
+  toNotice(consequence: string): Notice {
+    return { code: "stopped", message: `${this.message} ${consequence}`, columns: [] };
+  }
+}
+
+/** A run's line to its subscriber. */
+export interface Control {
+  emit(event: DiscoveryEvent): void;
+  /** Aborted when work must end: with an `EarlyStop`, or with any other reason if no result is wanted. */
+  readonly halt: AbortSignal;
+}
+
+/** Starts `run` for each subscriber, and ends its events with the graph that it resolves to. */
+export function observeRun(
+  { signal, stop, timeLimit }: Settings,
+  run: (control: Control) => Promise<CausalGraph>,
+): Observable<DiscoveryEvent> {
+  return new Observable((subscriber) => {
+    const halting = new AbortController();
+    const haltOn = (trigger: Observable<unknown>, reason: () => unknown): void =>
+      subscriber.add(trigger.subscribe(() => halting.abort(reason())));
+    if (signal) haltOn(whenAborted(signal), () => signal.reason);
+    if (stop) haltOn(whenAborted(stop), () => new EarlyStop("The run was interrupted."));
+    if (timeLimit) haltOn(timer(1000 * timeLimit), () => new EarlyStop("The run reached its time limit."));
+
+    const announced = new Set<string>();
+    const emit = (event: DiscoveryEvent): void => {
+      if (event.type === "notice") {
+        if (announced.has(event.notice.message)) return;
+        announced.add(event.notice.message);
+      }
+      subscriber.next(event);
+    };
+    const finish = (graph: CausalGraph): void => {
+      signal?.throwIfAborted();
+      for (const notice of graph.getAttribute("notices")) emit({ type: "notice", notice });
+      emit(
+        graph.getAttribute("kind") === "dag" ? { type: "dag", graph: graph as CausalDag } : { type: "cpdag", graph },
+      );
+      subscriber.complete();
+    };
+    run({ emit, halt: halting.signal })
+      .then(finish)
+      .catch((error) => subscriber.error(error));
+    return () => halting.abort();
+  });
+}
+
+/** Subscribes to a run, and resolves to the graph of its last event. */
+export async function resultOf(events: Observable<DiscoveryEvent>): Promise<CausalGraph> {
+  return (await lastValueFrom(events.pipe(filter((event) => "graph" in event)))).graph;
+}

@@ -1,0 +1,103 @@
+import { availableParallelism, totalmem } from "node:os";
+import { InputError } from "@causeflow/core";
+import type { Staffing } from "./executors/local.js";
+import type { Settings } from "./options.js";
+import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
+
+/** A sparse graph's costs on one core, with the default test and direction test. A dense graph costs more. */
+const COST = {
+  /** The marginal test of every pair. */
+  secondsPerPairRow: 2e-8,
+  /** The conditional tests around a variable. */
+  secondsPerVariableRow: 1e-5,
+  /** The flows fitted at a variable, which use a bounded number of rows. */
+  secondsPerVariableFitted: 0.03,
+  /** One exact KCI test. */
+  secondsPerRowCubed: 1e-9,
+  /** Node, our modules and a thread's bounded caches. */
+  bytesPerThread: 120e6,
+  /** The table, the data set and its shared copy. */
+  bytesPerCell: 40,
+  /** A thread's kernel features. */
+  bytesPerThreadCell: 16,
+  /** What a search keeps about every pair. */
+  bytesPerPair: 32,
+  /** The rows x rows matrices of one exact KCI test. */
+  bytesPerRowSquared: 48,
+};
+
+/** Starting a thread costs about this much, so a shorter run is left to the calling thread. */
+const THREAD_START_SECONDS = 0.3;
+/** Threads that may join a run that looked short, in case it proves dense. */
+const MIN_THREADS_ON_CALL = 4;
+
+export interface Shape {
+  rows: number;
+  variables: number;
+}
+
+export interface Machine {
+  cores: number;
+  bytes: number;
+}
+
+export interface Estimate extends Staffing {
+  /** On one core. */
+  cpuSeconds: number;
+  bytes: number;
+}
+
+export function thisMachine(): Machine {
+  return { cores: availableParallelism(), bytes: Math.min(totalmem(), process.constrainedMemory() || Infinity) };
+}
+
+function searchSeconds({ rows, variables }: Shape, { test, stopAfter }: Settings): number {
+  const pairs = (variables * (variables - 1)) / 2;
+  const testing =
+    test === "kci"
+      ? COST.secondsPerRowCubed * rows ** 3 * pairs
+      : rows * (COST.secondsPerPairRow * pairs + COST.secondsPerVariableRow * variables);
+  return testing + (stopAfter ? 0 : COST.secondsPerVariableFitted * variables);
+}
+
+function peakBytes({ rows, variables }: Shape, { test, resamples = 0 }: Settings, threads: number): number {
+  const cells = rows * variables;
+  const search = (COST.bytesPerPair * variables * (variables - 1)) / 2;
+  const thread =
+    COST.bytesPerThread + COST.bytesPerThreadCell * cells + (test === "kci" ? COST.bytesPerRowSquared * rows ** 2 : 0);
+  // Each thread that takes a subsample runs a search of its own.
+  return COST.bytesPerCell * cells + search * (1 + Math.min(resamples, threads)) + thread * threads;
+}
+
+const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
+
+/** What a run will cost and how many threads it gets. Throws if it cannot fit in the machine's memory. */
+export function estimateRun(shape: Shape, settings: Settings, machine: Machine): Estimate {
+  const subsample = { ...shape, rows: SUBSAMPLE_SHARE * shape.rows };
+  const cpuSeconds = searchSeconds(shape, settings) + (settings.resamples ?? 0) * searchSeconds(subsample, settings);
+  const bytesOn = (threads: number): number => peakBytes(shape, settings, threads);
+  const asked = settings.redis === undefined ? settings.workers : 1;
+  const useful = Math.max(MIN_THREADS_ON_CALL, Math.floor(cpuSeconds / THREAD_START_SECONDS));
+  let fitting = asked ?? Math.min(machine.cores, useful);
+  while (fitting > 0 && bytesOn(fitting) > machine.bytes) fitting--;
+
+  if (fitting < (asked ?? 1)) {
+    const remedy =
+      fitting > 0
+        ? `Use --workers ${fitting}.`
+        : settings.test === "kci"
+          ? "Use --test kernel."
+          : "Choose fewer variables, with --columns or --top-variance.";
+    throw new InputError(
+      `${shape.rows} samples x ${shape.variables} variables need about ${gigabytes(bytesOn(asked ?? 1))} of memory, ` +
+        `and this machine has ${gigabytes(machine.bytes)}. ${remedy}`,
+    );
+  }
+  const looksShort = asked === undefined && cpuSeconds < 2 * THREAD_START_SECONDS;
+  return {
+    cpuSeconds,
+    bytes: bytesOn(fitting),
+    workers: fitting,
+    soloMs: looksShort ? 2000 * THREAD_START_SECONDS : 0,
+  };
+}

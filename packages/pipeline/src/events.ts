@@ -1,0 +1,18 @@
+import type { CausalDag, CausalGraph, Notice } from "@causeflow/core";
+import type { SearchEvent, Stage } from "./search/types.js";
+
+export type RunStage = Stage | "resample";
+
+/** What a run tells its subscriber. The last event holds the result: `dag`, or `cpdag` under `stopAfter`. */
+export type DiscoveryEvent =
+  /** What the table came to after preparation. Always first. */
+  | { type: "read"; rows: number; variables: string[] }
+  | { type: "notice"; notice: Notice }
+  /** For a sparse graph, on `workers` threads; `bytes` is the peak memory of this process. */
+  | { type: "estimate"; seconds: number; bytes: number; workers: number }
+  | { type: "stage"; stage: RunStage }
+  /** Tasks of the stage, or subsamples. `total` grows as a stage finds more to do. */
+  | { type: "progress"; stage: RunStage; done: number; total: number }
+  | Extract<SearchEvent, { type: "edge-removed" | "edge-directed" }>
+  | { type: "cpdag"; graph: CausalGraph }
+  | { type: "dag"; graph: CausalDag };

@@ -1,0 +1,124 @@
+import { directionOptionsShape } from "@causeflow/orientation/options";
+import { knowledgeOptionsShape } from "@causeflow/pc/options";
+import { prepareOptionsShape } from "@causeflow/table/options";
+import { z } from "zod";
+import type { CustomScorer, CustomTest } from "./search/types.js";
+
+const test = z.enum(["kernel", "kci", "fisher-z"]);
+const workers = z.int().min(1).max(1024).optional();
+// Anything is taken as text here, so that no message about a bad value quotes a password.
+const redis = z.coerce.string<string | URL>();
+
+/** What a task's result depends on, beside the data. */
+export const taskSettingsShape = {
+  test: test.default("kernel").describe("independence test: low-rank kernel, exact kernel, or linear"),
+  ...directionOptionsShape,
+};
+
+export const searchOptionsShape = {
+  alpha: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .optional()
+    .describe("level of the tests, between 0 and 1 (default: tighter as the variables grow in number)"),
+  maxDepth: z.int().min(0).max(20).optional().describe("most variables that a test conditions on, 0 to 20"),
+  refine: z.boolean().default(true).describe("repair colliders, restore lost edges and drop false ones after PC"),
+  stopAfter: z.enum(["cpdag"]).optional().describe("give PC's own answer, with some edges left undirected"),
+};
+
+const stabilityOptionsShape = {
+  resamples: z
+    .int()
+    .min(0)
+    .max(10_000)
+    .optional()
+    .describe("repeat the discovery on this many subsamples, up to 10,000, to measure each edge's stability"),
+  minStability: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("drop the links, and leave undecided the directions, found in a smaller share of the subsamples, 0 to 1"),
+};
+
+/** Where and for how long a run goes on. None of it reaches the result. */
+const runOptionsShape = {
+  workers: workers.describe("threads that compute; 1 starts none (default: by cores and job size)"),
+  timeLimit: z
+    .number()
+    .gt(0)
+    .max(2_000_000)
+    .optional()
+    .describe("seconds after which to stop and give the graph so far"),
+  checkpoint: z.string().min(1).optional().describe("folder in which to save finished tasks, and from which to resume"),
+  redis: redis.optional().describe("URL of the Redis server through which `causeflow worker` machines take the tasks"),
+};
+
+/** The options that the command line has too. */
+export const discoverOptionsShape = {
+  ...prepareOptionsShape,
+  ...taskSettingsShape,
+  ...searchOptionsShape,
+  knowledge: z.string().min(1).optional().describe("a Tetrad knowledge file"),
+  ...knowledgeOptionsShape,
+  ...stabilityOptionsShape,
+  ...runOptionsShape,
+};
+
+function callback<Callback>(): z.ZodCustom<Callback, Callback> {
+  return z.custom<Callback>((value) => typeof value === "function", "Expected a function");
+}
+
+export const discoverOptions = z.strictObject({
+  ...discoverOptionsShape,
+  test: z
+    .union([test, callback<CustomTest>()], `Expected ${test.options.join(", ")}, or in the library a function`)
+    .default("kernel"),
+  /** The caller's own direction test, in place of `method`. */
+  scorer: callback<CustomScorer>().optional(),
+  /** Aborting it rejects the run. */
+  signal: z.instanceof(AbortSignal).optional(),
+  /** Aborting it ends the run with the graph so far, as the time limit does. */
+  stop: z.instanceof(AbortSignal).optional(),
+});
+
+const ONLY_FOR_DISCOVER = { stopAfter: true, resamples: true, minStability: true } as const;
+
+export const orientOptionsShape = z.object(discoverOptionsShape).omit(ONLY_FOR_DISCOVER).shape;
+export const orientOptions = discoverOptions.omit(ONLY_FOR_DISCOVER);
+
+export const workerOptionsShape = {
+  redis: redis.describe("URL of the Redis server to take tasks from"),
+  workers: workers.describe("threads that compute (default: one for each core)"),
+};
+
+export const workerOptions = z.strictObject({
+  ...workerOptionsShape,
+  /** Hears of runs joined and left, and of trouble with Redis. */
+  log: callback<(message: string) => void>().optional(),
+});
+
+export type DiscoverOptions = z.input<typeof discoverOptions>;
+export type OrientOptions = z.input<typeof orientOptions>;
+export type WorkerOptions = z.input<typeof workerOptions>;
+
+/** The options with their defaults filled in. */
+export type Settings = z.output<typeof discoverOptions>;
+export type SearchSettings = z.output<z.ZodObject<typeof searchOptionsShape>>;
+
+/** The settings that `shape` has, without the ones left out. */
+export function settingsIn<Shape extends object, From extends object>(
+  shape: Shape,
+  settings: From,
+): Pick<From, keyof Shape & keyof From> {
+  const entries = Object.entries(settings).filter(([name, value]) => name in shape && value !== undefined);
+  return Object.fromEntries(entries) as Pick<From, keyof Shape & keyof From>;
+}
+
+/** What a result records: plain JSON, in name order, that repeats the run when it is passed back as options. */
+export function repeatableOptions({ knowledge, signal, stop, ...settings }: Settings): Record<string, unknown> {
+  const entries = Object.entries(settings).filter(([name]) => !(name in runOptionsShape));
+  const sorted = Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+  return JSON.parse(JSON.stringify(sorted, (_, value) => (typeof value === "function" ? "custom" : value)));
+}

@@ -1,0 +1,29 @@
+import type { Dataset } from "@causeflow/core";
+import { type Arrow, type Knowledge, restrictKnowledge, type TimedNode } from "@causeflow/pc";
+import type { SearchRequest } from "./search/types.js";
+
+/** What a search starts from. Arrows go by position in `nodes`, of which `dataset` may lack some. */
+export interface Premises {
+  dataset: Dataset;
+  nodes: readonly TimedNode[];
+  knowledge: Knowledge;
+  /** The undirected edges of a caller's graph, whose arrows are among the required ones. */
+  links?: readonly Arrow[];
+}
+
+/** The premises as a search takes them: by position among the analysed variables. */
+export function toRequest({
+  dataset,
+  nodes,
+  knowledge,
+  links,
+}: Premises): Pick<SearchRequest, "dataset" | "knowledge" | "start"> {
+  const positions = new Map(nodes.map((node, at) => [node.name, at]));
+  const kept = dataset.variables.map((variable) => positions.get(variable.name) ?? -1);
+  const restricted = restrictKnowledge(knowledge, kept);
+  const start = links && {
+    arrows: restricted.required,
+    links: restrictKnowledge({ ...knowledge, required: links }, kept).required,
+  };
+  return { dataset, knowledge: restricted, start };
+}

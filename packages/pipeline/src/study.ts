@@ -1,0 +1,109 @@
+import { readFile } from "node:fs/promises";
+import { InputError, MIN_ROWS, type Notice } from "@causeflow/core";
+import { compileKnowledge, knowledgeOptionsShape, parseTetradKnowledge, type TimedNode } from "@causeflow/pc";
+import { type Data, type Prepared, prepare, prepareOptionsShape, toTable } from "@causeflow/table";
+import { laggedName } from "@causeflow/table/prepare/lags";
+import { listed } from "@causeflow/table/wording";
+import type { Workload } from "./executors/executor.js";
+import { combine, type GivenGraph } from "./given-graph.js";
+import { type Settings, searchOptionsShape, settingsIn, taskSettingsShape } from "./options.js";
+import type { Premises } from "./request.js";
+import { subsampleSize } from "./resampling/rows.js";
+
+/** A run's inputs, checked and in canonical form. */
+export interface Study extends Premises {
+  /** With the knowledge file's content in place of its path. */
+  settings: Settings;
+  notices: Notice[];
+  timeOrder?: readonly number[];
+}
+
+/** Checks everything that can be checked before the search. With a `given` graph, its nodes are the variables. */
+export async function prepareStudy(data: Data, options: Settings, given?: GivenGraph): Promise<Study> {
+  const settings = await withKnowledgeFile(options);
+  const prepared = given
+    ? prepareNodes(data, settings, given)
+    : prepare(data, settingsIn(prepareOptionsShape, settings));
+  const { dataset, notices, timeOrder } = prepared;
+  assertCanResample(settings, dataset.rows);
+  const nodes = timedNodes(prepared);
+  const knowledge = compileKnowledge(settings, nodes);
+  return {
+    settings,
+    dataset,
+    notices,
+    nodes,
+    timeOrder: timeOrder && Array.from(timeOrder),
+    ...(given ? combine(given, knowledge, prepared.nodes) : { knowledge }),
+  };
+}
+
+export function workloadOf({ dataset, nodes, timeOrder, settings }: Study): Workload {
+  // Tasks still have a use for a test of ours when the caller's own decides the links.
+  const test = typeof settings.test === "function" ? "kernel" : settings.test;
+  const resampling = {
+    search: settingsIn(searchOptionsShape, settings),
+    knowledge: settingsIn(knowledgeOptionsShape, settings),
+    nodes,
+    timeOrder,
+  };
+  return {
+    dataset,
+    settings: { ...settingsIn(taskSettingsShape, settings), test },
+    ...(settings.resamples ? { resampling } : {}),
+  };
+}
+
+async function withKnowledgeFile({ knowledge: path, ...settings }: Settings): Promise<Settings> {
+  if (path === undefined) return settings;
+  const bytes = await readFile(path).catch((error) => {
+    throw new InputError(`Cannot read the knowledge file: ${error.message}`);
+  });
+  const file = parseTetradKnowledge(new TextDecoder().decode(bytes));
+  if (file.tiers.length > 0 && settings.tiers?.length)
+    throw new InputError("Give tiers in the knowledge file or with --tiers, not both.");
+  return {
+    ...settings,
+    require: [...file.require, ...(settings.require ?? [])],
+    forbid: [...file.forbid, ...(settings.forbid ?? [])],
+    tiers: [...file.tiers, ...(settings.tiers ?? [])],
+  };
+}
+
+function prepareNodes(data: Data, settings: Settings, given: GivenGraph): Prepared {
+  const table = toTable(data);
+  const lags = Array.from({ length: settings.lags + 1 }, (_, lag) => lag);
+  const sources = new Map(table.columns.flatMap(({ name }) => lags.map((lag) => [laggedName(name, lag), name])));
+  const names = given.nodes.map((node) => node.key);
+  const assertAll = (holds: (name: string) => boolean, complaint: string): void => {
+    const others = names.filter((name) => !holds(name));
+    if (others.length > 0) throw new InputError(`The graph has ${listed(others)}, which ${complaint}.`);
+  };
+  assertAll((name) => sources.has(name), "the data has no column for");
+  const columns = names.flatMap((name) => sources.get(name) ?? []);
+  const prepared = prepare(table, { ...settingsIn(prepareOptionsShape, settings), columns });
+  const variables = new Set(prepared.nodes);
+  assertAll((name) => variables.has(name), "the analysis leaves out as excluded, dates or identifiers");
+  return prepared;
+}
+
+function timedNodes({ nodes, lags }: Prepared): TimedNode[] {
+  return nodes.map((name) => {
+    const lag = lags.get(name) ?? 0;
+    return { name, lag, column: name.slice(0, name.length - laggedName("", lag).length) };
+  });
+}
+
+function assertCanResample({ resamples, minStability, test, scorer }: Settings, rows: number): void {
+  if (minStability !== undefined && !resamples)
+    throw new InputError("--min-stability needs --resamples, such as --resamples 100.");
+  if (!resamples) return;
+  if (typeof test === "function" || scorer) {
+    throw new InputError("A test or scorer of your own is not told which rows to use, so it cannot go with resamples.");
+  }
+  if (subsampleSize(rows) < MIN_ROWS) {
+    throw new InputError(
+      `Subsamples of ${rows} rows would have ${subsampleSize(rows)}, and a test needs ${MIN_ROWS}. Leave out --resamples.`,
+    );
+  }
+}
