@@ -39,11 +39,11 @@ export function faultsOf(columns: readonly Column[]): string[] {
 }
 
 /** The fault of names that occur more than once, if any do. */
-export function duplicateFaults(names: readonly string[]): string[] {
+export function duplicateFaults(names: readonly string[], bearer = "variable"): string[] {
   const seen = new Set<string>();
   const repeated = new Set<string>();
   for (const name of names) (seen.has(name) ? repeated : seen).add(name);
   return repeated.size === 0
     ? []
-    : [`Duplicate names: ${listed([...repeated])}. Give each variable a name of its own.`];
+    : [`Duplicate names: ${listed([...repeated])}. Give each ${bearer} a name of its own.`];
 }

@@ -1,0 +1,48 @@
+import { createReadStream, statSync } from "node:fs";
+import { Readable } from "node:stream";
+import { createGunzip } from "node:zlib";
+import { InputError } from "@causeflow/core";
+import { MAX_BYTES, refuseBytes } from "../limits.js";
+
+/** Small enough that a chunk's cells die young, large enough that a wide row spans few. */
+const CHUNK_BYTES = 2 ** 18;
+
+const REASONS = new Map([
+  ["ENOENT", "there is no such file"],
+  ["EISDIR", "it is a folder, not a file"],
+  ["EACCES", "permission is denied"],
+  ["Z_BUF_ERROR", "the gzip data is cut short, as after an unfinished download"],
+  ["Z_DATA_ERROR", "the gzip data is damaged"],
+]);
+
+/** A file's content in pieces, which are never joined, so that it is in memory only once. */
+export type Bytes = readonly Buffer[];
+
+export function startsWith(bytes: Bytes, signature: string): boolean {
+  return Buffer.concat(bytes.slice(0, signature.length), signature.length).toString("latin1") === signature;
+}
+
+async function collect(stream: AsyncIterable<Buffer>): Promise<Bytes> {
+  const chunks: Buffer[] = [];
+  let length = 0;
+  for await (const chunk of stream) {
+    length += chunk.length;
+    refuseBytes(length, MAX_BYTES);
+    chunks.push(chunk);
+  }
+  return chunks;
+}
+
+/** The content of a file, or of standard input for "-", after gunzip. */
+export async function readBytes(path: string): Promise<Bytes> {
+  try {
+    if (path !== "-") refuseBytes(statSync(path).size, MAX_BYTES);
+    const bytes = await collect(path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }));
+    if (!startsWith(bytes, "\x1f\x8b")) return bytes;
+    return await collect(Readable.from(bytes).pipe(createGunzip({ chunkSize: CHUNK_BYTES })));
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code === undefined) throw error;
+    throw new InputError(`Cannot read ${path}: ${REASONS.get(code) ?? message}.`, { cause: error });
+  }
+}

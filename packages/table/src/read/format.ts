@@ -1,0 +1,56 @@
+// Works out how a file spells its numbers and its missing cells.
+import { InputError } from "@causeflow/core";
+import type { Cell, CellFormat, DecimalMark } from "../cells/cell.js";
+import { isNumber, parseNumber } from "../cells/numbers.js";
+import type { ReadSettings } from "../options.js";
+import { quoted } from "../wording.js";
+import type { Grid, Row } from "./rows.js";
+
+/** Enough cells that a few slips cannot outvote the rest. */
+const DECISIVE_CELLS = 200;
+
+/** The mark that most of the telling cells use: 0.5 and 1,234.5 tell, and 1,234 does not. */
+function findDecimal(body: Grid, separator: string | undefined): DecimalMark {
+  const votes = { point: 0, comma: 0 };
+  let doubtful: { cell: string; line: number } | undefined;
+  for (const { cells, line } of body()) {
+    for (const cell of cells) {
+      if (typeof cell === "number" || !(cell.includes(".") || cell.includes(","))) continue;
+      const [withPoint, withComma] = [parseNumber(cell, "point"), parseNumber(cell, "comma")];
+      if (Number.isNaN(withPoint) !== Number.isNaN(withComma)) votes[Number.isNaN(withPoint) ? "comma" : "point"]++;
+      // A file with commas between its cells has points in its numbers; elsewhere only a semicolon makes 1.234 doubtful.
+      else if (!Number.isNaN(withPoint) && (cell.includes(",") ? separator !== "," : separator === ";")) {
+        doubtful ??= { cell, line };
+      }
+    }
+    if (votes.point + votes.comma >= DECISIVE_CELLS) break;
+  }
+  if (doubtful && votes.point === votes.comma) {
+    throw new InputError(
+      `Line ${doubtful.line} has ${quoted(doubtful.cell)}, whose mark may be for decimals or for thousands. Pass --decimal point or --decimal comma.`,
+    );
+  }
+  return votes.comma > votes.point ? "comma" : "point";
+}
+
+/** Such as Kenneth French's "Missing data are indicated by -99.99 or -999." */
+function declaredMissing(preamble: readonly Row[]): string[] {
+  const notes = preamble.map(({ cells }) => cells.join(" ")).filter((note) => /missing/i.test(note));
+  return notes.flatMap((note) => note.match(/-99+(\.9+)?\b/g) ?? []);
+}
+
+export function formatOf(settings: ReadSettings, decimal: DecimalMark, preamble: readonly Row[] = []): CellFormat {
+  const spellings = [...settings.missing, ...declaredMissing(preamble)].map((spelling) => spelling.trim());
+  const numbers = spellings.filter(isNumber).map((spelling) => parseNumber(spelling.replace(",", "."), "point"));
+  const missing = new Set<Cell>([...spellings, ...numbers.filter(Number.isFinite)]);
+  return { decimal, dateOrder: settings.dateOrder, missing, text: new Set(settings.text) };
+}
+
+export function findFormat(
+  body: Grid,
+  preamble: readonly Row[],
+  settings: ReadSettings,
+  separator?: string,
+): CellFormat {
+  return formatOf(settings, settings.decimal ?? findDecimal(body, separator), preamble);
+}

@@ -1,0 +1,54 @@
+// Tells a file's format from its first bytes, whatever its name says.
+import { InputError, type Notice } from "@causeflow/core";
+import type { ReadSettings } from "../options.js";
+import { type Bytes, startsWith } from "./bytes.js";
+import { delimitedGrid } from "./delimited.js";
+import { parquetGrid } from "./parquet.js";
+import type { Grid } from "./rows.js";
+import { decode } from "./text.js";
+import { workbookGrid } from "./workbook.js";
+
+const SAVE_AS = "Save the table as CSV, xlsx or Parquet.";
+const UNREADABLE: [signature: string, what: string, remedy: string][] = [
+  ["\xd0\xcf\x11\xe0", "an old (xls) or encrypted Excel workbook", SAVE_AS],
+  ["\x89HDF", "HDF5", SAVE_AS],
+  ["ARROW1", "Arrow (Feather)", SAVE_AS],
+  ["X\n\0\0", "R data", SAVE_AS],
+  ["RDX3\n", "R data", SAVE_AS],
+  ["%PDF", "a PDF", SAVE_AS],
+  ["%%MatrixMarket", "a sparse matrix", SAVE_AS],
+  ["<!DOCTYPE", "a web page, as a failed download may leave", "Download the table again."],
+  ["<!doctype", "a web page, as a failed download may leave", "Download the table again."],
+  ["<html", "a web page, as a failed download may leave", "Download the table again."],
+  ['{"', "JSON", SAVE_AS],
+  ["{\n", "JSON", SAVE_AS],
+  ["[{", "JSON", SAVE_AS],
+  ["[\n", "JSON", SAVE_AS],
+  ["BZh9", "compressed with bzip2", "Unpack it first."],
+  ["\xfd7zXZ", "compressed with xz", "Unpack it first."],
+  ["\x28\xb5\x2f\xfd", "compressed with zstd", "Unpack it first."],
+];
+
+export interface Source {
+  grid: Grid;
+  notices: Notice[];
+  /** Of delimited text. */
+  separator?: string;
+}
+
+export function isParquet(bytes: Bytes): boolean {
+  return startsWith(bytes, "PAR1\x15");
+}
+
+/** The rows of a workbook, a Parquet file or delimited text. */
+export async function openSource(
+  bytes: Bytes,
+  { sheet, encoding, separator }: Pick<ReadSettings, "sheet" | "encoding" | "separator">,
+): Promise<Source> {
+  for (const [signature, what, remedy] of UNREADABLE) {
+    if (startsWith(bytes, signature)) throw new InputError(`The file is ${what}, which cannot be read. ${remedy}`);
+  }
+  if (startsWith(bytes, "PK\x03\x04")) return workbookGrid(bytes, sheet);
+  if (isParquet(bytes)) return { grid: await parquetGrid(bytes), notices: [] };
+  return { ...delimitedGrid(await decode(bytes, encoding), separator), notices: [] };
+}

@@ -1,0 +1,52 @@
+import { isAscii } from "node:buffer";
+import { InputError } from "@causeflow/core";
+import { quoted } from "../wording.js";
+import { type Bytes, readBytes } from "./bytes.js";
+
+const SAMPLE_BYTES = 4096;
+/** chardet is sure of an encoding only after several characters, which one accented name does not give it. */
+const SAMPLE_REPEATS = 4;
+
+/** Text in pieces, with "\n" for every line end. Each call starts again from the top. */
+export type Text = () => Iterable<string>;
+
+/** The cells that can tell encodings apart, which in a table of numbers may be few and far down. */
+function sampleOf(bytes: Bytes): Buffer {
+  let sample = "";
+  for (const chunk of bytes) {
+    if (isAscii(chunk) || sample.length > SAMPLE_BYTES) continue;
+    const cells = chunk.toString("latin1").split(/[\n\r\t,;"]/);
+    sample += `${cells.filter((cell) => /[\x80-\xff]/.test(cell)).join(" ")} `;
+  }
+  return sample
+    ? Buffer.from(
+        sample.slice(0, SAMPLE_BYTES).repeat(sample.length > SAMPLE_BYTES / SAMPLE_REPEATS ? 1 : SAMPLE_REPEATS),
+        "latin1",
+      )
+    : (bytes[0]?.subarray(0, 64) ?? Buffer.alloc(0));
+}
+
+export async function decode(bytes: Bytes, wanted?: string): Promise<Text> {
+  const [{ default: iconv }, { detect }] = await Promise.all([import("iconv-lite"), import("chardet")]);
+  const encoding = wanted ?? detect(sampleOf(bytes)) ?? "utf-8";
+  if (!iconv.encodingExists(encoding)) {
+    throw new InputError(`The encoding ${quoted(encoding)} is unknown. Name one such as utf-8 with --encoding.`);
+  }
+  return function* () {
+    const decoder = iconv.getDecoder(encoding);
+    let held = "";
+    for (const chunk of bytes) {
+      const piece = held + decoder.write(chunk);
+      // The rest of a "\r\n" may be in the next chunk.
+      held = piece.endsWith("\r") ? "\r" : "";
+      yield (held ? piece.slice(0, -1) : piece).replace(/\r\n?/g, "\n");
+    }
+    yield (held && "\n") + (decoder.end() ?? "");
+  };
+}
+
+/** The text of a file ("-" is standard input), gzipped or not, in any usual encoding, with "\n" for line ends. */
+export async function readText(path: string, encoding?: string): Promise<string> {
+  const text = await decode(await readBytes(path), encoding);
+  return [...text()].join("");
+}
