@@ -29,3 +29,4 @@ export {
   type Simulation,
   simulate,
 } from "@causeflow/simulation";
+export { type Column, type Data, type PrepareOptions, type ReadOptions, readTable, Table } from "@causeflow/table";

@@ -1,7 +1,7 @@
 // Picks the rows of data from below the header, and leaves out comments, totals, footers and further tables.
 import type { Notice } from "@causeflow/core";
 import { refuseOversize } from "../limits.js";
-import { counted, quoted } from "../wording.js";
+import { counted } from "../wording.js";
 import type { Layout } from "./layout.js";
 import { fits, kindOf } from "./profile.js";
 import { extent, filled, type Grid, isComment, isValue, type Row, toName } from "./rows.js";
@@ -65,7 +65,7 @@ function* release(held: Held[], layout: Layout, { faults }: Findings): Iterable<
 }
 
 function skipFrom(row: Row, what: string, { notices }: Findings): void {
-  const message = `Skipped ${what} from line ${row.line} on: ${quoted(filled(row).join(", "))}.`;
+  const message = `Skipped ${what} from line ${row.line} on.`;
   notices.push({ code: "skipped-footer", message, columns: [] });
 }
 
