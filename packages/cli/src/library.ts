@@ -10,11 +10,14 @@ export {
   render,
   toDot,
 } from "@causeflow/export";
-
 export {
+  clusterMechanisms,
   type FitOptions,
   fitDirection,
   type LocationScale,
+  type Mechanism,
+  type MechanismClusters,
+  type MechanismOptions,
   type NumberColumn,
   orientPair,
   type PairOptions,

@@ -1,4 +1,7 @@
 export type { LocationScale } from "./flow/fit.js";
+export * from "./mixture/cluster.js";
+export * from "./mixture/direction.js";
+export * from "./mixture/options.js";
 export * from "./options.js";
 export { compareDirections, type DirectionComparison } from "./pair/compare.js";
 export type { NumberColumn } from "./pair/complete-rows.js";

@@ -1,0 +1,45 @@
+import { MIN_ROWS } from "@causeflow/core";
+import { hsic } from "@causeflow/independence";
+import { createRandom, deriveSeed } from "@causeflow/numerics";
+import type { MechanismSettings } from "./options.js";
+import { PAPER_ROWS, scoreByTheta } from "./paper/preset.js";
+import { canonicalPoints } from "./points.js";
+import { scoreByMixture } from "./robust/preset.js";
+
+export interface MixtureDirections {
+  /** The scores of x -> y and of y -> x. The lower wins. */
+  forward: number;
+  backward: number;
+  /** 0.5 to 1: how often such an answer proves right. */
+  confidence: number;
+  /** The rows that were fitted. */
+  rowsUsed: number;
+}
+
+/** `logOdds` turns the gap between the scores into the odds of being right; it was fitted to simulations. */
+const PRESETS = {
+  robust: { score: scoreByMixture, maxRows: 1000, logOdds: (gap: number, rows: number) => 1.5 * gap * Math.sqrt(rows) },
+  paper: { score: scoreByTheta, maxRows: PAPER_ROWS, logOdds: (gap: number) => 0.5 * gap },
+};
+
+/** A direction is no surer than the link: its odds stay below this level over the p-value of independence. */
+const LINK_LEVEL = 0.05;
+
+/** Which of two complete columns is better explained as a mixture of mechanisms acting on the other. */
+export function compareMixtureDirections(
+  x: Float64Array,
+  y: Float64Array,
+  { preset, seed }: Pick<MechanismSettings, "preset" | "seed">,
+): MixtureDirections {
+  const { score, maxRows, logOdds } = PRESETS[preset];
+  const points = canonicalPoints(x, y, maxRows, seed);
+  const rowsUsed = points.x.untied.length;
+  const [forward, backward] = [
+    [points.x, points.y],
+    [points.y, points.x],
+  ].map(([cause, effect]) => score(cause, effect, createRandom(deriveSeed(seed, "mixture"))));
+  const [cause, effect] = forward < backward ? [points.x, points.y] : [points.y, points.x];
+  const linkOdds = LINK_LEVEL / hsic(cause.untied, effect.untied).pValue;
+  const odds = Math.min(Math.exp(logOdds(Math.abs(forward - backward), rowsUsed)), linkOdds);
+  return { forward, backward, confidence: rowsUsed >= MIN_ROWS && odds > 1 ? 1 - 1 / (1 + odds) : 0.5, rowsUsed };
+}

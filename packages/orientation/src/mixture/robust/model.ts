@@ -1,0 +1,60 @@
+// effect = curve[k](cause) + exp(logScale[k] + spread(cause)) * noise, for mechanism k, or else the row is an outlier.
+import type { NoiseLaw } from "./noise-law.js";
+import type { Curve } from "./smoother.js";
+import { type Design, evaluate } from "./spline.js";
+
+export interface Mixture {
+  curves: Curve[];
+  /** The mechanisms' shares of the rows that are not outliers. */
+  shares: number[];
+  outlierShare: number;
+  logScales: number[];
+  /** How the log of the noise's scale changes with the cause; absent where it does not. */
+  spread?: Curve;
+  law: NoiseLaw;
+}
+
+/** What a mixture makes of some rows. The lists have one array for each mechanism. */
+export interface Posterior {
+  heights: Float64Array[];
+  /** exp(spread) at each row. */
+  stretch: Float64Array;
+  /** Divided by their scale. */
+  residuals: Float64Array[];
+  /** The probability that the mechanism made the row. What a row's lack of 1 is its probability of being an outlier. */
+  memberships: Float64Array[];
+  logLikelihood: number;
+}
+
+/** Outliers follow a Cauchy law of this scale, in standardized units: wider than the data, and with room for any value. */
+const OUTLIER_SCALE = 2;
+/** The noise may vary 20,000-fold along the cause. */
+const MAX_SPREAD = 5;
+
+/** EM's expectation step. */
+export function explain(mixture: Mixture, design: Design, y: Float64Array): Posterior {
+  const { curves, shares, outlierShare, logScales, spread, law } = mixture;
+  const heights = curves.map((curve) => evaluate(design, curve.coefficients));
+  const stretch = spread
+    ? evaluate(design, spread.coefficients).map((log) => Math.exp(Math.max(-MAX_SPREAD, Math.min(MAX_SPREAD, log))))
+    : new Float64Array(y.length).fill(1);
+  const totals = new Float64Array(y.length);
+  const [residuals, memberships] = [0, 1].map(() => curves.map(() => new Float64Array(y.length)));
+  heights.forEach((height, k) => {
+    const [scale, share] = [Math.exp(logScales[k]), shares[k] * (1 - outlierShare)];
+    const [residual, membership] = [residuals[k], memberships[k]];
+    for (let row = 0; row < y.length; row++) {
+      const precision = 1 / (scale * stretch[row]);
+      residual[row] = (y[row] - height[row]) * precision;
+      membership[row] = share * precision * law.density(residual[row]);
+      totals[row] += membership[row];
+    }
+  });
+  let logLikelihood = 0;
+  for (let row = 0; row < y.length; row++) {
+    totals[row] += (outlierShare * OUTLIER_SCALE) / (Math.PI * (OUTLIER_SCALE ** 2 + y[row] * y[row]));
+    logLikelihood += Math.log(totals[row]);
+  }
+  for (const membership of memberships) for (let row = 0; row < y.length; row++) membership[row] /= totals[row];
+  return { heights, stretch, residuals, memberships, logLikelihood };
+}
