@@ -23,3 +23,5 @@ await build({
 for (const file of readdirSync("packages/numerics/src").filter((name) => name.endsWith(".wasm"))) {
   copyFileSync(`packages/numerics/src/${file}`, `dist/${file}`);
 }
+copyFileSync("packages/export/src/report/report-assets.json", "dist/report-assets.json");
+copyFileSync("packages/export/result.schema.json", "dist/result.schema.json");

@@ -4,10 +4,14 @@ export {
   FORMATS,
   type Format,
   formatOfPath,
+  type NamedColumn,
+  type PictureFormat,
   parseGraph,
   type RenderOptions,
   readGraph,
   render,
+  renderMechanisms,
+  renderPair,
   toDot,
 } from "@causeflow/export";
 export {

@@ -18,6 +18,8 @@ const POINTS_PER_INCH = 72;
 const NODE_SPACING = 95;
 /** The free space around a node, so that the shortest edge still shows its arrowhead and dashes. */
 const CLEARANCE = 13;
+/** The pull to the centre, which gathers unlinked nodes round the rest. Repulsion balances it at NODE_SPACING. */
+const GRAVITY = 0.07;
 /** Graphviz has already untangled the graph; this many steps only pull its nodes apart. */
 const SPREADING_STEPS = 80;
 
@@ -27,7 +29,7 @@ export async function graphviz(dot: string, format: string): Promise<string> {
 }
 
 async function placeBoxes(graph: AnyGraph): Promise<Box[]> {
-  const dot = writeDot(graph, { graph: { label: undefined, overlap: undefined, splines: "none" } });
+  const dot = writeDot(graph, { graph: { overlap: undefined, splines: "none" } });
   const { objects = [] }: { objects?: { pos: string; width: string }[] } = JSON.parse(await graphviz(dot, "json0"));
   return objects.map(({ pos, width }) => {
     const [x, y] = pos.split(",").map(Number);
@@ -60,12 +62,11 @@ function spread(graph: AnyGraph, placed: Box[]): Box[] {
     .force(
       "repulsion",
       forceManyBody()
-        .strength(-120)
-        .theta(1.2)
-        .distanceMax(4 * NODE_SPACING),
+        .strength((-GRAVITY * NODE_SPACING ** 2) / Math.PI)
+        .theta(1.2),
     )
-    .force("x", forceX().strength(0.01))
-    .force("y", forceY().strength(0.01))
+    .force("x", forceX().strength(GRAVITY))
+    .force("y", forceY().strength(GRAVITY))
     .force("overlaps", forceCollide<Box>((box) => box.width / 2 + CLEARANCE).iterations(2))
     .tick(SPREADING_STEPS);
   return boxes;

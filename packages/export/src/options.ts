@@ -9,6 +9,6 @@ export const renderShape = {
     .int()
     .min(0)
     .max(5000)
-    .default(500)
-    .describe("How many sampled rows a report holds for its scatter plots; 0 leaves all data out"),
+    .default(1000)
+    .describe("The most sampled rows that a report holds for its plots, up to 5,000; 0 leaves all data out"),
 };

@@ -1,4 +1,5 @@
 import { InputError, parseOptions } from "@causeflow/core";
+import type { Data } from "@causeflow/table";
 import type { SerializedGraph } from "graphology-types";
 import { z } from "zod";
 import type { AnyGraph } from "./edges.js";
@@ -9,11 +10,15 @@ import { toDot } from "./write/dot.js";
 import { toGraphml } from "./write/graphml.js";
 import { withLayout } from "./write/positions.js";
 
-const renderSchema = z.strictObject({ ...renderShape, data: z.unknown().optional(), title: z.string().optional() });
+const renderSchema = z.strictObject({
+  ...renderShape,
+  data: z.custom<Data>().optional(),
+  title: z.string().optional(),
+});
 
-export interface RenderOptions extends Partial<z.input<z.ZodObject<typeof renderShape>>> {
+export interface RenderOptions extends z.input<z.ZodObject<typeof renderShape>> {
   /** The data that the graph was found in, as it was given to `discover`. The report's plots need it. */
-  data?: unknown;
+  data?: Data;
   /** The report's heading. */
   title?: string;
 }

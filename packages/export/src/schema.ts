@@ -4,9 +4,14 @@ import { z } from "zod";
 
 const share = z.number().min(0).max(1);
 const count = z.int().min(0);
+const pair = z.array(z.string()).length(2);
+const original = z
+  .unknown()
+  .optional()
+  .describe("After orient: a caller's own values of attributes that ours displaced");
 
 const separation = z.looseObject({
-  pair: z.array(z.string()).length(2),
+  pair,
   given: z.array(z.string()).describe("The separating set"),
   pValue: share,
   stage: z.enum(["skeleton", "refinement"]),
@@ -26,6 +31,20 @@ const graphAttributes = z.looseObject({
   complete: z.boolean().describe("False if the search was stopped before it finished"),
   options: z.looseObject({}).describe("All that is needed to repeat the run"),
   rows: count.describe("Rows analysed"),
+  stoppedIn: z.string().optional().describe("The stage that an incomplete search had reached"),
+  unstable: z
+    .array(z.looseObject({ pair, link: share }))
+    .optional()
+    .describe("The links that minStability dropped"),
+  linksGiven: z.boolean().optional().describe("True where the links came from a caller's graph"),
+  original,
+});
+
+// A caller's graph may use any of these names for something else, so none has a fixed type.
+const nodeAttributes = z.looseObject({
+  setAside: z.unknown().optional().describe("True on a constant, a copy or an exact total, which was not analysed"),
+  column: z.unknown().optional().describe("The column that a lagged copy was made from"),
+  lag: z.unknown().optional().describe("How many rows back a lagged copy is"),
 });
 
 const edgeAttributes = z.looseObject({
@@ -42,6 +61,7 @@ const edgeAttributes = z.looseObject({
       direction: share.describe("The share of those with this direction"),
     })
     .optional(),
+  original,
 });
 
 export const resultSchema = z
@@ -49,7 +69,7 @@ export const resultSchema = z
     options: z.looseObject({ type: z.enum(["directed", "mixed"]) }).describe("graphology's own options"),
     attributes: graphAttributes,
     nodes: z.array(
-      z.looseObject({ key: z.string().describe("A column's name"), attributes: z.looseObject({}).optional() }),
+      z.looseObject({ key: z.string().describe("A column's name"), attributes: nodeAttributes.optional() }),
     ),
     edges: z.array(
       z.looseObject({

@@ -1,5 +1,5 @@
+import { counted, grouped } from "@causeflow/table/wording";
 import type { AnyGraph, Edge } from "./edges.js";
-import { counted } from "./text.js";
 
 export const INCOMPLETE_WARNING = "Incomplete: the search was stopped before it finished.";
 
@@ -10,7 +10,7 @@ export function summarize(graph: AnyGraph, edges: Edge[]): string {
     undirected: tested.filter((edge) => !edge.directed).length,
     undecided: tested.filter((edge) => edge.directed && !edge.decided).length,
     provisional: edges.length - tested.length,
-  }).flatMap(([kind, count]) => (count > 0 ? [`${count.toLocaleString("en-US")} ${kind}`] : []));
+  }).flatMap(([kind, count]) => (count > 0 ? [`${grouped(count)} ${kind}`] : []));
   const rows: unknown = graph.getAttribute("rows");
   return [
     `${counted(graph.order, "variable")}, ${counted(edges.length, "edge")}`,

@@ -24,10 +24,6 @@ export function escapeMarkup(text: string): string {
   return xmlSafe(text).replace(/[&<>"'\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function formatShare(share: number): string {
   return `${Math.round(100 * share)}%`;
 }

@@ -1,8 +1,9 @@
 import { InputError } from "@causeflow/core";
+import { splitCells } from "@causeflow/table";
 import type { Attributes } from "graphology-types";
 import Papa from "papaparse";
 import type { AnyGraph } from "../edges.js";
-import { FORMULA } from "../write/csv.js";
+import { CSV_COLUMNS, FORMULA } from "../write/csv.js";
 import { graphOf, type Link, linkOf } from "./links.js";
 
 const SOURCE_TITLE = /^(?:source|src|from|cause|parent|tail|regulator|tf)(?:[ _.]?(?:node|gene|name|id))?$/i;
@@ -81,14 +82,11 @@ function bareLink(row: string[]): Link {
   );
 }
 
-/** Papa's guess counts cells per line, which a header alone, or names with commas in a tab-separated list, defeat. */
-function cellsOf(text: string, firstLine: string): string[][] {
-  const unquoted = firstLine.replace(/"[^"]*"/g, "");
-  const delimiter = ["\t", ",", ";", "|"].find((candidate) => unquoted.includes(candidate)) ?? " ";
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, comments: "# ", skipEmptyLines: "greedy" });
-  if (errors.length > 0)
-    throw new InputError(`Row ${(errors[0].row ?? 0) + 1} of the edge list: ${errors[0].message}.`);
-  return delimiter === " " ? data.map((row) => row.filter(Boolean)) : data;
+/** Our own CSV holds names exactly; in any other table, the spaces around a name are not part of it. */
+function cellsOf(text: string): string[][] {
+  if (!text.startsWith(CSV_COLUMNS.join())) return splitCells(text.replace(/^# .*/gm, "")).map(({ cells }) => cells);
+  const { data } = Papa.parse<string[]>(text, { delimiter: ",", skipEmptyLines: "greedy" });
+  return data.map((row) => row.map(unguard));
 }
 
 function linksOf(text: string): Link[] {
@@ -102,10 +100,7 @@ function linksOf(text: string): Link[] {
     const unquote = (name: string): string => name.replace(/^"(.*)"$/, "$1");
     return arrows.map(([, left, mark, right]) => linkOf(unquote(left), mark, unquote(right)));
   }
-  const cells = cellsOf(text, lines[0]);
-  // Our own CSV holds names exactly; in one that was typed, the spaces around a name are not part of it.
-  const exact = cells[0].includes("linkStability");
-  const rows = cells.map((row) => row.map((cell) => unguard(exact ? cell : cell.trim())));
+  const rows = cellsOf(text);
   const columns = endColumns(rows[0]);
   return columns ? titledLinks(rows[0], rows.slice(1), columns.ends, columns.mark) : rows.map(bareLink);
 }

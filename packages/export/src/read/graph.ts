@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { InputError } from "@causeflow/core";
 import type { AnyGraph } from "../edges.js";
 import { parseTetrad, TETRAD_HEADING } from "./tetrad.js";
@@ -21,9 +20,9 @@ export async function parseGraph(content: string): Promise<AnyGraph> {
   return (await import("./edge-list.js")).parseEdgeList(text);
 }
 
-/** `parseGraph` on a file. */
+/** `parseGraph` on a file in any usual encoding, gzipped or not; "-" is standard input. */
 export async function readGraph(path: string): Promise<AnyGraph> {
-  const text = await readFile(path, "utf8");
+  const text = await (await import("@causeflow/table")).readText(path);
   try {
     return await parseGraph(text);
   } catch (cause) {

@@ -4,7 +4,7 @@ import { type AnyGraph, edgesOf, flatten } from "../edges.js";
 /** Text that a spreadsheet would run. Apostrophes before it count too, so that stripping one always undoes the guard. */
 export const FORMULA = /^'*[=+\-@\t\r]/;
 
-const OUR_COLUMNS = [
+export const CSV_COLUMNS = [
   ...["source", "target", "directed", "decided", "provisional", "confidence", "basis"],
   ...["strength", "pValue", "rows", "linkStability", "directionStability"],
 ];
@@ -12,7 +12,7 @@ const OUR_COLUMNS = [
 /** One row for each edge: our columns, always the same, and then a caller's own attributes. */
 export function toCsv(graph: AnyGraph): string {
   const own = graph.mapEdges((_key, attributes) => flatten(attributes));
-  const fields = [...new Set([...OUR_COLUMNS, ...own.flatMap(Object.keys)])];
+  const fields = [...new Set([...CSV_COLUMNS, ...own.flatMap(Object.keys)])];
   const rows = edgesOf(graph).map(({ source, target, directed, decided, provisional }, index) => {
     const cells = new Map(Object.entries({ ...own[index], source, target, directed, decided, provisional }));
     return fields.map((field) => cells.get(field));

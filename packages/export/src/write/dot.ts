@@ -4,6 +4,7 @@ import { formatShare, visible } from "../text.js";
 
 /** Past either count, layers grow too wide to read and Graphviz's `dot` engine too slow. */
 const MAX_LAYERED = { nodes: 60, edges: 120 };
+const MAX_ROOTS_IN_A_ROW = 8;
 
 /** Names that every DOT reader takes as they are, once quoted. Graphviz keeps ids that start with % for itself. */
 const PLAIN_NAME = /^(?!%)[^\\"&:<>\p{C}]+$/u;
@@ -78,9 +79,11 @@ function edgeAttributes(edge: Edge, labelled: boolean): DotAttributes {
 }
 
 /** The key to whichever marks the picture has. */
-function caption(graph: AnyGraph, edges: Edge[]): string | undefined {
+export function captionOf(graph: AnyGraph, omission?: string): string | undefined {
+  const edges = edgesOf(graph);
   const lines = [
     isIncomplete(graph) && INCOMPLETE_WARNING,
+    omission,
     edges.some((edge) => edge.provisional) && "Dotted: provisional, not fully tested.",
     edges.some((edge) => edge.directed && !edge.decided && !edge.provisional) && "Dashed: direction undecided.",
     isLayered(graph) && edges.some(stabilityLabel) && "Labels: share of resamples with the link / direction.",
@@ -88,18 +91,23 @@ function caption(graph: AnyGraph, edges: Edge[]): string | undefined {
   return lines.length > 0 ? `\\n${lines.join("\\n")}` : undefined;
 }
 
+/** Separate parts sit side by side, unless there are so many that they read better packed together. */
+function layeredStyle(graph: AnyGraph): DotAttributes {
+  const roots = graph.filterNodes((node) => graph.inDegree(node) + graph.undirectedDegree(node) === 0).length;
+  return { ranksep: 0.45, nodesep: 0.3, ...(roots > MAX_ROOTS_IN_A_ROW && { pack: 16, packmode: "node" }) };
+}
+
 export function writeDot(graph: AnyGraph, extras: DotExtras): string {
   const ids = nodeIds(graph.nodes());
   const edges = edgesOf(graph);
   const layered = isLayered(graph);
   const graphStyle = {
-    ...(layered ? { ranksep: 0.45, nodesep: 0.3, pack: 14 } : { layout: "sfdp", overlap: "false" }),
+    ...(layered ? layeredStyle(graph) : { layout: "sfdp", overlap: "false" }),
     outputorder: "edgesfirst",
     pad: 0.15,
     fontname: FONT,
     fontsize: layered ? 9 : 24,
     fontcolor: "#55606e",
-    label: caption(graph, edges),
   };
   const statements = [
     `graph${attributeList({ ...graphStyle, ...extras.graph })}`,
@@ -116,5 +124,5 @@ export function writeDot(graph: AnyGraph, extras: DotExtras): string {
 
 /** Graphviz text. Stronger links are thicker, undecided arrows dashed and provisional links dotted. */
 export function toDot(graph: AnyGraph): string {
-  return writeDot(graph, {});
+  return writeDot(graph, { graph: { label: captionOf(graph) } });
 }

@@ -1,11 +1,14 @@
 import stringWidth from "string-width";
 import { byImportance, type Column, columnsFor } from "../columns.js";
 import { type AnyGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
+import { shownPart } from "../shown.js";
 import { INCOMPLETE_WARNING, summarize } from "../summary.js";
 import { visible } from "../text.js";
 
 /** More unlinked names than this would bury the table above them. */
 const MAX_UNLINKED_NAMED = 20;
+/** So would all the links that a stopped search had yet to test. */
+const MAX_LISTED = { findings: Number.POSITIVE_INFINITY, provisional: 50 };
 
 function alignedCells(column: Column, edges: Edge[]): string[] {
   const cells = [column.title, ...edges.map(column.text)];
@@ -44,12 +47,13 @@ function keyLines(edges: Edge[]): (string | false)[] {
 }
 
 /** The edge table for people. */
-export function toTable(graph: AnyGraph): string {
+export function toTable(whole: AnyGraph): string {
+  const { graph, omission } = shownPart(whole, MAX_LISTED);
   const edges = edgesOf(graph).sort(byImportance);
   const paragraphs = [
     [isIncomplete(graph) && INCOMPLETE_WARNING],
-    tableLines(edges),
-    [`${summarize(graph, edges)}.`, unlinkedLine(graph), ...keyLines(edges)],
+    [...tableLines(edges), omission],
+    [`${summarize(whole, edgesOf(whole))}.`, unlinkedLine(whole), ...keyLines(edges)],
   ];
   const texts = paragraphs.map((lines) => lines.filter(Boolean).join("\n"));
   return `${texts.filter(Boolean).join("\n\n")}\n`;
