@@ -1,2 +1,15 @@
 export * from "./hsic.js";
 export * from "./hsic-exact.js";
+export * from "./additive-proxy.js";
+export * from "./complete-rows.js";
+export * from "./conditioner.js";
+export * from "./features.js";
+export * from "./levels.js";
+export * from "./options.js";
+export * from "./screen.js";
+export * from "./shared-tests.js";
+export * from "./shortlist.js";
+export * from "./suspects.js";
+export * from "./test-independence.js";
+export * from "./types.js";
+export { indexFeatures } from "./conditioning-basis.js";

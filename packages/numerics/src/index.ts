@@ -9,3 +9,4 @@ export * from "./panel-math.js";
 export * from "./random.js";
 export * from "./ranks.js";
 export * from "./tails.js";
+export * from "./cholesky.js";

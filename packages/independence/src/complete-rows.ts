@@ -1,0 +1,44 @@
+import type { Dataset } from "@causeflow/core";
+import type { RowSet } from "./types.js";
+
+/** Knows which variables have missing cells, and which rows a set of variables leaves. */
+export class CompleteRows {
+  private readonly gapped: (boolean | undefined)[] = [];
+
+  constructor(private readonly dataset: Dataset) {}
+
+  hasGaps(variable: number): boolean {
+    this.gapped[variable] ??= this.dataset.variables[variable].values.includes(Number.NaN);
+    return this.gapped[variable];
+  }
+
+  of(variables: readonly number[]): RowSet {
+    const columns = variables.filter((variable) => this.hasGaps(variable));
+    if (columns.length === 0) return { count: this.dataset.rows };
+    const picked = new Int32Array(this.dataset.rows);
+    let count = picked.length;
+    for (let row = 0; row < count; row++) picked[row] = row;
+    for (const variable of columns) {
+      const { values } = this.dataset.variables[variable];
+      const before = count;
+      count = 0;
+      for (let at = 0; at < before; at++) if (!Number.isNaN(values[picked[at]])) picked[count++] = picked[at];
+    }
+    return { count, picked: picked.subarray(0, count) };
+  }
+}
+
+export function pickRows(values: Float64Array, { picked }: RowSet): Float64Array {
+  if (!picked) return values;
+  const result = new Float64Array(picked.length);
+  for (let at = 0; at < picked.length; at++) result[at] = values[picked[at]];
+  return result;
+}
+
+/** The reverse of `pickRows`, with zeros in the other rows. */
+export function spreadOut(column: Float32Array, { picked }: RowSet, rows: number): Float32Array {
+  if (!picked) return column;
+  const result = new Float32Array(rows);
+  for (let at = 0; at < picked.length; at++) result[picked[at]] = column[at];
+  return result;
+}

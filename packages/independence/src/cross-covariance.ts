@@ -1,0 +1,91 @@
+import { crossProduct, gram, multiplyRows, Panel } from "@causeflow/numerics";
+import { FEATURE_WEIGHTS } from "./features.js";
+import { combinePValues, squaredNormTail, type Traces, tracesOf } from "./null-distribution.js";
+import type { TestResult } from "./types.js";
+
+const T = (k: string, d: number): number => Number(process.env[k] ?? d);
+const CENTER = T("CENTER",1);
+/** How many features one side of a test has, and of what kind. */
+export interface Side {
+  categorical: boolean;
+  features: number;
+}
+
+interface Entry {
+  /** Row-major position in the cross-covariance. */
+  at: number;
+  weight: number;
+}
+
+/**
+ * The cross-covariance in two parts: the monotone trend (or the differences between levels), and all the rest. Each is
+ * tested alone, so that the commonest kind of dependence is not diluted by the many rarer ones.
+ */
+export function partsOf(x: Side, y: Side): Entry[][] {
+  const weightOf = (side: Side, index: number): number => (side.categorical ? 1 : FEATURE_WEIGHTS[index]);
+  const trend: Entry[] = [];
+  const rest: Entry[] = [];
+  for (let i = 0; i < x.features; i++) {
+    for (let j = 0; j < y.features; j++) {
+      const leading = (x.categorical || i === 0) && (y.categorical || j === 0);
+      (leading ? trend : rest).push({ at: i * y.features + j, weight: weightOf(x, i) * weightOf(y, j) });
+    }
+  }
+  return rest.length > 0 ? [trend, rest] : [trend];
+}
+
+/** Tests a cross-covariance of orthonormal features, given each part's null traces. */
+export function judge(correlations: ArrayLike<number>, parts: Entry[][], traces: Traces[], rows: number): TestResult {
+  let statistic = 0;
+  let energy = 0;
+  const pValues = parts.map((part, index) => {
+    let sum = 0;
+    for (const { at, weight } of part) {
+      sum += (weight * correlations[at]) ** 2;
+      energy += correlations[at] ** 2 - 1 / rows;
+    }
+    statistic += rows * sum;
+    return squaredNormTail(sum, traces[index]);
+  });
+  const pValue = parts.length > 1 ? combinePValues(pValues[0], pValues[1]) : pValues[0];
+  return { statistic, pValue, strength: Math.sqrt(Math.min(1, Math.max(energy, correlations[0] ** 2))), rows };
+}
+
+/** The null of unconditional independence, under which the entries are uncorrelated with variance 1 / (rows - 1). */
+export function exchangeableTraces(part: Entry[], rows: number): Traces {
+  const traces: Traces = [0, 0, 0];
+  for (const { weight } of part) {
+    const variance = (weight * weight) / (rows - 1);
+    traces[0] += variance;
+    traces[1] += variance ** 2;
+    traces[2] += variance ** 3;
+  }
+  return traces;
+}
+
+/**
+ * Tests orthonormal residual features. The null comes from the covariance of their row-wise products, so it holds when
+ * the noise's scale varies with the given variables. `inflation` undoes each row's shrinkage by its leverage.
+ */
+export function testResiduals(x: Panel, y: Panel, parts: Entry[][], inflation: Panel): TestResult {
+  const correlations = crossProduct(x, y);
+  const size = correlations.length;
+  const inflated = Panel.allocate(y.rows, y.columns);
+  multiplyRows(inflated, y, inflation);
+  const products = Panel.allocate(x.rows, size);
+  for (let i = 0; i < x.columns; i++) {
+    multiplyRows(products.slice(i * y.columns, (i + 1) * y.columns), inflated, x.slice(i, i + 1));
+  }
+  const moments = gram(products);
+  const traces = parts.map((part) => {
+    const covariance: number[] = [];
+    for (const a of part) {
+      for (const b of part) {
+        const centred = moments[a.at * size + b.at] - CENTER * (correlations[a.at] * correlations[b.at]) / x.rows;
+        covariance.push(a.weight * b.weight * centred);
+      }
+    }
+    return tracesOf(covariance, part.length);
+  });
+  return judge(correlations, parts, traces, x.rows);
+}

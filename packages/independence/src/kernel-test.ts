@@ -1,0 +1,88 @@
+// A low-rank relative of KCI (Zhang, Peters, Janzing and Schölkopf, 2011), linear in the rows: project kernel features
+// of x and y off kernel features of the given variables, and test what is left for cross-covariance.
+import {
+  addProduct, addSquares, copyScaled, crossProduct, gram, orthonormalize, Panel, projectOff, withPanels,
+} from "@causeflow/numerics";
+import { conditioningBasis, indexFeatures } from "./conditioning-basis.js";
+import { exchangeableTraces, judge, partsOf, testResiduals } from "./cross-covariance.js";
+import type { FeatureStore } from "./features.js";
+import type { Conditioner, RowSet } from "./types.js";
+
+const T = (k: string, d: number): number => Number(process.env[k] ?? d);
+/** Kernel features of each side's fitted mean, which catch a strong effect of a sum of the given variables. */
+const INDEX_RANK = T("IR",6);
+const ROWS_PER_INDEX_FEATURE = T("RPI",40);
+/** A row fitted more closely than this has no residual worth inflating. */
+const MAX_LEVERAGE = 0.9;
+
+/** A panel with the basis in front and room behind it, and the leverage of each row in that basis. */
+interface Projection {
+  panel: Panel;
+  rank: number;
+  leverage: Panel;
+}
+
+function inflationOf(leverage: Panel, extra: Panel): Panel {
+  const inflation = Panel.allocate(leverage.rows, 1);
+  copyScaled(inflation, leverage);
+  addSquares(inflation, extra);
+  const values = inflation.column(0);
+  for (let row = 0; row < values.length; row++) values[row] = 1 / Math.sqrt(1 - Math.min(values[row], MAX_LEVERAGE));
+  return inflation;
+}
+
+/** Fills `out` with kernel features of the fitted mean of a variable's first feature. */
+function fittedMeanFeatures(out: Panel, features: Panel, { panel, rank }: Projection): void {
+  const slopes = panel.slice(1, rank);
+  const fitted = Panel.filled(out.rows, 1, 0);
+  addProduct(fitted, slopes, crossProduct(slopes, features.slice(0, 1)));
+  indexFeatures(out, fitted);
+}
+
+/** Orthonormal residuals of `features` from the first `rank` columns of `panel`, which needs room behind them. */
+function residualsOf(features: Panel, panel: Panel, rank: number): Panel {
+  copyScaled(panel.slice(rank, rank + features.columns), features);
+  const kept = orthonormalize(panel.slice(0, rank + features.columns), rank).length;
+  copyScaled(features.slice(0, kept), panel.slice(rank, rank + kept));
+  return features.slice(0, kept);
+}
+
+function project(store: FeatureStore, given: readonly number[], rows: RowSet, spare: number): Projection {
+  const { panel, rank } = conditioningBasis(store, given, rows, spare);
+  const leverage = Panel.filled(rows.count, 1, 0);
+  addSquares(leverage, panel.slice(0, rank));
+  return { panel, rank, leverage };
+}
+
+export function kernelTest(store: FeatureStore): Conditioner {
+  return (given, rows) => {
+    const indexRank = given.length < 2 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
+    const projection = project(store, given, rows, 2 * indexRank + 12);
+    const { panel, rank, leverage } = projection;
+
+    return (x, y) =>
+      withPanels(() => {
+        const sides = [x, y].map((variable) => store.load(variable, rows));
+        if (sides.some((side) => side.columns === 0)) return null;
+        let fullRank = rank;
+        if (indexRank > 0) {
+          for (const [index, side] of sides.entries()) {
+            fittedMeanFeatures(panel.slice(rank + index * indexRank, rank + (index + 1) * indexRank), side, projection);
+          }
+          fullRank += orthonormalize(panel.slice(0, rank + 2 * indexRank), rank).length;
+        }
+        const [left, right] = sides.map((side) => residualsOf(side, panel, fullRank));
+        if (left.columns === 0 || right.columns === 0) return null;
+
+        const parts = partsOf(
+          { categorical: store.of(x).categorical, features: left.columns },
+          { categorical: store.of(y).categorical, features: right.columns },
+        );
+        if (given.length === 0 && !(store.of(x).spiky && store.of(y).spiky)) {
+          const traces = parts.map((part) => exchangeableTraces(part, rows.count));
+          return judge(crossProduct(left, right), parts, traces, rows.count);
+        }
+        return testResiduals(left, right, parts, inflationOf(leverage, panel.slice(rank, fullRank)));
+      });
+  };
+}

@@ -1,0 +1,51 @@
+import type { AdditiveProxy } from "./additive-proxy.js";
+
+/** Sets of one size that are grown into the next. */
+const BEAM = 3;
+/** Sets that go on to the full test. */
+const SHORTLIST = 3;
+/** A set that leaves this much more dependence than the best one is not worth a test... */
+const WORTH_A_TEST = 40;
+/** ...and if the best leaves this much, it alone is tested, in case the proxy's additive view is wrong. */
+const HOPELESS = 100;
+/** Between sizes, a further member must remove this much dependence: larger sets make weaker, dearer tests. */
+const COST_PER_MEMBER = 2;
+
+interface ScoredSet {
+  members: number[];
+  score: number;
+}
+
+function best(sets: Iterable<ScoredSet>, count: number): ScoredSet[] {
+  return [...sets].sort((a, b) => a.score - b.score).slice(0, count);
+}
+
+/** The subsets of either pool, from `smallest` to `largest` in size, that are likeliest to separate x and y. */
+export function shortlistSets(
+  proxy: AdditiveProxy,
+  [x, y]: readonly number[],
+  pools: readonly (readonly number[])[],
+  [smallest, largest]: readonly number[],
+): number[][] {
+  const scored = new Map<string, ScoredSet>();
+  const score = (members: number[]): ScoredSet => {
+    const key = members.join();
+    const set = scored.get(key) ?? { members, score: proxy.dependence(x, y, members) + COST_PER_MEMBER * members.length };
+    scored.set(key, set);
+    return set;
+  };
+  for (const pool of pools.filter((pool) => pool.length >= smallest)) {
+    let beam = [score([])];
+    for (let size = 1; size <= Math.min(largest, pool.length); size++) {
+      const grown = new Set<ScoredSet>();
+      for (const { members } of beam) {
+        for (const next of pool) if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
+      }
+      beam = best(grown, BEAM);
+    }
+  }
+  const ranked = best([...scored.values()].filter(({ members }) => members.length >= smallest), SHORTLIST);
+  return ranked
+    .filter((set, rank) => rank === 0 || set.score < Math.min(HOPELESS, ranked[0].score + WORTH_A_TEST))
+    .map(({ members }) => members);
+}

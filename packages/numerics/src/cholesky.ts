@@ -1,0 +1,21 @@
+/** Cholesky factor L of a symmetric positive definite matrix, row-major, written over its lower triangle. */
+export function choleskyInPlace(matrix: Float64Array, size: number): void {
+  for (let i = 0; i < size; i++) {
+    for (let j = 0; j <= i; j++) {
+      let rest = matrix[i * size + j];
+      for (let k = 0; k < j; k++) rest -= matrix[i * size + k] * matrix[j * size + k];
+      matrix[i * size + j] = i === j ? Math.sqrt(rest) : rest / matrix[j * size + j];
+    }
+  }
+}
+
+/** Column `index` of L⁻¹, for a factor from `choleskyInPlace`. */
+export function inverseColumn(factor: Float64Array, size: number, index: number): Float64Array {
+  const column = new Float64Array(size);
+  for (let i = index; i < size; i++) {
+    let rest = i === index ? 1 : 0;
+    for (let k = index; k < i; k++) rest -= factor[i * size + k] * column[k];
+    column[i] = rest / factor[i * size + i];
+  }
+  return column;
+}

@@ -1,0 +1,45 @@
+import { ascending } from "@causeflow/pc";
+import type { FitAnswer, FitQuestion } from "./model/fit-family.js";
+
+export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]>;
+
+function keyOf({ child, parents, keepParents, rowsOf }: FitQuestion): string {
+  return `${child}${keepParents ? "=" : ":"}${parents}/${rowsOf}`;
+}
+
+/** The fits of one search, each asked for once. */
+export class Fits {
+  private readonly answers = new Map<string, FitAnswer>();
+
+  constructor(
+    private readonly ask: AskFits,
+    private readonly hasGaps: (variable: number) => boolean,
+  ) {}
+
+  /** Questions about rival families, to be answered on the rows that all of them have. */
+  onSharedRows(families: readonly (readonly [child: number, parents: readonly number[]])[], keepParents = false): FitQuestion[] {
+    const gapped = new Set<number>();
+    for (const [child, parents] of families) for (const variable of [child, ...parents]) if (this.hasGaps(variable)) gapped.add(variable);
+    const rowsOf = ascending(gapped);
+    return families.map(([child, parents]) => ({ child, parents, keepParents, rowsOf }));
+  }
+
+  async load(questions: readonly FitQuestion[]): Promise<void> {
+    const missing = new Map<string, FitQuestion>();
+    for (const question of questions) if (!this.has(question)) missing.set(keyOf(question), question);
+    if (missing.size === 0) return;
+    const answers = await this.ask([...missing.values()]);
+    for (const [index, key] of [...missing.keys()].entries()) this.answers.set(key, answers[index]);
+  }
+
+  has(question: FitQuestion): boolean {
+    return this.answers.has(keyOf(question));
+  }
+
+  /** The answer to a question that was loaded. */
+  get(question: FitQuestion): FitAnswer {
+    const answer = this.answers.get(keyOf(question));
+    if (!answer) throw new Error(`The fit ${keyOf(question)} was not loaded.`);
+    return answer;
+  }
+}

@@ -1,0 +1,49 @@
+import { rowsNeeded } from "@causeflow/independence";
+import { withPanels } from "@causeflow/numerics";
+import type { ModelColumns, Scale } from "./columns.js";
+import { fitLocationScale, type ModelFit } from "./location-scale.js";
+import { fitLogistic } from "./logistic.js";
+
+const T = (k: string, d: number): number => Number(process.env[k] ?? d);
+/** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
+const PARENT_COST = T("PC",1.5);
+
+/** How well do these parents explain the child? */
+export interface FitQuestion {
+  child: number;
+  parents: readonly number[];
+  /** Whether every parent stays in the model, free of cost. */
+  keepParents: boolean;
+  /** Further variables that the rows must be complete in, so that rival models see the same rows. */
+  rowsOf: readonly number[];
+}
+
+export interface FitAnswer extends ModelFit {
+  rows: number;
+  /** Whether the child's values are too few or too tied for its fit to speak of direction. */
+  coarse: boolean;
+}
+
+function scalesToTry(columns: ModelColumns, { child, parents }: FitQuestion): Scale[] {
+  const { categorical, coarse } = columns.traitsOf(child);
+  if (coarse && !categorical) return ["rank"];
+  const logs = [child, ...parents].some((variable) => columns.traitsOf(variable).skewedPositive);
+  if (process.env.SCALES) return process.env.SCALES.split(",") as Scale[];
+  return logs ? ["own", "log"] : ["own"];
+}
+
+/** The best model over the scales that suit the family. Gains include each scale's Jacobian, so they compare. */
+export function fitFamily(columns: ModelColumns, question: FitQuestion): FitAnswer {
+  const { child, parents, keepParents, rowsOf } = question;
+  const { dataset, completeRows } = columns.features;
+  const rows = completeRows.of([child, ...parents, ...rowsOf]);
+  const { categorical, coarse } = columns.traitsOf(child);
+  const parentCost = PARENT_COST + Math.log(dataset.variables.length);
+  const fits = (parents.length > 0 && rows.count >= rowsNeeded(parents.length) ? scalesToTry(columns, question) : [])
+    .map((scale) => ({ columns, child, parents, rows, scale, keepParents, parentCost }))
+    .map((family) => withPanels(() => (categorical ? fitLogistic(family) : fitLocationScale(family))))
+    .filter(({ gain, misfit }) => Number.isFinite(gain + misfit))
+    .sort((a, b) => b.gain - a.gain);
+  const best = fits[0] ?? { gain: 0, parents: [], misfit: 0 };
+  return { ...best, ...(best.gain < 0 && !keepParents && { gain: 0, parents: [] }), rows: rows.count, coarse };
+}

@@ -1,0 +1,126 @@
+// An affine flow, child = location(parents) + exp(logScale(parents)) x noise, whose two functions are splines. That
+// makes each fit a few weighted regressions, hundreds of times cheaper than training networks.
+import { indexFeatures } from "@causeflow/independence";
+import { copyScaled, exponentiate, mean, Panel, variance } from "@causeflow/numerics";
+import { type Family, LINK_COLUMNS, locationDesign, scaleDesign } from "./designs.js";
+import { misfitOf } from "./misfit.js";
+import { shapeGain } from "./negentropy.js";
+import type { InputCost, Regression } from "./regression.js";
+
+const T = (k: string, d: number): number => Number(process.env[k] ?? d);
+/** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
+const OUTLYING = T("OUT",4);
+/** Added to absolute residuals, as a share of their mean, so that a near-zero one cannot dominate in logarithms. */
+const LOG_OFFSET = 0.2;
+/** The least residual, in the child's standard deviations, that single precision can resolve. */
+const LEAST_RESIDUAL = 1e-5;
+
+/** What a model of one variable achieves. */
+export interface ModelFit {
+  /** The log-likelihood in nats, over that with no parents, less the penalty. */
+  gain: number;
+  /** The parents that it uses. */
+  parents: number[];
+  /** See `misfitOf`. */
+  misfit: number;
+}
+
+class LocationScaleFit {
+  private readonly location: Regression;
+  private readonly scale: Regression;
+  private readonly fitted: Panel;
+  private readonly logScale: Panel;
+  /** The residuals divided by the scale. */
+  private readonly noise: Panel;
+  private readonly scratch: Panel;
+
+  constructor(
+    private readonly family: Family,
+    private readonly response: Panel,
+  ) {
+    this.location = locationDesign(family);
+    this.scale = scaleDesign(family);
+    [this.fitted, this.logScale, this.noise, this.scratch] = [0, 1, 2, 3].map(() => Panel.allocate(response.rows, 1));
+  }
+
+  run(ownShapeGain: number): ModelFit {
+    const { location, scale, family, response, fitted, noise, logScale } = this;
+    location.fit(fitted, response, this.inputCost(scale));
+    this.addLinkTerms();
+    this.startScale();
+    location.fit(fitted, response, this.inputCost(scale), this.rootWeights());
+    for (let step = 0; step < T("STEPS",1); step++) this.improveScale();
+    this.updateNoise();
+
+    const parents = family.parents.filter((parent) => location.inputs.has(parent) || scale.inputs.has(parent));
+    const misfit = misfitOf(noise, family);
+    if (parents.length === 0) return { gain: 0, parents, misfit };
+    const shrinkage = Math.log(variance(response.column(0)) / variance(noise.column(0))) / 2 - mean(logScale.column(0));
+    const cost = location.cost + scale.cost + (family.keepParents ? 0 : family.parentCost * parents.length);
+    return { gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost, parents, misfit };
+  }
+
+  private inputCost(other: Regression): InputCost {
+    return { each: this.family.keepParents ? 0 : this.family.parentCost, paid: other.inputs };
+  }
+
+  /** Lets the location and the scale bend with the sum of several parents' effects, as in a saturating response. */
+  private addLinkTerms(): void {
+    const inputs = [...this.location.inputs];
+    if (inputs.length < 2) return;
+    const centre = mean(this.fitted.column(0));
+    const [index, fitted] = [this.scratch.column(0), this.fitted.column(0)];
+    for (let row = 0; row < index.length; row++) index[row] = fitted[row] - centre;
+    const features = this.location.add(inputs, [LINK_COLUMNS], { exotic: true });
+    indexFeatures(features, this.scratch);
+    copyScaled(this.scale.add(inputs, [3], { exotic: true }), features.slice(0, 3));
+  }
+
+  /** Divides the residuals by the scale, and returns their mean size. */
+  private updateNoise(): number {
+    exponentiate(this.noise, this.logScale, -1);
+    const [noise, response, fitted] = [this.noise.column(0), this.response.column(0), this.fitted.column(0)];
+    let total = 0;
+    for (let row = 0; row < noise.length; row++) {
+      noise[row] *= response[row] - fitted[row];
+      total += Math.abs(noise[row]);
+    }
+    return Math.max(total / noise.length, LEAST_RESIDUAL);
+  }
+
+  private startScale(): void {
+    this.logScale.column(0).fill(0);
+    const offset = LOG_OFFSET * this.updateNoise();
+    const [target, noise] = [this.scratch.column(0), this.noise.column(0)];
+    for (let row = 0; row < target.length; row++) target[row] = Math.log(Math.abs(noise[row]) + offset);
+    this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
+  }
+
+  /** One step of Fisher scoring under a Laplace law, which heavy tails disturb less than a Gaussian one. */
+  private improveScale(): void {
+    const typical = this.updateNoise();
+    const [target, noise, logScale] = [this.scratch.column(0), this.noise.column(0), this.logScale.column(0)];
+    for (let row = 0; row < target.length; row++) {
+      target[row] = logScale[row] + Math.min(Math.abs(noise[row]) / typical, OUTLYING) - 1;
+    }
+    this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
+  }
+
+  private rootWeights(): Panel {
+    const limit = OUTLYING * this.updateNoise();
+    exponentiate(this.scratch, this.logScale, -1);
+    const [weights, noise] = [this.scratch.column(0), this.noise.column(0)];
+    for (let row = 0; row < weights.length; row++) if (Math.abs(noise[row]) > limit) weights[row] *= limit / Math.abs(noise[row]);
+    return this.scratch;
+  }
+}
+
+/** Fits a continuous child. Call it inside `withPanels`. */
+export function fitLocationScale(family: Family): ModelFit {
+  const { columns, child, rows, scale } = family;
+  const column = columns.of(child, scale);
+  const response = Panel.allocate(rows.count, 1);
+  response.set(0, column.response, rows.picked);
+  const onOwnRows = rows.count === columns.features.of(child).observed;
+  return new LocationScaleFit(family, response).run(onOwnRows ? column.shapeGain : shapeGain(response.column(0)));
+}

@@ -1,0 +1,127 @@
+// Models choose the causal order; tests keep the last word on which links exist.
+import {
+  type Answer, type Arrow, ascending, type Knowledge, knownArrows, type Pdag, pairKey, type Question, reachable,
+  recordSurvival, type SeparatedPair, type Skeleton, type Tester,
+} from "@causeflow/pc";
+import { CausalOrder } from "./causal-order.js";
+import type { Fits } from "./fits.js";
+import { OrderSearch } from "./order-search.js";
+
+const T = (k: string, d: number): number => Number(process.env[k] ?? d);
+const MAX_ROUNDS = T("MR",8);
+/** Lost links restored to one variable in one round: its first few often explain the rest away. */
+const RESTORED_PER_ROUND = 2;
+
+/** Which of all variables, the `excluded` aside, might depend on y given these? */
+export interface SuspectRequest {
+  y: number;
+  given: readonly number[];
+  excluded: readonly number[];
+}
+
+export interface Refinement {
+  tester: Tester;
+  fits: Fits;
+  /** A few likely variables for each request, for the tester to judge. */
+  suspects(requests: readonly SuspectRequest[]): Promise<number[][]>;
+  knowledge: Knowledge;
+  alpha: number;
+}
+
+/** The refined graph, as changes to the skeleton. */
+export interface Refined {
+  arrows: Arrow[];
+  /** Each kept link's test given the effect's other parents. */
+  survived: (Question & Answer)[];
+  dropped: SeparatedPair[];
+}
+
+function childrenOf(parents: readonly number[][]): number[][] {
+  const children = parents.map((): number[] => []);
+  for (const [child, own] of parents.entries()) for (const parent of own) children[parent].push(child);
+  return children;
+}
+
+/** In a right graph, a variable is independent of its non-descendants given its parents. Returns the exceptions. */
+async function findLostLinks(search: OrderSearch, children: number[], { tester, suspects, knowledge, alpha }: Refinement): Promise<Question[]> {
+  const below = childrenOf(search.parents);
+  const requests = children.map((y) => ({
+    y,
+    given: search.parents[y],
+    excluded: ascending(
+      new Set([
+        ...reachable(below, y),
+        ...search.order.candidates[y],
+        ...[...below.keys()].filter((x) => knowledge.forbids(x, y)),
+      ]),
+    ),
+  }));
+  const asked = (await suspects(requests)).map((xs, index) => xs.map((x) => ({ x, y: requests[index].y, given: requests[index].given })));
+  const answers = (await tester.test(asked.flat())).values();
+  return asked.flatMap((questions) =>
+    questions
+      .map((question) => ({ ...question, pValue: answers.next().value?.pValue ?? 1 }))
+      .filter(({ pValue }) => pValue <= alpha)
+      .sort((a, b) => a.pValue - b.pValue)
+      .slice(0, RESTORED_PER_ROUND),
+  );
+}
+
+/** Alternates between ordering the variables and adding the links that the order shows to be missing. */
+async function searchOrder(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<OrderSearch> {
+  const candidates = skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
+  const order = new CausalOrder(start, candidates, refinement.knowledge, knownArrows(skeleton, refinement.knowledge));
+  const search = new OrderSearch(order, refinement.fits);
+  const checked = new Set<string>();
+  let changed = [...candidates.keys()];
+  for (let round = 0; changed.length > 0; round++) {
+    await search.climb(changed);
+    if (round === MAX_ROUNDS) break;
+    const unchecked = [...candidates.keys()].filter((child) => !checked.has(`${child}:${search.parents[child]}`));
+    for (const child of unchecked) checked.add(`${child}:${search.parents[child]}`);
+    changed = [];
+    for (const { x, y } of await findLostLinks(search, unchecked, refinement)) {
+      if (candidates[y].includes(x)) continue;
+      candidates[y].push(x);
+      candidates[x].push(y);
+      changed.push(x, y);
+    }
+  }
+  return search;
+}
+
+/**
+ * Repairs the directions of `start`, and finds links to restore and to drop. PC's links go only if both the model and
+ * the test reject them; a new link needs both to want it.
+ */
+export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<Refined> {
+  const { order, parents } = await searchOrder(start, skeleton, refinement);
+  const required = new Set(refinement.knowledge.required.map(([source, target]) => pairKey(source, target)));
+  const questions = order.candidates.flatMap((others, y) =>
+    others
+      .filter((x) => order.position[x] < order.position[y] && (skeleton.linkOf(x, y) || parents[y].includes(x)))
+      .map((x) => ({ x, y, given: parents[y].filter((parent) => parent !== x) })),
+  );
+  const answers = await refinement.tester.test(questions);
+  const refined: Refined = { arrows: [], survived: [], dropped: [] };
+  for (const [index, question] of questions.entries()) {
+    const { x, y } = question;
+    const answer = answers[index];
+    const dependent = answer !== null && answer.pValue <= refinement.alpha;
+    if (dependent) refined.survived.push({ ...question, ...answer });
+    else if (!skeleton.linkOf(x, y)) continue;
+    if (dependent || !answer || parents[y].includes(x) || required.has(pairKey(x, y))) refined.arrows.push([x, y]);
+    else refined.dropped.push({ ...question, pValue: answer.pValue });
+  }
+  return refined;
+}
+
+/** Brings the skeleton into line with the refined graph. */
+export function applyRefinement(skeleton: Skeleton, { survived, dropped }: Refined): void {
+  for (const separation of dropped) skeleton.separate(separation);
+  for (const { x, y, pValue, strength, rows } of survived) {
+    const link = skeleton.linkOf(x, y);
+    if (!link) skeleton.add({ x, y, pValue, strength, rows });
+    else if (link.pValue !== null) recordSurvival(link, { pValue, strength, rows });
+  }
+}

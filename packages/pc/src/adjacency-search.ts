@@ -1,0 +1,114 @@
+// PC-stable (Colombo and Maathuis, 2014): neighbourhoods are frozen for each size of set, so no test depends on the
+// order in which others finish.
+import { InputError } from "@causeflow/core";
+import { candidateSets } from "./candidate-sets.js";
+import type { Knowledge } from "./knowledge.js";
+import { type Link, recordSurvival, type SeparatedPair, type Skeleton } from "./skeleton.js";
+import { type Answer, type Limits, pairKey, type Question, type Tester } from "./tester.js";
+
+/** Links, or marginal tests, handled at a time; it bounds the memory of a batch. */
+const BATCH = 20_000;
+/** Each dependent pair needs further tests and a stored separating set. */
+const MAX_DEPENDENT_PAIRS = 1_000_000;
+
+export interface AdjacencySearch {
+  tester: Tester;
+  knowledge: Knowledge;
+  limits: Limits;
+  onSeparated(separation: SeparatedPair): void;
+}
+
+async function* testEveryPair(
+  tester: Tester,
+  size: number,
+  level: number,
+  worthTesting: (x: number, y: number) => boolean,
+): AsyncGenerator<(Question & Answer)[]> {
+  let questions: Question[] = [];
+  for (let y = 1; y < size; y++) {
+    for (let x = 0; x < y; x++) if (worthTesting(x, y)) questions.push({ x, y, given: [] });
+    if (questions.length < BATCH && y < size - 1) continue;
+    const answers = await tester.test(questions);
+    yield answers.flatMap((answer, index) => (answer && answer.pValue <= level ? { ...questions[index], ...answer } : []));
+    questions = [];
+  }
+}
+
+async function linkDependentPairs(skeleton: Skeleton, { tester, knowledge, limits }: AdjacencySearch): Promise<void> {
+  const worthTesting = (x: number, y: number): boolean =>
+    !(knowledge.forbids(x, y) && knowledge.forbids(y, x)) && !skeleton.linkOf(x, y);
+  const batches =
+    tester.screen?.(limits.alpha, worthTesting) ?? testEveryPair(tester, skeleton.size, limits.alpha, worthTesting);
+  for await (const batch of batches) {
+    for (const { x, y, pValue, strength, rows } of batch) skeleton.add({ x, y, pValue, strength, rows });
+    if (skeleton.links.size > MAX_DEPENDENT_PAIRS) {
+      throw new InputError(
+        `More than ${MAX_DEPENDENT_PAIRS.toLocaleString("en")} pairs of variables are dependent, which suggests a ` +
+          "factor common to all, such as library size. Normalize it away, or choose fewer with --top-variance or --columns.",
+      );
+    }
+  }
+}
+
+function take<Item>(items: Iterator<Item>, count: number): Item[] {
+  const taken: Item[] = [];
+  while (taken.length < count) {
+    const next = items.next();
+    if (next.done) break;
+    taken.push(next.value);
+  }
+  return taken;
+}
+
+/** Tries each link's sets in growing rounds, so that a likely set spares the rest. */
+async function trySets(
+  skeleton: Skeleton,
+  trials: { link: Link; sets: Iterator<readonly number[]> }[],
+  { tester, limits, onSeparated }: AdjacencySearch,
+): Promise<void> {
+  for (let open = trials, count = 1; open.length > 0; count = Math.min(2 * count, Math.ceil(BATCH / open.length) + 1)) {
+    const asked = open.map(({ link: { x, y }, sets }) => take(sets, count).map((given) => ({ x, y, given })));
+    const answers = (await tester.test(asked.flat())).values();
+    open = open.filter(({ link }, index) => {
+      let best: SeparatedPair | undefined;
+      for (const question of asked[index]) {
+        const answer = answers.next().value;
+        if (!answer) continue;
+        if (answer.pValue <= limits.alpha) recordSurvival(link, answer);
+        else if (answer.pValue > (best?.pValue ?? 0)) best = { ...question, pValue: answer.pValue };
+      }
+      if (best) {
+        skeleton.separate(best);
+        onSeparated(best);
+      }
+      return !best && asked[index].length === count;
+    });
+  }
+}
+
+/** Fills an empty skeleton in place, so that a stopped search leaves what it had found. */
+export async function searchAdjacencies(skeleton: Skeleton, search: AdjacencySearch): Promise<void> {
+  const { tester, knowledge, limits } = search;
+  const required = new Set(knowledge.required.map(([source, target]) => pairKey(source, target)));
+  for (const [x, y] of knowledge.required) skeleton.add({ x, y, pValue: null, strength: null, rows: 0 });
+  await linkDependentPairs(skeleton, search);
+
+  for (let size = 1; size <= limits.maxDepth; size++) {
+    const frozen = skeleton.neighbours.map((_, variable) => skeleton.strongestNeighbours(variable, limits.maxCandidates + 1));
+    const links = [...skeleton.links.values()].filter(
+      ({ x, y }) => !required.has(pairKey(x, y)) && Math.max(frozen[x].length, frozen[y].length) > size,
+    );
+    if (links.length === 0) return;
+    for (let first = 0; first < links.length; first += BATCH) {
+      const batch = links.slice(first, first + BATCH);
+      const requests = batch.map(({ x, y }) => ({
+        x,
+        y,
+        pools: [frozen[x].filter((other) => other !== y), frozen[y].filter((other) => other !== x)],
+        sizes: [size, size] as const,
+      }));
+      const sets = await candidateSets(tester, requests);
+      await trySets(skeleton, batch.map((link, index) => ({ link, sets: sets[index] })), search);
+    }
+  }
+}

@@ -1,0 +1,62 @@
+import { type Triple, weighTriples } from "./colliders.js";
+import type { Arrow, Knowledge } from "./knowledge.js";
+import { type NonCollider, Propagator } from "./meek.js";
+import type { Pdag } from "./pdag.js";
+import type { Skeleton } from "./skeleton.js";
+import { type Limits, pairKey, type Tester } from "./tester.js";
+
+/** However small the p-values, a lost edge or a chance cancellation can mislead a triple: the log odds stop here. */
+const MAX_TRIPLE_LOG_ODDS = 3.5;
+/** The log ratio of p-values that earns half of that. */
+const HALF_WAY_EVIDENCE = 4;
+
+function confidenceOf({ evidence }: Triple): number {
+  const size = Math.abs(evidence);
+  return 1 / (1 + Math.exp((-MAX_TRIPLE_LOG_ODDS * size) / (size + HALF_WAY_EVIDENCE)));
+}
+
+/** The links whose direction the knowledge fixes, required ones first. */
+export function knownArrows(skeleton: Skeleton, knowledge: Knowledge): Arrow[] {
+  const required = new Set(knowledge.required.map(([source, target]) => pairKey(source, target)));
+  const forced = [...skeleton.links].flatMap(([key, { x, y }]): Arrow[] => {
+    if (required.has(key) || knowledge.forbids(x, y) === knowledge.forbids(y, x)) return [];
+    return [knowledge.forbids(x, y) ? [y, x] : [x, y]];
+  });
+  const strength = ([source, target]: Arrow): number => skeleton.linkOf(source, target)?.strength ?? 1;
+  return [...knowledge.required, ...forced.sort((a, b) => strength(b) - strength(a))];
+}
+
+/** Directs what the knowledge fixes. Returns the links dropped because their one allowed direction closes a cycle. */
+export function applyKnowledge(graph: Pdag, skeleton: Skeleton, knowledge: Knowledge): Arrow[] {
+  return knownArrows(skeleton, knowledge).filter(([source, target]) => {
+    if (graph.direct({ source, target, basis: "knowledge", confidence: 1 })) return false;
+    graph.unlink(source, target);
+    skeleton.remove(source, target);
+    return true;
+  });
+}
+
+/** Both arrows or neither: half a collider has no evidence. */
+function directCollider(graph: Pdag, triple: Triple): void {
+  const { x, middle, y } = triple;
+  if (![x, y].every((end) => graph.parents[middle].has(end) || graph.allows(end, middle))) return;
+  for (const source of [x, y]) graph.direct({ source, target: middle, basis: "collider", confidence: confidenceOf(triple) });
+}
+
+/** Directs colliders, strongest first, and what follows. The propagator that it returns can take further arrows. */
+export async function directByTests(graph: Pdag, skeleton: Skeleton, tester: Tester, limits: Limits): Promise<Propagator> {
+  const isOpen = (x: number, middle: number, y: number): boolean =>
+    graph.undirected[middle].has(x) || graph.undirected[middle].has(y);
+  const triples = await weighTriples(skeleton, tester, limits, isOpen);
+  const passes = new Map<number, number>();
+  const keyOf = (x: number, middle: number, y: number): number => pairKey(x, y) * skeleton.size + middle;
+  for (const triple of triples.sort((a, b) => b.evidence - a.evidence)) {
+    if (triple.evidence > 0) directCollider(graph, triple);
+    if (triple.evidence < 0) passes.set(keyOf(triple.x, triple.middle, triple.y), confidenceOf(triple));
+  }
+  const nonCollider: NonCollider = (x, middle, y) => passes.get(keyOf(x, middle, y)) ?? 0;
+  const propagator = new Propagator(graph, nonCollider);
+  propagator.examine(skeleton.neighbours.keys());
+  propagator.settle();
+  return propagator;
+}

@@ -1,0 +1,49 @@
+/** Are x and y independent given these variables? Sets are in ascending order. */
+export interface Question {
+  x: number;
+  y: number;
+  given: readonly number[];
+}
+
+export interface Answer {
+  pValue: number;
+  /** An effect size from 0 to 1, if the test has one. */
+  strength: number | null;
+  rows: number;
+}
+
+/** Which subsets of either pool, with a size in this range, might separate x and y? */
+export interface SetRequest {
+  x: number;
+  y: number;
+  pools: readonly (readonly number[])[];
+  sizes: readonly [smallest: number, largest: number];
+}
+
+/** Any independence test, as functions from a batch of questions to their answers. */
+export interface Tester {
+  /** An answer is null where the data cannot give one. */
+  test(questions: readonly Question[]): Promise<(Answer | null)[]>;
+  /** Yields the pairs x < y that are marginally dependent, faster than testing each. */
+  screen?(level: number, worthTesting: (x: number, y: number) => boolean): AsyncIterable<(Question & Answer)[]>;
+  /** The few likeliest sets for each request, best first. Without it, every set is tried. */
+  shortlist?(requests: readonly SetRequest[]): Promise<number[][][]>;
+}
+
+export interface Limits {
+  /** A p-value above this counts as independence. */
+  alpha: number;
+  /** The largest conditioning set. */
+  maxDepth: number;
+  /** Sets are drawn from this many of a variable's strongest neighbours. */
+  maxCandidates: number;
+}
+
+/** One number for an unordered pair of variables. */
+export function pairKey(a: number, b: number): number {
+  return a < b ? (b * (b - 1)) / 2 + a : (a * (a - 1)) / 2 + b;
+}
+
+export function ascending(variables: Iterable<number>): number[] {
+  return [...variables].sort((a, b) => a - b);
+}
