@@ -14,6 +14,7 @@ export {
   renderPair,
   toDot,
 } from "@causeflow/export";
+export { type Observations, type TestOptions, type TestResult, testIndependence } from "@causeflow/independence";
 export {
   clusterMechanisms,
   type FitOptions,
@@ -27,7 +28,6 @@ export {
   type PairOptions,
   type PairResult,
 } from "@causeflow/orientation";
-
 export {
   adjustedRandIndex,
   compareGraphs,

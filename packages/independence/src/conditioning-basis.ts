@@ -1,5 +1,11 @@
 import {
-  copyScaled, gaussianEigenfunctions, gaussianFactor, gram, orthonormalize, Panel, withPanels,
+  copyScaled,
+  gaussianEigenfunctions,
+  gaussianFactor,
+  gram,
+  orthonormalize,
+  Panel,
+  withPanels,
 } from "@causeflow/numerics";
 import { pickRows } from "./complete-rows.js";
 import type { FeatureStore } from "./features.js";
@@ -8,18 +14,18 @@ import type { RowSet } from "./types.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Kernel features of each continuous member alone at 1,000 rows, by the size of the set. */
-const OWN_RANKS = [T("O1",12), T("O2",7), T("O3",6), 5];
+const OWN_RANKS = [T("O1", 12), T("O2", 7), T("O3", 6), 5];
 /** Columns of the members' joint kernel at 1,000 rows, by the size of the set; one member needs none. */
-const JOINT_RANKS = [0, T("J2",24), T("J3",44), 52];
+const JOINT_RANKS = [0, T("J2", 24), T("J3", 44), 52];
 /** Ranks grow with the rows, so that what they miss stays below the noise... */
 const RANK_GROWTH = 0.35;
 /** ...but only this far, so that the test stays linear in the rows. */
 const MAX_GROWTH = 2;
 /** The basis may use up one degree of freedom in this many rows. */
-const ROWS_PER_COLUMN = T("RPC",5);
-const OWN_BANDWIDTH = T("OB",1);
+const ROWS_PER_COLUMN = T("RPC", 5);
+const OWN_BANDWIDTH = T("OB", 1);
 /** The joint kernel's squared bandwidth for each member, in units of normal scores. */
-const JOINT_BANDWIDTH_SQUARED = T("JB",1.5);
+const JOINT_BANDWIDTH_SQUARED = T("JB", 1.5);
 /** In the joint kernel, two levels are about as far apart as two typical values of a continuous member. */
 const LEVEL_DISTANCE = 1.5;
 
@@ -32,7 +38,9 @@ function rankAt(ranks: number[], members: number, rows: number): number {
 function coordinates(store: FeatureStore, variable: number, rows: RowSet): Panel {
   const { categorical, columns, observed } = store.of(variable);
   const { values } = store.dataset.variables[variable];
-  const own = categorical ? indicatorColumns(pickRows(values, rows), rows.count / ROWS_PER_COLUMN) : columns.slice(0, 1);
+  const own = categorical
+    ? indicatorColumns(pickRows(values, rows), rows.count / ROWS_PER_COLUMN)
+    : columns.slice(0, 1);
   const panel = Panel.allocate(rows.count, own.length);
   for (const [index, column] of own.entries()) panel.set(index, column, categorical ? undefined : rows.picked);
   copyScaled(panel, panel, categorical ? LEVEL_DISTANCE : Math.sqrt(observed));
@@ -50,8 +58,10 @@ export function conditioningBasis(
   const smooth = members.filter((member, index) => member.columns > 0 && !store.of(given[index]).categorical);
   const dimensions = members.reduce((sum, member) => sum + member.columns, 0);
   const budget = Math.max(0, Math.floor(rows.count / ROWS_PER_COLUMN) - dimensions);
-  const ownRank = smooth.length && Math.min(rankAt(OWN_RANKS, given.length, rows.count), Math.floor(budget / smooth.length));
-  const jointRank = given.length && Math.min(rankAt(JOINT_RANKS, given.length, rows.count), budget - ownRank * smooth.length);
+  const ownRank =
+    smooth.length && Math.min(rankAt(OWN_RANKS, given.length, rows.count), Math.floor(budget / smooth.length));
+  const jointRank =
+    given.length && Math.min(rankAt(JOINT_RANKS, given.length, rows.count), budget - ownRank * smooth.length);
 
   const panel = Panel.allocate(rows.count, 1 + dimensions + ownRank * smooth.length + jointRank + spare);
   panel.column(0).fill(1);

@@ -1,6 +1,11 @@
 import type { Dataset } from "@causeflow/core";
 import {
-  gaussianEigenfunctions, normalScores, orthonormalize, Panel, standardize, withPanels,
+  gaussianEigenfunctions,
+  normalScores,
+  orthonormalize,
+  Panel,
+  standardize,
+  withPanels,
 } from "@causeflow/numerics";
 import { LRUCache } from "lru-cache";
 import { CompleteRows, pickRows, spreadOut } from "./complete-rows.js";
@@ -9,9 +14,9 @@ import type { RowSet } from "./types.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** A continuous variable's features are its normal scores and three kernel features; rougher ones count for less. */
-export const FEATURE_WEIGHTS = [1, T("W1",0.8), T("W2",0.55), T("W3",0.4)];
+export const FEATURE_WEIGHTS = [1, T("W1", 0.8), T("W2", 0.55), T("W3", 0.4)];
 /** In units of normal scores: smooth enough that the leading features are a slope, a bend and a wave. */
-const FEATURE_BANDWIDTH = T("FB",1.5);
+const FEATURE_BANDWIDTH = T("FB", 1.5);
 /** A pair's products grow as the square of this; rarer levels are tested as one. */
 const MAX_LEVEL_FEATURES = 12;
 /** A feature whose kurtosis is above this rests on a few rows, so normal theory fails in the far tail. */

@@ -45,7 +45,9 @@ export function fisherZ(dataset: Dataset): Conditioner {
       const columns = regressors(dataset, variable, rows);
       if (columns.length > 1) {
         const name = JSON.stringify(dataset.variables[variable].name);
-        throw new InputError(`Fisher z cannot test ${name}, which has several categories. Use the default kernel test.`);
+        throw new InputError(
+          `Fisher z cannot test ${name}, which has several categories. Use the default kernel test.`,
+        );
       }
       residuals.set(variable, columns.length > 0 ? unitResidual(columns[0], basis) : undefined);
       return residuals.get(variable);

@@ -1,9 +1,10 @@
-export * from "./hsic.js";
-export * from "./hsic-exact.js";
 export * from "./additive-proxy.js";
 export * from "./complete-rows.js";
 export * from "./conditioner.js";
+export { indexFeatures } from "./conditioning-basis.js";
 export * from "./features.js";
+export * from "./hsic.js";
+export * from "./hsic-exact.js";
 export * from "./levels.js";
 export * from "./options.js";
 export * from "./screen.js";
@@ -12,4 +13,3 @@ export * from "./shortlist.js";
 export * from "./suspects.js";
 export * from "./test-independence.js";
 export * from "./types.js";
-export { indexFeatures } from "./conditioning-basis.js";

@@ -2,7 +2,15 @@
 // ridge and gamma null that causal-learn uses by default.
 import { type Dataset, InputError } from "@causeflow/core";
 import {
-  choleskyInPlace, crossProduct, gammaTail, gram, inverseColumn, mean, Panel, standardize, withPanels,
+  choleskyInPlace,
+  crossProduct,
+  gammaTail,
+  gram,
+  inverseColumn,
+  mean,
+  Panel,
+  standardize,
+  withPanels,
 } from "@causeflow/numerics";
 import { pickRows } from "./complete-rows.js";
 import { MAX_KCI_ROWS } from "./options.js";
@@ -55,7 +63,11 @@ function residualMaker(kernel: Float64Array, size: number): Panel {
   for (let i = 0; i < size; i++) kernel[i * size + i] += RIDGE;
   choleskyInPlace(kernel, size);
   const panel = Panel.allocate(size, size);
-  for (let i = 0; i < size; i++) panel.set(i, inverseColumn(kernel, size, i).map((v) => v * Math.sqrt(RIDGE)));
+  for (let i = 0; i < size; i++)
+    panel.set(
+      i,
+      inverseColumn(kernel, size, i).map((v) => v * Math.sqrt(RIDGE)),
+    );
   return withPanels(() => fill(panel, gram(panel)));
 }
 
@@ -90,7 +102,9 @@ function judgeKernels(x: Float64Array, y: Float64Array, rows: number, conditiona
 export function exactKci(dataset: Dataset): Conditioner {
   return (given, rows) => {
     if (rows.count > MAX_KCI_ROWS) {
-      throw new InputError(`Exact KCI takes at most ${MAX_KCI_ROWS} rows, not ${rows.count}. Use the default kernel test.`);
+      throw new InputError(
+        `Exact KCI takes at most ${MAX_KCI_ROWS} rows, not ${rows.count}. Use the default kernel test.`,
+      );
     }
     const kernelOf = (metric: Metric): Float64Array =>
       centredKernel(metric, rows.count, squaredBandwidth(rows.count, given.length));

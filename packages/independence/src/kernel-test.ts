@@ -1,7 +1,13 @@
 // A low-rank relative of KCI (Zhang, Peters, Janzing and Schölkopf, 2011), linear in the rows: project kernel features
 // of x and y off kernel features of the given variables, and test what is left for cross-covariance.
 import {
-  addProduct, addSquares, copyScaled, crossProduct, gram, orthonormalize, Panel, projectOff, withPanels,
+  addProduct,
+  addSquares,
+  copyScaled,
+  crossProduct,
+  orthonormalize,
+  Panel,
+  withPanels,
 } from "@causeflow/numerics";
 import { conditioningBasis, indexFeatures } from "./conditioning-basis.js";
 import { exchangeableTraces, judge, partsOf, testResiduals } from "./cross-covariance.js";
@@ -10,8 +16,8 @@ import type { Conditioner, RowSet } from "./types.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Kernel features of each side's fitted mean, which catch a strong effect of a sum of the given variables. */
-const INDEX_RANK = T("IR",6);
-const ROWS_PER_INDEX_FEATURE = T("RPI",40);
+const INDEX_RANK = T("IR", 6);
+const ROWS_PER_INDEX_FEATURE = T("RPI", 40);
 /** A row fitted more closely than this has no residual worth inflating. */
 const MAX_LEVERAGE = 0.9;
 

@@ -38,7 +38,12 @@ function blockJudge(store: FeatureStore): (x: number, y: number, block: number[]
     plans.set(shape, parts);
     const toCorrelation = Math.sqrt(left.observed * right.observed) / rows;
     for (let at = 0; at < block.length; at++) block[at] *= toCorrelation;
-    return judge(block, parts, parts.map((part) => exchangeableTraces(part, rows)), rows);
+    return judge(
+      block,
+      parts,
+      parts.map((part) => exchangeableTraces(part, rows)),
+      rows,
+    );
   };
 }
 
@@ -71,7 +76,10 @@ export function screenPairs(
         const [first, second] = [store.of(x), store.of(y)];
         if (rows === store.dataset.rows && !(first.spiky && second.spiky)) {
           if (result.pValue <= level) found.push({ x, y, ...result });
-        } else if (result.pValue <= RETEST_WITHIN * level || rows < MIN_OVERLAP * Math.max(first.observed, second.observed)) {
+        } else if (
+          result.pValue <= RETEST_WITHIN * level ||
+          rows < MIN_OVERLAP * Math.max(first.observed, second.observed)
+        ) {
           retest.push([x, y]);
         }
       }

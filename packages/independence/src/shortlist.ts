@@ -30,7 +30,10 @@ export function shortlistSets(
   const scored = new Map<string, ScoredSet>();
   const score = (members: number[]): ScoredSet => {
     const key = members.join();
-    const set = scored.get(key) ?? { members, score: proxy.dependence(x, y, members) + COST_PER_MEMBER * members.length };
+    const set = scored.get(key) ?? {
+      members,
+      score: proxy.dependence(x, y, members) + COST_PER_MEMBER * members.length,
+    };
     scored.set(key, set);
     return set;
   };
@@ -39,12 +42,16 @@ export function shortlistSets(
     for (let size = 1; size <= Math.min(largest, pool.length); size++) {
       const grown = new Set<ScoredSet>();
       for (const { members } of beam) {
-        for (const next of pool) if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
+        for (const next of pool)
+          if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
       }
       beam = best(grown, BEAM);
     }
   }
-  const ranked = best([...scored.values()].filter(({ members }) => members.length >= smallest), SHORTLIST);
+  const ranked = best(
+    [...scored.values()].filter(({ members }) => members.length >= smallest),
+    SHORTLIST,
+  );
   return ranked
     .filter((set, rank) => rank === 0 || set.score < Math.min(HOPELESS, ranked[0].score + WORTH_A_TEST))
     .map(({ members }) => members);

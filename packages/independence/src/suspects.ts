@@ -5,16 +5,25 @@ import { featureTile } from "./screen.js";
 
 /** Candidates beyond this number are first thinned by one matrix product. */
 const PROXY_BUDGET = 12;
+const MAX_SUSPECTS = 4;
 const CANDIDATES_PER_TILE = 64;
 /** The proxy is near 7 under independence; below this the full test all but never rejects. */
 const UNSUSPICIOUS = 13;
 
 function highest<Item>(items: readonly Item[], scores: number[], count: number): Item[] {
-  return [...scores.keys()].sort((a, b) => scores[b] - scores[a]).slice(0, count).map((index) => items[index]);
+  return [...scores.keys()]
+    .sort((a, b) => scores[b] - scores[a])
+    .slice(0, count)
+    .map((index) => items[index]);
 }
 
 /** How much of y's residual from the given variables' features lies along each candidate's own residual. */
-function residualOverlaps(store: FeatureStore, y: number, given: readonly number[], candidates: readonly number[]): number[] {
+function residualOverlaps(
+  store: FeatureStore,
+  y: number,
+  given: readonly number[],
+  candidates: readonly number[],
+): number[] {
   return withPanels(() => {
     // Two features of y catch a shift of its mean or its spread; only the trends of the given are taken off candidates.
     const trends = given.flatMap((variable) => store.of(variable).columns.slice(0, 1));
@@ -48,18 +57,19 @@ function residualOverlaps(store: FeatureStore, y: number, given: readonly number
   });
 }
 
-/** Up to `count` of the candidates that look most dependent on y given the rest, for the full test to judge. */
+/** The few variables, the `excluded` aside, that look most dependent on y given the rest, for the full test to judge. */
 export function likelySuspects(
   store: FeatureStore,
   proxy: AdditiveProxy,
-  { y, given, candidates }: { y: number; given: readonly number[]; candidates: readonly number[] },
-  count: number,
+  { y, given, excluded }: { y: number; given: readonly number[]; excluded: readonly number[] },
 ): number[] {
+  const barred = new Set(excluded);
+  const candidates = [...store.dataset.variables.keys()].filter((variable) => !barred.has(variable));
   if (store.of(y).columns.length === 0) return [];
   const few =
     candidates.length > PROXY_BUDGET
       ? highest(candidates, residualOverlaps(store, y, given, candidates), PROXY_BUDGET)
       : candidates;
   const scores = few.map((x) => proxy.dependence(x, y, given));
-  return highest(few, scores, Math.min(count, scores.filter((score) => score > UNSUSPICIOUS).length));
+  return highest(few, scores, Math.min(MAX_SUSPECTS, scores.filter((score) => score > UNSUSPICIOUS).length));
 }

@@ -10,7 +10,8 @@ import type { TestResult } from "./types.js";
 export type Observations = ArrayLike<number | string | boolean | null | undefined>;
 
 function toVariable(name: string, cells: Observations, rows: number): Variable {
-  if (!(Array.isArray(cells) || ArrayBuffer.isView(cells))) throw new InputError(`${name} must be an array or a typed array.`);
+  if (!(Array.isArray(cells) || ArrayBuffer.isView(cells)))
+    throw new InputError(`${name} must be an array or a typed array.`);
   if (cells.length !== rows) throw new InputError(`${name} has ${cells.length} values, but x has ${rows}.`);
   const codes = new Map<unknown, number>();
   let numbers = 0;
@@ -41,12 +42,17 @@ function inCanonicalOrder([x, y, ...given]: Variable[]): Variable[] {
   const ranksOf = ({ kind, values }: Variable): Float64Array => {
     const counts = new Map<number, number>();
     if (kind === "categorical") for (const code of values) counts.set(code, (counts.get(code) ?? 0) + 1);
-    return ranks(values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : (counts.get(value) ?? value))));
+    return ranks(
+      values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : (counts.get(value) ?? value))),
+    );
   };
   const [xRanks, yRanks] = [ranksOf(x), ranksOf(y)];
   const members = given
     .map((variable) => ({ variable, ranks: ranksOf(variable) }))
-    .map((member) => ({ ...member, key: member.ranks.reduce((sum, rank, row) => sum + rank * (xRanks[row] + yRanks[row]), 0) }))
+    .map((member) => ({
+      ...member,
+      key: member.ranks.reduce((sum, rank, row) => sum + rank * (xRanks[row] + yRanks[row]), 0),
+    }))
     .sort((a, b) => a.key - b.key);
   const order = Int32Array.from(x.values.keys()).sort((a, b) => {
     for (const { ranks } of members) if (ranks[a] !== ranks[b]) return ranks[a] - ranks[b];
@@ -71,7 +77,9 @@ export function testIndependence(
   const { test } = parseOptions(testOptions, options);
   if (!Array.isArray(given)) throw new InputError("given must be a list of columns.");
   const names = ["x", "y", ...given.map((_, index) => `given[${index}]`)];
-  const variables = inCanonicalOrder([x, y, ...given].map((cells, index) => toVariable(names[index], cells, x?.length)));
+  const variables = inCanonicalOrder(
+    [x, y, ...given].map((cells, index) => toVariable(names[index], cells, x?.length)),
+  );
   const store = new FeatureStore({ rows: x.length, variables });
   const rows = store.completeRows.of([...variables.keys()]).count;
   if (rows < rowsNeeded(given.length)) {

@@ -1,3 +1,4 @@
+export * from "./cholesky.js";
 export * from "./flow.js";
 export * from "./flow-model.js";
 export * from "./kernel-features.js";
@@ -9,4 +10,3 @@ export * from "./panel-math.js";
 export * from "./random.js";
 export * from "./ranks.js";
 export * from "./tails.js";
-export * from "./cholesky.js";

@@ -4,7 +4,7 @@ import { InputError } from "@causeflow/core";
 import { candidateSets } from "./candidate-sets.js";
 import type { Knowledge } from "./knowledge.js";
 import { type Link, recordSurvival, type SeparatedPair, type Skeleton } from "./skeleton.js";
-import { type Answer, type Limits, pairKey, type Question, type Tester } from "./tester.js";
+import { type Limits, pairKey, type Question, type TestedPair, type Tester } from "./tester.js";
 
 /** Links, or marginal tests, handled at a time; it bounds the memory of a batch. */
 const BATCH = 20_000;
@@ -23,13 +23,15 @@ async function* testEveryPair(
   size: number,
   level: number,
   worthTesting: (x: number, y: number) => boolean,
-): AsyncGenerator<(Question & Answer)[]> {
+): AsyncGenerator<TestedPair[]> {
   let questions: Question[] = [];
   for (let y = 1; y < size; y++) {
     for (let x = 0; x < y; x++) if (worthTesting(x, y)) questions.push({ x, y, given: [] });
     if (questions.length < BATCH && y < size - 1) continue;
     const answers = await tester.test(questions);
-    yield answers.flatMap((answer, index) => (answer && answer.pValue <= level ? { ...questions[index], ...answer } : []));
+    yield answers.flatMap((answer, index) =>
+      answer && answer.pValue <= level ? { ...questions[index], ...answer } : [],
+    );
     questions = [];
   }
 }
@@ -90,11 +92,13 @@ async function trySets(
 export async function searchAdjacencies(skeleton: Skeleton, search: AdjacencySearch): Promise<void> {
   const { tester, knowledge, limits } = search;
   const required = new Set(knowledge.required.map(([source, target]) => pairKey(source, target)));
-  for (const [x, y] of knowledge.required) skeleton.add({ x, y, pValue: null, strength: null, rows: 0 });
+  for (const [x, y] of knowledge.required) skeleton.addUntested(x, y);
   await linkDependentPairs(skeleton, search);
 
   for (let size = 1; size <= limits.maxDepth; size++) {
-    const frozen = skeleton.neighbours.map((_, variable) => skeleton.strongestNeighbours(variable, limits.maxCandidates + 1));
+    const frozen = skeleton.neighbours.map((_, variable) =>
+      skeleton.strongestNeighbours(variable, limits.maxCandidates + 1),
+    );
     const links = [...skeleton.links.values()].filter(
       ({ x, y }) => !required.has(pairKey(x, y)) && Math.max(frozen[x].length, frozen[y].length) > size,
     );
@@ -108,7 +112,19 @@ export async function searchAdjacencies(skeleton: Skeleton, search: AdjacencySea
         sizes: [size, size] as const,
       }));
       const sets = await candidateSets(tester, requests);
-      await trySets(skeleton, batch.map((link, index) => ({ link, sets: sets[index] })), search);
+      await trySets(
+        skeleton,
+        batch.map((link, index) => ({ link, sets: sets[index] })),
+        search,
+      );
     }
+  }
+}
+
+/** Gives the links that were given, not tested, their marginal strength and rows. */
+export async function measureUntested(skeleton: Skeleton, tester: Tester): Promise<void> {
+  const links = [...skeleton.links.values()].filter(({ pValue }) => pValue === null);
+  for (const [index, answer] of (await tester.test(links.map(({ x, y }) => ({ x, y, given: [] })))).entries()) {
+    if (answer) Object.assign(links[index], { strength: answer.strength, rows: answer.rows });
   }
 }

@@ -2,7 +2,9 @@ import { ascending, type SetRequest, type Tester } from "./tester.js";
 
 function* subsets(pool: readonly number[], size: number, end = pool.length): Generator<number[]> {
   if (size === 0) yield [];
-  else for (let last = size - 1; last < end; last++) for (const rest of subsets(pool, size - 1, last)) yield [...rest, pool[last]];
+  else
+    for (let last = size - 1; last < end; last++)
+      for (const rest of subsets(pool, size - 1, last)) yield [...rest, pool[last]];
 }
 
 /** Every set once, small ones first and then those from the front of the pools. */

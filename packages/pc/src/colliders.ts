@@ -41,9 +41,15 @@ function findGaps(skeleton: Skeleton, isOpen: (x: number, middle: number, y: num
   return [...gaps.values()];
 }
 
-async function testSets(tester: Tester, gaps: Gap[], setsOf: (gap: Gap, index: number) => Iterable<readonly number[]>): Promise<void> {
+async function testSets(
+  tester: Tester,
+  gaps: Gap[],
+  setsOf: (gap: Gap, index: number) => Iterable<readonly number[]>,
+): Promise<void> {
   const asked: (Question & { gap: Gap })[] = gaps.flatMap((gap, index) =>
-    [...setsOf(gap, index)].filter((given) => !gap.tested.has(given.join())).map((given) => ({ x: gap.x, y: gap.y, given, gap })),
+    [...setsOf(gap, index)]
+      .filter((given) => !gap.tested.has(given.join()))
+      .map((given) => ({ x: gap.x, y: gap.y, given, gap })),
   );
   const answers = await tester.test(asked.map(({ x, y, given }) => ({ x, y, given })));
   for (const [index, { gap, given }] of asked.entries()) {
@@ -91,7 +97,12 @@ export async function weighTriples(
 
   const unclear = gaps.filter((gap) => !isClear(gap));
   const pools = skeleton.neighbours.map((_, variable) => skeleton.strongestNeighbours(variable, limits.maxCandidates));
-  const requests = unclear.map(({ x, y }) => ({ x, y, pools: [pools[x], pools[y]], sizes: [0, limits.maxDepth] as const }));
+  const requests = unclear.map(({ x, y }) => ({
+    x,
+    y,
+    pools: [pools[x], pools[y]],
+    sizes: [0, limits.maxDepth] as const,
+  }));
   const sets = await candidateSets(tester, requests);
   await testSets(tester, unclear, (_, index) => sets[index]);
   await testSets(tester, unclear, bestSetToggled);

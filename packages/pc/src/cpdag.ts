@@ -40,11 +40,17 @@ export function applyKnowledge(graph: Pdag, skeleton: Skeleton, knowledge: Knowl
 function directCollider(graph: Pdag, triple: Triple): void {
   const { x, middle, y } = triple;
   if (![x, y].every((end) => graph.parents[middle].has(end) || graph.allows(end, middle))) return;
-  for (const source of [x, y]) graph.direct({ source, target: middle, basis: "collider", confidence: confidenceOf(triple) });
+  for (const source of [x, y])
+    graph.direct({ source, target: middle, basis: "collider", confidence: confidenceOf(triple) });
 }
 
 /** Directs colliders, strongest first, and what follows. The propagator that it returns can take further arrows. */
-export async function directByTests(graph: Pdag, skeleton: Skeleton, tester: Tester, limits: Limits): Promise<Propagator> {
+export async function directByTests(
+  graph: Pdag,
+  skeleton: Skeleton,
+  tester: Tester,
+  limits: Limits,
+): Promise<Propagator> {
   const isOpen = (x: number, middle: number, y: number): boolean =>
     graph.undirected[middle].has(x) || graph.undirected[middle].has(y);
   const triples = await weighTriples(skeleton, tester, limits, isOpen);

@@ -1,11 +1,11 @@
+export * from "./adjacency-search.js";
+export * from "./cpdag.js";
 export { compileKnowledge, restrictKnowledge, type TimedNode } from "./knowledge/compile.js";
 export { findCycle } from "./knowledge/cycle.js";
 export { parseTetradKnowledge } from "./knowledge/tetrad.js";
 export * from "./knowledge.js";
-export { type KnowledgeOptions, knowledgeOptionsShape } from "./options.js";
-export * from "./adjacency-search.js";
-export * from "./cpdag.js";
 export * from "./meek.js";
+export { type KnowledgeOptions, knowledgeOptionsShape } from "./options.js";
 export * from "./pdag.js";
 export * from "./skeleton.js";
 export * from "./tester.js";

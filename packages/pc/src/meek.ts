@@ -64,7 +64,10 @@ export class Propagator {
   examine(variables: Iterable<number>): void {
     for (const variable of variables) {
       for (const other of this.graph.undirected[variable]) {
-        for (const [source, target] of [[variable, other], [other, variable]]) {
+        for (const [source, target] of [
+          [variable, other],
+          [other, variable],
+        ]) {
           const confidence = this.permits(source, target) && implied(this.graph, source, target, this.nonCollider);
           if (confidence) this.offer({ source, target, basis: "propagation", confidence });
         }

@@ -36,6 +36,10 @@ export class Skeleton {
     this.neighbours[link.y].add(link.x);
   }
 
+  addUntested(x: number, y: number): void {
+    this.add({ x, y, pValue: null, strength: null, rows: 0 });
+  }
+
   remove(a: number, b: number): void {
     this.links.delete(pairKey(a, b));
     this.neighbours[a].delete(b);

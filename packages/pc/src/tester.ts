@@ -12,6 +12,8 @@ export interface Answer {
   rows: number;
 }
 
+export type TestedPair = Answer & { x: number; y: number };
+
 /** Which subsets of either pool, with a size in this range, might separate x and y? */
 export interface SetRequest {
   x: number;
@@ -25,7 +27,7 @@ export interface Tester {
   /** An answer is null where the data cannot give one. */
   test(questions: readonly Question[]): Promise<(Answer | null)[]>;
   /** Yields the pairs x < y that are marginally dependent, faster than testing each. */
-  screen?(level: number, worthTesting: (x: number, y: number) => boolean): AsyncIterable<(Question & Answer)[]>;
+  screen?(level: number, worthTesting: (x: number, y: number) => boolean): AsyncIterable<TestedPair[]>;
   /** The few likeliest sets for each request, best first. Without it, every set is tried. */
   shortlist?(requests: readonly SetRequest[]): Promise<number[][][]>;
 }

@@ -16,7 +16,8 @@ export interface Change {
 function topologicalOrder({ parents, children }: Pdag): number[] {
   const waiting = parents.map((own) => own.size);
   const order = [...waiting.keys()].filter((variable) => waiting[variable] === 0);
-  for (const variable of order) for (const child of ascending(children[variable])) if (--waiting[child] === 0) order.push(child);
+  for (const variable of order)
+    for (const child of ascending(children[variable])) if (--waiting[child] === 0) order.push(child);
   return order;
 }
 
@@ -66,7 +67,9 @@ export class CausalOrder {
   /** Puts these variables, keeping their order, just before (side -1) or just after (side 1) the anchor. */
   moveBeside(variables: Iterable<number>, anchor: number, side: -1 | 1): Move {
     const sorted = [...variables].sort((a, b) => side * (this.position[a] - this.position[b]));
-    return new Map(sorted.map((variable, index) => [variable, this.position[anchor] + (side * (index + 1)) / (sorted.length + 1)]));
+    return new Map(
+      sorted.map((variable, index) => [variable, this.position[anchor] + (side * (index + 1)) / (sorted.length + 1)]),
+    );
   }
 
   apply(move: Move): void {

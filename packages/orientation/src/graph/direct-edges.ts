@@ -31,7 +31,8 @@ export function basisOfTest(logOdds: number): "direction-test" | "tie-break" {
 export async function directEdges(propagator: Propagator, scorer: EdgeScorer): Promise<void> {
   const { graph } = propagator;
   const scores = new Map<string, number>();
-  const keyOf = ({ x, y, parentsOfX, parentsOfY }: DirectionQuestion): string => `${x}<${parentsOfX} ${y}<${parentsOfY}`;
+  const keyOf = ({ x, y, parentsOfX, parentsOfY }: DirectionQuestion): string =>
+    `${x}<${parentsOfX} ${y}<${parentsOfY}`;
   const scoreOf = (question: DirectionQuestion): number => scores.get(keyOf(question)) ?? 0;
 
   for (let groups = openQuestions(graph); groups.length > 0; groups = openQuestions(graph)) {

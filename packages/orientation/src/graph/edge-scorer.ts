@@ -19,6 +19,14 @@ const MAX_LOG_ODDS = 6;
 /** An effect that is categorical or heavily tied has no location-scale model, so it only breaks ties. */
 const COARSE_LOG_ODDS = 0.4;
 
+/** Keeps the log odds of a certainty finite. */
+const MAX_PROBABILITY = 1 - 1e-6;
+
+export function logOddsOf(probability: number): number {
+  const bounded = Math.min(MAX_PROBABILITY, Math.max(1 - MAX_PROBABILITY, probability));
+  return Math.log(bounded / (1 - bounded));
+}
+
 /** Rises with the evidence, and levels off at `ceiling`. */
 export function saturate(evidence: number, ceiling: number): number {
   return (ceiling * evidence) / Math.hypot(ceiling, evidence);
@@ -31,8 +39,11 @@ export function confidenceFrom(logOdds: number): number {
 /** The log odds that a lead in log-likelihood is right, given how badly the leading model fits. */
 export function logOddsOfLead(lead: number, winner: readonly FitAnswer[]): number {
   const rows = Math.max(1, winner[0].rows);
-  const misfit = winner.reduce((sum, fit) => sum + Math.max(0, fit.misfit - T("MF0",15) * Math.sqrt(fit.parents.length)), 0);
-  const noise = T("N0",2) + T("N1",0.08) * Math.sqrt(rows) + T("N2",0.5) * misfit;
+  const misfit = winner.reduce(
+    (sum, fit) => sum + Math.max(0, fit.misfit - T("MF0", 15) * Math.sqrt(fit.parents.length)),
+    0,
+  );
+  const noise = T("N0", 2) + T("N1", 0.08) * Math.sqrt(rows) + T("N2", 0.5) * misfit;
   return saturate(lead / noise, MAX_LOG_ODDS);
 }
 
@@ -44,7 +55,15 @@ export function splineScorer(fits: Fits): EdgeScorer {
   return async (questions) => {
     const rivals = questions.map(({ x, y, parentsOfX, parentsOfY }) => {
       const shared = ascending(new Set([...parentsOfX, ...parentsOfY]));
-      return fits.onSharedRows([[x, shared], [y, ascending([...shared, x])], [y, shared], [x, ascending([...shared, y])]], true);
+      return fits.onSharedRows(
+        [
+          [x, shared],
+          [y, ascending([...shared, x])],
+          [y, shared],
+          [x, ascending([...shared, y])],
+        ],
+        true,
+      );
     });
     await fits.load(rivals.flat());
     return rivals.map((asked) => {

@@ -5,8 +5,8 @@ import type { Fits } from "./fits.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** A reversal can always be mended by adding a link, so a right collider leads by only that link's cost. */
-const LOG_ODDS_PER_NAT = T("LPN",0.6);
-const MAX_STRUCTURE_LOG_ODDS = T("MSL",5);
+const LOG_ODDS_PER_NAT = T("LPN", 0.6);
+const MAX_STRUCTURE_LOG_ODDS = T("MSL", 5);
 
 /** An arrow, the other parents of its ends, and those of them that would not close a cycle were it reversed. */
 interface Neighbourhood {
@@ -26,7 +26,13 @@ function neighbourhoods(size: number, arrows: readonly Arrow[]): Neighbourhood[]
   return arrows.map(([source, target]) => {
     const ofTarget = ascending(parents[target].filter((parent) => parent !== source));
     const below = ofTarget.length > 0 ? reachable(children, source) : new Set();
-    return { source, target, ofSource: ascending(parents[source]), ofTarget, upstream: ofTarget.filter((parent) => !below.has(parent)) };
+    return {
+      source,
+      target,
+      ofSource: ascending(parents[source]),
+      ofTarget,
+      upstream: ofTarget.filter((parent) => !below.has(parent)),
+    };
   });
 }
 
@@ -63,7 +69,12 @@ export async function justifyArrows(
   const around = neighbourhoods(skeleton.size, arrows);
   const structural = await structuralLogOdds(around, fits);
   const tested = await scorer?.(
-    around.map(({ source, target, ofSource, upstream }) => ({ x: source, y: target, parentsOfX: ofSource, parentsOfY: upstream })),
+    around.map(({ source, target, ofSource, upstream }) => ({
+      x: source,
+      y: target,
+      parentsOfX: ofSource,
+      parentsOfY: upstream,
+    })),
   );
   const indexOf = new Map(arrows.map(([source, target], index) => [pairKey(source, target), index]));
   const holds = (source: number, target: number): number => {
@@ -78,7 +89,13 @@ export async function justifyArrows(
     if (ofTarget.some((parent) => !skeleton.linkOf(parent, source))) {
       propagator.offer({ source, target, basis: "collider", confidence: holds(source, target) });
     }
-    if (tested) propagator.offer({ source, target, basis: basisOfTest(tested[index]), confidence: confidenceFrom(tested[index]) });
+    if (tested)
+      propagator.offer({
+        source,
+        target,
+        basis: basisOfTest(tested[index]),
+        confidence: confidenceFrom(tested[index]),
+      });
   }
   propagator.examine(skeleton.neighbours.keys());
   propagator.settle();

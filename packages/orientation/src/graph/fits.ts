@@ -17,9 +17,13 @@ export class Fits {
   ) {}
 
   /** Questions about rival families, to be answered on the rows that all of them have. */
-  onSharedRows(families: readonly (readonly [child: number, parents: readonly number[]])[], keepParents = false): FitQuestion[] {
+  onSharedRows(
+    families: readonly (readonly [child: number, parents: readonly number[]])[],
+    keepParents = false,
+  ): FitQuestion[] {
     const gapped = new Set<number>();
-    for (const [child, parents] of families) for (const variable of [child, ...parents]) if (this.hasGaps(variable)) gapped.add(variable);
+    for (const [child, parents] of families)
+      for (const variable of [child, ...parents]) if (this.hasGaps(variable)) gapped.add(variable);
     const rowsOf = ascending(gapped);
     return families.map(([child, parents]) => ({ child, parents, keepParents, rowsOf }));
   }

@@ -4,5 +4,4 @@ export * from "./evidence.js";
 export * from "./fits.js";
 export { MAX_FIT_ROWS, ModelColumns } from "./model/columns.js";
 export * from "./model/fit-family.js";
-export * from "./pair-method.js";
 export * from "./refine.js";

@@ -6,7 +6,7 @@ import type { FitQuestion } from "./model/fit-family.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats: a smaller gain is no reason to overrule the tests. */
-const LEAST_GAIN = T("LG",1);
+const LEAST_GAIN = T("LG", 1);
 /** Fits on different rows need not agree on one best order, so the climb is also bounded. */
 const MAX_SWEEPS = 30;
 
@@ -58,7 +58,9 @@ export class OrderSearch {
   }
 
   private async refit(variables: Set<number>): Promise<void> {
-    const questions = [...variables].flatMap((child) => this.fits.onSharedRows([[child, this.order.possibleParents(child)]]));
+    const questions = [...variables].flatMap((child) =>
+      this.fits.onSharedRows([[child, this.order.possibleParents(child)]]),
+    );
     await this.fits.load(questions);
     for (const question of questions) this.parents[question.child] = this.fits.get(question).parents;
   }
@@ -85,7 +87,13 @@ export class OrderSearch {
       return (relatives.size > 1 ? [[variable], relatives] : [[variable]]).map((group) => {
         const move = order.moveBeside(group, anchor, side);
         const changes = order.changesOf(move);
-        const families = changes.flatMap(({ child, before, after }) => [[child, before], [child, after]] as const);
+        const families = changes.flatMap(
+          ({ child, before, after }) =>
+            [
+              [child, before],
+              [child, after],
+            ] as const,
+        );
         return { move, changes, questions: this.fits.onSharedRows(families) };
       });
     });
@@ -93,8 +101,13 @@ export class OrderSearch {
 
   private best(proposals: Proposal[]): (Proposal & { gain: number }) | undefined {
     let best: (Proposal & { gain: number }) | undefined;
-    for (const proposal of proposals.filter(({ questions }) => questions.every((question) => this.fits.has(question)))) {
-      const gain = proposal.questions.reduce((sum, question, at) => sum + (at % 2 ? 1 : -1) * this.fits.get(question).gain, 0);
+    for (const proposal of proposals.filter(({ questions }) =>
+      questions.every((question) => this.fits.has(question)),
+    )) {
+      const gain = proposal.questions.reduce(
+        (sum, question, at) => sum + (at % 2 ? 1 : -1) * this.fits.get(question).gain,
+        0,
+      );
       if (gain > (best?.gain ?? LEAST_GAIN)) best = { ...proposal, gain };
     }
     return best;

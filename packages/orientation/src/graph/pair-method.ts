@@ -2,16 +2,9 @@ import { type FeatureStore, indicatorColumns, pickRows, rowsNeeded } from "@caus
 import { variance } from "@causeflow/numerics";
 import type { DirectionSettings } from "../options.js";
 import { compareDirections } from "../pair/compare.js";
-import type { DirectionQuestion } from "./edge-scorer.js";
+import { type DirectionQuestion, logOddsOf } from "./edge-scorer.js";
 
 const MAX_INDICATORS = 8;
-/** Keeps the log odds of a certainty finite. */
-const MAX_PROBABILITY = 1 - 1e-6;
-
-export function logOddsOf(probability: number): number {
-  const bounded = Math.min(MAX_PROBABILITY, Math.max(1 - MAX_PROBABILITY, probability));
-  return Math.log(bounded / (1 - bounded));
-}
 
 /** The log odds that x causes y, by the pair methods; null if an end is categorical, and so has no flow. */
 export async function scoreByPairMethod(
@@ -32,7 +25,12 @@ export async function scoreByPairMethod(
       )
       .filter((column) => variance(column) > 0);
   if ([x, y].some((end) => variance(valuesOf(end)) === 0)) return 0;
-  const columns = { x: valuesOf(x), y: valuesOf(y), parentsOfX: inputsOf(parentsOfX), parentsOfY: inputsOf(parentsOfY) };
+  const columns = {
+    x: valuesOf(x),
+    y: valuesOf(y),
+    parentsOfX: inputsOf(parentsOfX),
+    parentsOfY: inputsOf(parentsOfY),
+  };
   const { direction, confidence } = await compareDirections(columns, settings);
   // A direction with no confidence still has to win the tie.
   return (direction === "forward" ? 1 : -1) * Math.max(logOddsOf(confidence), Number.EPSILON);

@@ -1,14 +1,25 @@
 // Models choose the causal order; tests keep the last word on which links exist.
 import {
-  type Answer, type Arrow, ascending, type Knowledge, knownArrows, type Pdag, pairKey, type Question, reachable,
-  recordSurvival, type SeparatedPair, type Skeleton, type Tester,
+  type Answer,
+  type Arrow,
+  ascending,
+  type Knowledge,
+  knownArrows,
+  type Pdag,
+  pairKey,
+  type Question,
+  reachable,
+  recordSurvival,
+  type SeparatedPair,
+  type Skeleton,
+  type Tester,
 } from "@causeflow/pc";
 import { CausalOrder } from "./causal-order.js";
 import type { Fits } from "./fits.js";
 import { OrderSearch } from "./order-search.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
-const MAX_ROUNDS = T("MR",8);
+const MAX_ROUNDS = T("MR", 8);
 /** Lost links restored to one variable in one round: its first few often explain the rest away. */
 const RESTORED_PER_ROUND = 2;
 
@@ -43,7 +54,11 @@ function childrenOf(parents: readonly number[][]): number[][] {
 }
 
 /** In a right graph, a variable is independent of its non-descendants given its parents. Returns the exceptions. */
-async function findLostLinks(search: OrderSearch, children: number[], { tester, suspects, knowledge, alpha }: Refinement): Promise<Question[]> {
+async function findLostLinks(
+  search: OrderSearch,
+  children: number[],
+  { tester, suspects, knowledge, alpha }: Refinement,
+): Promise<Question[]> {
   const below = childrenOf(search.parents);
   const requests = children.map((y) => ({
     y,
@@ -56,7 +71,9 @@ async function findLostLinks(search: OrderSearch, children: number[], { tester, 
       ]),
     ),
   }));
-  const asked = (await suspects(requests)).map((xs, index) => xs.map((x) => ({ x, y: requests[index].y, given: requests[index].given })));
+  const asked = (await suspects(requests)).map((xs, index) =>
+    xs.map((x) => ({ x, y: requests[index].y, given: requests[index].given })),
+  );
   const answers = (await tester.test(asked.flat())).values();
   return asked.flatMap((questions) =>
     questions

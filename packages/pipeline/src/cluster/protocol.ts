@@ -5,7 +5,7 @@ import type { Redis } from "ioredis";
 import { z } from "zod";
 import type { Job, Workload } from "../executors/executor.js";
 import { searchOptionsShape, taskSettingsShape } from "../options.js";
-import { taskSchema } from "../search/tasks.js";
+import { taskSchema } from "../search/task-schema.js";
 import { VERSION } from "../version.js";
 import { commit } from "./connection.js";
 

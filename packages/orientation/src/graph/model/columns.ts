@@ -17,7 +17,7 @@ const FENCE = 0.5;
 /** With this share of the rows on one value, a density is the wrong description. */
 const COARSE_SHARE = 0.15;
 /** A positive column this skewed is also tried in logarithms. */
-const LOG_SKEWNESS = T("LS",1);
+const LOG_SKEWNESS = T("LS", 1);
 const CACHE_BYTES = 96 * 2 ** 20;
 
 /** The scale on which a family is fitted. On the log scale, only skewed positive columns change. */
@@ -63,7 +63,10 @@ function commonestShare(values: Float64Array): number {
 function evenlySpread({ rows, variables }: Dataset): Dataset {
   const picked = Int32Array.from({ length: MAX_FIT_ROWS }, (_, at) => Math.floor(((at + 0.5) * rows) / MAX_FIT_ROWS));
   const kept = { count: MAX_FIT_ROWS, picked };
-  return { rows: MAX_FIT_ROWS, variables: variables.map((variable) => ({ ...variable, values: pickRows(variable.values, kept) })) };
+  return {
+    rows: MAX_FIT_ROWS,
+    variables: variables.map((variable) => ({ ...variable, values: pickRows(variable.values, kept) })),
+  };
 }
 
 /** Each variable as the models see it, made on first use and kept within a fixed budget. */
@@ -75,7 +78,10 @@ export class ModelColumns {
     sizeCalculation: ({ basis, response }) => (basis.length + 1) * response.byteLength,
   });
 
-  constructor(features: FeatureStore, private readonly seed: number) {
+  constructor(
+    features: FeatureStore,
+    private readonly seed: number,
+  ) {
     this.features = features.dataset.rows > MAX_FIT_ROWS ? new FeatureStore(evenlySpread(features.dataset)) : features;
   }
 

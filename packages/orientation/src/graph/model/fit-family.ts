@@ -6,7 +6,7 @@ import { fitLogistic } from "./logistic.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
-const PARENT_COST = T("PC",1.5);
+const PARENT_COST = T("PC", 1.5);
 
 /** How well do these parents explain the child? */
 export interface FitQuestion {

@@ -9,7 +9,7 @@ import type { InputCost, Regression } from "./regression.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
-const OUTLYING = T("OUT",4);
+const OUTLYING = T("OUT", 4);
 /** Added to absolute residuals, as a share of their mean, so that a near-zero one cannot dominate in logarithms. */
 const LOG_OFFSET = 0.2;
 /** The least residual, in the child's standard deviations, that single precision can resolve. */
@@ -49,7 +49,7 @@ class LocationScaleFit {
     this.addLinkTerms();
     this.startScale();
     location.fit(fitted, response, this.inputCost(scale), this.rootWeights());
-    for (let step = 0; step < T("STEPS",1); step++) this.improveScale();
+    for (let step = 0; step < T("STEPS", 1); step++) this.improveScale();
     this.updateNoise();
 
     const parents = family.parents.filter((parent) => location.inputs.has(parent) || scale.inputs.has(parent));
@@ -110,7 +110,8 @@ class LocationScaleFit {
     const limit = OUTLYING * this.updateNoise();
     exponentiate(this.scratch, this.logScale, -1);
     const [weights, noise] = [this.scratch.column(0), this.noise.column(0)];
-    for (let row = 0; row < weights.length; row++) if (Math.abs(noise[row]) > limit) weights[row] *= limit / Math.abs(noise[row]);
+    for (let row = 0; row < weights.length; row++)
+      if (Math.abs(noise[row]) > limit) weights[row] *= limit / Math.abs(noise[row]);
     return this.scratch;
   }
 }

@@ -24,7 +24,9 @@ function logLikelihood(outcome: Float32Array, logOdds: Float32Array): number {
 function fitSplit(family: Family, outcome: Float32Array, paid: Set<number>): number {
   const regression = locationDesign(family);
   const share = mean(outcome);
-  const [fitted, target, rootWeights] = [0, 1, 2].map(() => Panel.filled(outcome.length, 1, Math.log(share / (1 - share))));
+  const [fitted, target, rootWeights] = [0, 1, 2].map(() =>
+    Panel.filled(outcome.length, 1, Math.log(share / (1 - share))),
+  );
   const [logOdds, working, weights] = [fitted, target, rootWeights].map((panel) => panel.column(0));
   const start = logLikelihood(outcome, logOdds);
   let best = { gain: 0, inputs: new Set<number>() };
@@ -52,7 +54,13 @@ export function fitLogistic(family: Family): ModelFit {
   for (const indicator of indicatorColumns(codes, MAX_SPLITS)) {
     if (left.length < MIN_ROWS) break;
     const split = { ...family, rows: { count: left.length, picked: left.map((at) => rows.picked?.[at] ?? at) } };
-    gain += withPanels(() => fitSplit(split, Float32Array.from(left, (at) => indicator[at]), paid));
+    gain += withPanels(() =>
+      fitSplit(
+        split,
+        Float32Array.from(left, (at) => indicator[at]),
+        paid,
+      ),
+    );
     left = left.filter((at) => !indicator[at]);
   }
   const parents = family.parents.filter((parent) => paid.has(parent));

@@ -1,5 +1,11 @@
 import {
-  copyScaled, crossProduct, gaussianEigenfunctions, gram, orthonormalize, Panel, withPanels,
+  copyScaled,
+  crossProduct,
+  gaussianEigenfunctions,
+  gram,
+  orthonormalize,
+  Panel,
+  withPanels,
 } from "@causeflow/numerics";
 import type { Family } from "./designs.js";
 
@@ -22,7 +28,8 @@ export function misfitOf(noise: Panel, { columns, parents, rows }: Family): numb
     let misfit = 0;
     for (const parent of parents) {
       const { observed } = columns.features.of(parent);
-      for (const product of crossProduct(features, columns.features.load(parent, rows))) misfit += observed * product ** 2 - 1;
+      for (const product of crossProduct(features, columns.features.load(parent, rows)))
+        misfit += observed * product ** 2 - 1;
     }
     return misfit;
   });

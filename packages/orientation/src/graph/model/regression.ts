@@ -3,9 +3,9 @@ import { GramFactor } from "./gram-factor.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats. Between AIC and BIC: a missed curve misleads a direction more than a needless one does. */
-const COST_PER_COLUMN = T("CPC",1.5);
+const COST_PER_COLUMN = T("CPC", 1.5);
 /** In nats, for each step beyond a straight line, so that chance seldom bends one. */
-const COST_PER_REFINEMENT = T("CPR",2);
+const COST_PER_REFINEMENT = T("CPR", 2);
 const MAX_CYCLES = 4;
 
 /** A run of design columns, smoothest first, of which a model uses the first so many. */
@@ -48,7 +48,11 @@ export class Regression {
   }
 
   /** Adds a term, and returns its columns for the caller to fill. */
-  add(inputs: readonly number[], steps: readonly number[], start: Partial<Pick<Term, "used" | "kept" | "exotic">> = {}): Panel {
+  add(
+    inputs: readonly number[],
+    steps: readonly number[],
+    start: Partial<Pick<Term, "used" | "kept" | "exotic">> = {},
+  ): Panel {
     const columns = steps.at(-1) ?? 0;
     this.terms.push({ inputs, start: this.width, steps, used: 0, kept: 0, exotic: false, ...start });
     this.width += columns;
@@ -95,11 +99,15 @@ export class Regression {
     for (let k = 0; k < (term.steps.at(-1) ?? 0); k++) columns.push(term.start + k);
     factor.use(columns);
     const fresh = term.inputs.filter(
-      (input) => !paid.has(input) && !this.terms.some((other) => other !== term && other.used > 0 && other.inputs.includes(input)),
+      (input) =>
+        !paid.has(input) &&
+        !this.terms.some((other) => other !== term && other.used > 0 && other.inputs.includes(input)),
     );
     const lossOf = (used: number): number =>
-      ((this.design.rows - others - used) / 2) * Math.log(factor.residualEnergy(others + used) / factor.residualEnergy(others + term.kept)) +
-      costOf(term, used) + (used > term.kept ? each * fresh.length : 0);
+      ((this.design.rows - others - used) / 2) *
+        Math.log(factor.residualEnergy(others + used) / factor.residualEnergy(others + term.kept)) +
+      costOf(term, used) +
+      (used > term.kept ? each * fresh.length : 0);
     const before = term.used;
     let least = 0;
     term.used = term.kept;

@@ -1,0 +1,41 @@
+// A search's graph, by variable name.
+import { type Dataset, DECIDED_CONFIDENCE, type Separation } from "@causeflow/core";
+import { type Direction, type Link, type Pdag, pairKey, type Skeleton } from "@causeflow/pc";
+import type { FoundEdge } from "./types.js";
+
+/** Tasks compute in single precision, so further digits would be noise. */
+function rounded(value: number): number {
+  return Number(value.toPrecision(4));
+}
+
+function toEdge({ variables }: Dataset, link: Link, direction?: Direction): FoundEdge {
+  const confidence = rounded(direction?.confidence ?? 0.5);
+  return {
+    source: variables[direction?.source ?? Math.min(link.x, link.y)].name,
+    target: variables[direction?.target ?? Math.max(link.x, link.y)].name,
+    undirected: !direction,
+    attributes: {
+      ...(direction && { basis: direction.basis }),
+      confidence,
+      decided: confidence >= DECIDED_CONFIDENCE,
+      pValue: link.pValue && rounded(link.pValue),
+      strength: link.strength && rounded(link.strength),
+      rows: link.rows,
+    },
+  };
+}
+
+export function edgesOf(dataset: Dataset, skeleton: Skeleton, graph?: Pdag): FoundEdge[] {
+  return [...skeleton.links].map(([key, link]) => toEdge(dataset, link, graph?.directions.get(key)));
+}
+
+/** `refined` holds the `pairKey` of each pair that refinement parted. */
+export function separationsOf({ variables }: Dataset, skeleton: Skeleton, refined: ReadonlySet<number>): Separation[] {
+  const nameOf = (variable: number): string => variables[variable].name;
+  return [...skeleton.separations.values()].map(({ x, y, given, pValue }) => ({
+    pair: [nameOf(Math.min(x, y)), nameOf(Math.max(x, y))],
+    given: given.map(nameOf),
+    pValue: rounded(pValue),
+    stage: refined.has(pairKey(x, y)) ? "refinement" : "skeleton",
+  }));
+}

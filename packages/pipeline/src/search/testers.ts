@@ -1,0 +1,96 @@
+// The questions of PC, turned into tasks or handed to a caller's own test.
+import { type Dataset, InputError } from "@causeflow/core";
+import { CompleteRows } from "@causeflow/independence";
+import type { Answer, Question, SetRequest, Tester } from "@causeflow/pc";
+import type { CustomTest, SearchContext, SearchRequest } from "./types.js";
+
+/** Rows times tests in one task: a few milliseconds, long enough to hide the cost of handing it over. */
+const ROW_TESTS_PER_TASK = 100_000;
+/** Even with many rows, this many tests share the work on their set. */
+const LEAST_TESTS_PER_TASK = 16;
+const SHORTLISTS_PER_TASK = 32;
+/** Rows times variables on one side of a screening tile, whose features should stay in the cache. */
+const CELLS_PER_TILE = 32_000;
+const TILES_PER_BATCH = 256;
+
+function chunks<Item>(items: readonly Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}
+
+/** Tests that share a conditioning set go into one task, and no question is asked twice in a batch. */
+async function testBySet(
+  questions: readonly Question[],
+  perTask: number,
+  { run }: SearchContext,
+): Promise<(Answer | null)[]> {
+  const bySet = new Map<string, number[]>();
+  for (const [index, { given }] of questions.entries()) {
+    const group = bySet.get(given.join()) ?? [];
+    group.push(index);
+    bySet.set(given.join(), group);
+  }
+  const groups = [...bySet.values()].flatMap((group) => chunks(group, perTask));
+  const results = await run(
+    groups.map((group) => ({
+      kind: "tests" as const,
+      given: questions[group[0]].given,
+      pairs: group.map((index) => [questions[index].x, questions[index].y] as const),
+    })),
+  );
+  const answers = new Array<Answer | null>(questions.length);
+  for (const [task, group] of groups.entries())
+    for (const [at, index] of group.entries()) answers[index] = results[task][at];
+  return answers;
+}
+
+function screenByTiles({ rows, variables }: Dataset, { run }: SearchContext): Tester["screen"] {
+  const blocks = chunks([...variables.keys()], Math.max(8, Math.min(64, Math.ceil(CELLS_PER_TILE / rows))));
+  return async function* (level, worthTesting) {
+    const tiles = blocks
+      .flatMap((ys, index) => blocks.slice(0, index + 1).map((xs) => ({ kind: "screen" as const, xs, ys, level })))
+      .filter(({ xs, ys }) => xs.some((x) => ys.some((y) => x < y && worthTesting(x, y))));
+    for (const batch of chunks(tiles, TILES_PER_BATCH))
+      yield (await run(batch)).flat().filter(({ x, y }) => worthTesting(x, y));
+  };
+}
+
+function customTester(dataset: Dataset, customTest: CustomTest): Tester {
+  const completeRows = new CompleteRows(dataset);
+  const nameOf = (variable: number): string => dataset.variables[variable].name;
+  return {
+    async test(questions) {
+      if (questions.length === 0) return [];
+      const named = questions.map(({ x, y, given }) => ({ x: nameOf(x), y: nameOf(y), given: given.map(nameOf) }));
+      const answers = await customTest(named);
+      return questions.map(({ x, y, given }, index) => {
+        const { pValue, strength = null } = answers?.[index] ?? {};
+        if (!(typeof pValue === "number" && pValue >= 0 && pValue <= 1)) {
+          throw new InputError(
+            `The custom test gave the pValue ${pValue} for ${JSON.stringify(named[index])}; it must be from 0 to 1.`,
+          );
+        }
+        const bounded = Number.isFinite(strength) ? Math.min(1, Math.abs(Number(strength))) : null;
+        return { pValue, strength: bounded, rows: completeRows.of([x, y, ...given]).count };
+      });
+    },
+  };
+}
+
+export function createTester({ dataset, settings, customTest }: SearchRequest, context: SearchContext): Tester {
+  if (customTest) return customTester(dataset, customTest);
+  const perTask =
+    settings.test === "kci" ? 2 : Math.max(LEAST_TESTS_PER_TASK, Math.ceil(ROW_TESTS_PER_TASK / dataset.rows));
+  return {
+    test: (questions) => testBySet(questions, perTask, context),
+    screen: settings.test === "kernel" ? screenByTiles(dataset, context) : undefined,
+    async shortlist(requests: readonly SetRequest[]) {
+      const tasks = chunks(requests, SHORTLISTS_PER_TASK).map((requests) => ({
+        kind: "shortlists" as const,
+        requests,
+      }));
+      return (await context.run(tasks)).flat();
+    },
+  };
+}
