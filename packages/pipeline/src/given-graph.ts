@@ -2,6 +2,7 @@ import { InputError } from "@causeflow/core";
 import { type Arrow, findCycle, type Knowledge } from "@causeflow/pc";
 import type { AbstractGraph, Attributes, SerializedGraph } from "graphology-types";
 import { z } from "zod";
+import { forcedArrows, isForbidden } from "./request.js";
 
 /** A graphology graph, or the JSON that its `export` gives. */
 export type GraphInput = AbstractGraph | Partial<SerializedGraph>;
@@ -78,8 +79,7 @@ export function combine(
   const arrowOf = ({ source, target }: GivenEdge): Arrow => [positions.get(source) ?? -1, positions.get(target) ?? -1];
   const inOrder = (arrows: Iterable<Arrow>): Arrow[] => [...arrows].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
   for (const edge of given.edges) {
-    const [source, target] = arrowOf(edge);
-    if (knowledge.forbids(source, target) && (!edge.undirected || knowledge.forbids(target, source))) {
+    if (isForbidden(arrowOf(edge), edge.undirected, knowledge)) {
       throw new InputError(
         `The graph has the edge ${edge.source} ${edge.undirected ? "--" : "->"} ${edge.target}, which the knowledge forbids.`,
       );
@@ -91,10 +91,7 @@ export function combine(
     .filter((edge) => edge.undirected)
     .map((edge): Arrow => [Math.min(...arrowOf(edge)), Math.max(...arrowOf(edge))])
     .filter(([a, b]) => !required.has(String([a, b])) && !required.has(String([b, a])));
-  const forced = links.flatMap(([a, b]): Arrow[] =>
-    knowledge.forbids(a, b) ? [[b, a]] : knowledge.forbids(b, a) ? [[a, b]] : [],
-  );
-  const cycle = findCycle(names.length, [...arrows, ...forced]);
+  const cycle = findCycle(names.length, [...arrows, ...forcedArrows(links, knowledge)]);
   if (cycle) throw new InputError(`The given directions form a cycle: ${cycle.map((at) => names[at]).join(" -> ")}.`);
   return { knowledge: { required: inOrder(required.values()), forbids: knowledge.forbids }, links: inOrder(links) };
 }

@@ -27,3 +27,13 @@ export function toRequest({
   };
   return { dataset, knowledge: restricted, start };
 }
+
+/** The links that the knowledge leaves only one direction, pointing that way. */
+export function forcedArrows(links: readonly Arrow[], { forbids }: Knowledge): Arrow[] {
+  return links.flatMap(([a, b]): Arrow[] => (forbids(a, b) ? [[b, a]] : forbids(b, a) ? [[a, b]] : []));
+}
+
+/** An undirected edge needs only one of its directions to be allowed. */
+export function isForbidden([source, target]: Arrow, undirected: boolean, { forbids }: Knowledge): boolean {
+  return forbids(source, target) && (!undirected || forbids(target, source));
+}

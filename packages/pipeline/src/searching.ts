@@ -3,6 +3,7 @@ import { estimateRun, thisMachine } from "./estimate.js";
 import { searchOptionsShape, settingsIn } from "./options.js";
 import { toRequest } from "./request.js";
 import { type Outcome, toGraph } from "./result/graph.js";
+import { completePartial } from "./result/partial.js";
 import { settle } from "./result/settle.js";
 import type { Scheduler } from "./scheduler.js";
 import { createSearch } from "./search/index.js";
@@ -52,7 +53,7 @@ export async function runSearch(study: Study, scheduler: Scheduler, control: Con
     return outcomeOf(await scheduler.unlessHalted(search.finish()));
   } catch (error) {
     if (!(error instanceof EarlyStop)) throw error;
-    const partial = outcomeOf(search.soFar());
+    const partial = outcomeOf(completePartial(search.soFar(), study, settings.stopAfter ?? "dag"));
     const stopped = error.toNotice("This is the graph so far: a link marked provisional is not a finding.");
     return { ...partial, stoppedIn: scheduler.stage, notices: [...partial.notices, stopped] };
   }

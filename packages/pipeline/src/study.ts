@@ -1,7 +1,6 @@
-import { readFile } from "node:fs/promises";
 import { InputError, MIN_ROWS, type Notice } from "@causeflow/core";
 import { compileKnowledge, knowledgeOptionsShape, parseTetradKnowledge, type TimedNode } from "@causeflow/pc";
-import { type Data, type Prepared, prepare, prepareOptionsShape, toTable } from "@causeflow/table";
+import { type Data, type Prepared, prepare, prepareOptionsShape, readText, toTable } from "@causeflow/table";
 import { laggedName } from "@causeflow/table/prepare/lags";
 import { listed } from "@causeflow/table/wording";
 import type { Workload } from "./executors/executor.js";
@@ -56,10 +55,7 @@ export function workloadOf({ dataset, nodes, timeOrder, settings }: Study): Work
 
 async function withKnowledgeFile({ knowledge: path, ...settings }: Settings): Promise<Settings> {
   if (path === undefined) return settings;
-  const bytes = await readFile(path).catch((error) => {
-    throw new InputError(`Cannot read the knowledge file: ${error.message}`);
-  });
-  const file = parseTetradKnowledge(new TextDecoder().decode(bytes));
+  const file = parseTetradKnowledge(await readText(path));
   if (file.tiers.length > 0 && settings.tiers?.length)
     throw new InputError("Give tiers in the knowledge file or with --tiers, not both.");
   return {

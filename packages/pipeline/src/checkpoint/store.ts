@@ -11,11 +11,8 @@ const CHECKPOINT_VERSION = 1;
 /** 128 bits of SHA-256, in hexadecimal. */
 const DIGEST_LENGTH = 32;
 
-const headerSchema = z.object({
-  checkpointVersion: z.int(),
-  data: z.string(),
-  options: z.record(z.string(), z.unknown()),
-});
+const versionSchema = z.object({ checkpointVersion: z.int() });
+const headerSchema = versionSchema.extend({ data: z.string(), options: z.record(z.string(), z.unknown()) });
 type Header = z.output<typeof headerSchema>;
 
 /** What a checkpoint's results are true of. */
@@ -68,11 +65,12 @@ function parseJson(text: string): unknown {
 }
 
 function findMismatch(text: string, wanted: Header): string | undefined {
-  const saved = headerSchema.safeParse(parseJson(text)).data;
+  const json = parseJson(text);
+  const version = versionSchema.safeParse(json).data?.checkpointVersion ?? CHECKPOINT_VERSION;
+  if (version !== CHECKPOINT_VERSION)
+    return `has format version ${version}, and this release reads version ${CHECKPOINT_VERSION}`;
+  const saved = headerSchema.safeParse(json).data;
   if (!saved) return "has a checkpoint.json that causeflow did not write";
-  if (saved.checkpointVersion !== CHECKPOINT_VERSION) {
-    return `has format version ${saved.checkpointVersion}, and this release reads version ${CHECKPOINT_VERSION}`;
-  }
   if (saved.data !== wanted.data) return "was made from other data";
   const changed = Object.keys({ ...saved.options, ...wanted.options }).filter(
     (name) => JSON.stringify(saved.options[name]) !== JSON.stringify(wanted.options[name]),

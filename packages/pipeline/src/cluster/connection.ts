@@ -79,6 +79,8 @@ export function createServer(url: string): Server {
 
 /** Runs a transaction, and rejects if any of its commands fails. */
 export async function commit(commands: ChainableCommander): Promise<void> {
-  const failed = (await commands.exec())?.find(([error]) => error);
+  // Redis says only that it discarded the transaction; the reason is in the error of the command that it refused.
+  const replies = await commands.exec().catch((error) => Promise.reject(error.previousErrors?.[0] ?? error));
+  const failed = replies?.find(([error]) => error);
   if (failed) throw failed[0];
 }

@@ -78,15 +78,20 @@ export async function openClusterExecutor(
   }
 }
 
+/** How many of a batch's tasks travel together. */
+export function parcelSize(tasks: number, threads: number): number {
+  return Math.max(1, Math.min(Math.ceil(tasks / (PARCELS_PER_THREAD * threads)), MAX_PARCEL_JOBS));
+}
+
 function inParcels(jobs: readonly Job[], threads: number, courier: Courier): Observable<Finished> {
   const long = jobs[0]?.kind === "subsample";
   const inFlight = PARCELS_PER_THREAD * threads;
-  const size = long ? 1 : Math.min(Math.ceil(jobs.length / inFlight), MAX_PARCEL_JOBS);
+  const size = long ? 1 : parcelSize(jobs.length, threads);
   const send = (start: number): Observable<Finished> =>
     courier
       .send(jobs.slice(start, start + size), long)
       .pipe(mergeMap((results) => results.map((result, at) => ({ index: start + at, result }))));
-  return range(0, Math.ceil(jobs.length / Math.max(size, 1))).pipe(
+  return range(0, Math.ceil(jobs.length / size)).pipe(
     mergeMap((parcel) => send(parcel * size), long ? Infinity : inFlight),
   );
 }

@@ -1,0 +1,148 @@
+// How far a run can spread: its serial share, the cost of a trip through Redis, and the speed-up that those project.
+// `npm run bench:cluster`; add `-- --large` to time 5,000 variables x 500 rows on this machine instead.
+import { parseOptions } from "@causeflow/core";
+import { openClusterExecutor, parcelSize } from "@causeflow/pipeline/cluster/executor";
+import type { Job } from "@causeflow/pipeline/executors/executor";
+import { createJobRunner } from "@causeflow/pipeline/executors/runner";
+import { discover } from "@causeflow/pipeline/index";
+import { discoverOptions } from "@causeflow/pipeline/options";
+import { toRequest } from "@causeflow/pipeline/request";
+import { createSearch } from "@causeflow/pipeline/search/index";
+import type { Task, TaskResult } from "@causeflow/pipeline/search/tasks";
+import { prepareStudy, type Study, workloadOf } from "@causeflow/pipeline/study";
+import { compareGraphs, simulate } from "@causeflow/simulation";
+import { lastValueFrom } from "rxjs";
+import { printTable } from "../table.js";
+import { freePort, LocalCluster } from "./local-cluster.js";
+
+const SHAPES = [
+  { variables: 100, edges: 150, rows: 2000 },
+  { variables: 1000, edges: 1000, rows: 500 },
+];
+const CORES = [16, 128];
+const RESAMPLES = 100;
+const TRIPS = 500;
+const EMPTY_TASK: Job = { kind: "tests", given: [], pairs: [] };
+
+/** One run on one thread. All times here are in milliseconds. */
+interface Profile {
+  /** Preparation, and the planning between batches. */
+  serial: number;
+  /** `encoding` is the time to write a batch's tasks, and read its results, as JSON. */
+  batches: { tasks: number[]; encoding: number }[];
+  subsample: number;
+}
+
+interface RedisCost {
+  /** One parcel's way there and back, for which its thread is taken to be idle. */
+  trip: number;
+  /** The run's own CPU time for one parcel. */
+  sending: number;
+  /** Wall time for each task, in full parcels. */
+  perTask: number;
+}
+
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
+
+async function timed<Result>(work: () => Result): Promise<[number, Awaited<Result>]> {
+  const start = performance.now();
+  const result = await work();
+  return [performance.now() - start, result];
+}
+
+function studyOf(columns: Parameters<typeof discover>[0]): Promise<Study> {
+  return prepareStudy(columns, parseOptions(discoverOptions, { resamples: RESAMPLES }));
+}
+
+async function profile(shape: (typeof SHAPES)[number]): Promise<Profile> {
+  const { columns } = simulate(shape);
+  const [preparing, study] = await timed(() => studyOf(columns));
+  const workload = workloadOf(study);
+  const runJob = createJobRunner(workload);
+  const batches: Profile["batches"] = [];
+  let inBatches = 0;
+  const run = async <Kind extends Task>(jobs: readonly Kind[]): Promise<TaskResult<Kind>[]> => {
+    const start = performance.now();
+    const done: [number, unknown][] = [];
+    for (const job of jobs) done.push(await timed(() => runJob(job)));
+    const replies = JSON.stringify(done.map(([, result]) => result));
+    const [encoding, results] = await timed(() => JSON.stringify(jobs) && JSON.parse(replies));
+    if (jobs.length > 0) batches.push({ tasks: done.map(([time]) => time), encoding });
+    inBatches += performance.now() - start;
+    return results;
+  };
+  const request = { ...toRequest(study), settings: workload.settings, refine: true };
+  const [searching] = await timed(() => createSearch(request, { run, emit: () => {} }).finish());
+  const [subsample] = await timed(() => runJob({ kind: "subsample", index: 0 }));
+  return { serial: preparing + searching - inBatches, batches, subsample };
+}
+
+async function measureRedis(): Promise<RedisCost> {
+  const cluster = new LocalCluster(await freePort(), "bench");
+  try {
+    await cluster.startRedis();
+    await cluster.startWorker(["--import", "tsx", "packages/cli/src/cli.ts"]);
+    const workload = workloadOf(await studyOf(simulate({ variables: 3, rows: 100 }).columns));
+    const executor = await openClusterExecutor(workload, cluster.url, { signal: new AbortController().signal, notify: () => {} });
+    const oneByOne = async (): Promise<void> => {
+      for (let trip = 0; trip < TRIPS; trip++) await lastValueFrom(executor.run([EMPTY_TASK]));
+    };
+    await oneByOne();
+    const [trips] = await timed(oneByOne);
+    const size = parcelSize(Number.MAX_SAFE_INTEGER, 1);
+    const before = process.cpuUsage();
+    const [bulk] = await timed(() => lastValueFrom(executor.run(new Array(size * TRIPS).fill(EMPTY_TASK))));
+    const { user, system } = process.cpuUsage(before);
+    await executor.close();
+    return { trip: trips / TRIPS, sending: (user + system) / 1000 / TRIPS, perTask: bulk / (size * TRIPS) };
+  } finally {
+    await cluster.stop();
+  }
+}
+
+/** Replays a batch: the run sends parcels one after another, and each goes to the core that is free first. */
+function batchTime({ tasks, encoding }: Profile["batches"][number], cores: number, { trip, sending }: RedisCost): number {
+  const size = parcelSize(tasks.length, cores);
+  const free = new Array<number>(cores).fill(0);
+  for (let start = 0; start < tasks.length; start += size) {
+    const core = free.indexOf(Math.min(...free));
+    free[core] = Math.max(free[core], (start / size) * sending) + trip + sum(tasks.slice(start, start + size));
+  }
+  return encoding + Math.max(...free);
+}
+
+function projectedRow(name: string, { serial, batches, subsample }: Profile, resamples: number, cost: RedisCost): (string | number)[] {
+  const alone = serial + sum(batches.map(({ tasks }) => sum(tasks))) + resamples * subsample;
+  const spread = (cores: number): number =>
+    serial + sum(batches.map((batch) => batchTime(batch, cores, cost))) + Math.ceil(resamples / cores) * subsample;
+  return [
+    resamples > 0 ? `${name}, ${resamples} resamples` : name,
+    alone / 1000,
+    `${((100 * serial) / alone).toPrecision(2)}%`,
+    ...CORES.map((cores) => alone / spread(cores)),
+  ];
+}
+
+async function project(): Promise<void> {
+  const cost = await measureRedis();
+  printTable(
+    "Redis on loopback, milliseconds",
+    ["A parcel's round trip", "The run's CPU time for a parcel", "A task in a full parcel"],
+    [[cost.trip, cost.sending, cost.perTask]],
+    3,
+  );
+  const rows: (string | number)[][] = [];
+  for (const shape of SHAPES) {
+    const measured = await profile(shape);
+    rows.push(...[0, RESAMPLES].map((resamples) => projectedRow(`${shape.variables} x ${shape.rows}`, measured, resamples, cost)));
+  }
+  printTable("Projected speed-up", ["Variables x rows", "Seconds on one core", "Serial share", ...CORES.map((cores) => `${cores} cores`)], rows, 1);
+}
+
+async function runLarge(): Promise<void> {
+  const { columns, truth } = simulate({ variables: 5000, edges: 5000, rows: 500 });
+  const [time, graph] = await timed(() => discover(columns));
+  printTable("5,000 x 500", ["Seconds", "Peak memory, GB", "F1"], [[time / 1000, process.resourceUsage().maxRSS * 1024e-9, compareGraphs(graph, truth).f1]]);
+}
+
+await (process.argv.includes("--large") ? runLarge() : project());

@@ -1,0 +1,33 @@
+import type { EdgeAttributes } from "@causeflow/core";
+import { type Arrow, findCycle } from "@causeflow/pc";
+import type { Premises } from "../request.js";
+import type { FoundEdge } from "../search/types.js";
+
+export const UNTESTED = { pValue: null, strength: null, rows: 0 };
+export const GIVEN = { basis: "knowledge", confidence: 1, decided: true } as const;
+export const TIE_BREAK = { basis: "tie-break", confidence: 0.5, decided: false } as const;
+
+/** Goes between a search's edges, which are by name, and its premises' arrows, which are by position. */
+export class Frame {
+  private readonly positions: Map<string, number>;
+  private readonly analysed: Set<number | undefined>;
+
+  constructor(readonly premises: Premises) {
+    this.positions = new Map(premises.nodes.map((node, at) => [node.name, at]));
+    this.analysed = new Set(premises.dataset.variables.map((variable) => this.positions.get(variable.name)));
+  }
+
+  readonly arrowOf = ({ source, target }: FoundEdge): Arrow => [this.positions.get(source) ?? -1, this.positions.get(target) ?? -1];
+
+  /** False if either end was set aside. */
+  readonly isAnalysed = (arrow: Arrow): boolean => arrow.every((end) => this.analysed.has(end));
+
+  edgeOf([source, target]: Arrow, attributes: EdgeAttributes): FoundEdge {
+    const { nodes } = this.premises;
+    return { source: nodes[source].name, target: nodes[target].name, undirected: false, attributes };
+  }
+
+  hasCycle(edges: readonly FoundEdge[]): boolean {
+    return findCycle(this.premises.nodes.length, edges.filter((edge) => !edge.undirected).map(this.arrowOf)) !== undefined;
+  }
+}

@@ -1,0 +1,36 @@
+import { parseOptions } from "@causeflow/core";
+import { expect, test } from "vitest";
+import { estimateRun } from "../src/estimate.js";
+import { discoverOptions } from "../src/options.js";
+
+const SERVER = { cores: 64, bytes: 256e9 };
+const LAPTOP = { cores: 64, bytes: 2e9 };
+const estimate = (variables, rows, options = {}, machine = SERVER) =>
+  estimateRun({ variables, rows }, parseOptions(discoverOptions, options), machine);
+
+test("a small table starts alone, and a large one on every core", () => {
+  expect(estimate(5, 200).soloMs).toBeGreaterThan(0);
+  expect(estimate(5, 200).workers).toBeLessThan(8);
+  expect(estimate(5000, 500)).toMatchObject({ workers: 64, soloMs: 0 });
+});
+
+test("workers that are asked for start at once", () => {
+  expect(estimate(5, 200, { workers: 3 })).toMatchObject({ workers: 3, soloMs: 0 });
+});
+
+test("subsamples add to the time in proportion", () => {
+  const [none, ten, twenty] = [0, 10, 20].map((resamples) => estimate(100, 1000, { resamples }).cpuSeconds);
+  expect(ten).toBeGreaterThan(5 * none);
+  expect(twenty - none).toBeCloseTo(2 * (ten - none));
+});
+
+test("by default there are only as many threads as fit", () => {
+  const { workers, bytes } = estimate(1000, 500, {}, LAPTOP);
+  expect(bytes).toBeLessThanOrEqual(LAPTOP.bytes);
+  expect(() => estimate(1000, 500, { workers: workers + 1 }, LAPTOP)).toThrow(`Use --workers ${workers}.`);
+});
+
+test("what cannot fit is refused with the flag that would help", () => {
+  expect(() => estimate(60_000, 500, {}, LAPTOP)).toThrow(/need about [\d.]+ GB .* has 2\.0 GB.*--top-variance/);
+  expect(() => estimate(5, 50_000, { test: "kci" }, LAPTOP)).toThrow(/--test kernel/);
+});
