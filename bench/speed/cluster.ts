@@ -83,7 +83,10 @@ async function measureRedis(): Promise<RedisCost> {
     await cluster.startRedis();
     await cluster.startWorker(["--import", "tsx", "packages/cli/src/cli.ts"]);
     const workload = workloadOf(await studyOf(simulate({ variables: 3, rows: 100 }).columns));
-    const executor = await openClusterExecutor(workload, cluster.url, { signal: new AbortController().signal, notify: () => {} });
+    const executor = await openClusterExecutor(workload, cluster.url, {
+      signal: new AbortController().signal,
+      notify: () => {},
+    });
     const oneByOne = async (): Promise<void> => {
       for (let trip = 0; trip < TRIPS; trip++) await lastValueFrom(executor.run([EMPTY_TASK]));
     };
@@ -101,7 +104,11 @@ async function measureRedis(): Promise<RedisCost> {
 }
 
 /** Replays a batch: the run sends parcels one after another, and each goes to the core that is free first. */
-function batchTime({ tasks, encoding }: Profile["batches"][number], cores: number, { trip, sending }: RedisCost): number {
+function batchTime(
+  { tasks, encoding }: Profile["batches"][number],
+  cores: number,
+  { trip, sending }: RedisCost,
+): number {
   const size = parcelSize(tasks.length, cores);
   const free = new Array<number>(cores).fill(0);
   for (let start = 0; start < tasks.length; start += size) {
@@ -111,7 +118,12 @@ function batchTime({ tasks, encoding }: Profile["batches"][number], cores: numbe
   return encoding + Math.max(...free);
 }
 
-function projectedRow(name: string, { serial, batches, subsample }: Profile, resamples: number, cost: RedisCost): (string | number)[] {
+function projectedRow(
+  name: string,
+  { serial, batches, subsample }: Profile,
+  resamples: number,
+  cost: RedisCost,
+): (string | number)[] {
   const alone = serial + sum(batches.map(({ tasks }) => sum(tasks))) + resamples * subsample;
   const spread = (cores: number): number =>
     serial + sum(batches.map((batch) => batchTime(batch, cores, cost))) + Math.ceil(resamples / cores) * subsample;
@@ -134,15 +146,28 @@ async function project(): Promise<void> {
   const rows: (string | number)[][] = [];
   for (const shape of SHAPES) {
     const measured = await profile(shape);
-    rows.push(...[0, RESAMPLES].map((resamples) => projectedRow(`${shape.variables} x ${shape.rows}`, measured, resamples, cost)));
+    rows.push(
+      ...[0, RESAMPLES].map((resamples) =>
+        projectedRow(`${shape.variables} x ${shape.rows}`, measured, resamples, cost),
+      ),
+    );
   }
-  printTable("Projected speed-up", ["Variables x rows", "Seconds on one core", "Serial share", ...CORES.map((cores) => `${cores} cores`)], rows, 1);
+  printTable(
+    "Projected speed-up",
+    ["Variables x rows", "Seconds on one core", "Serial share", ...CORES.map((cores) => `${cores} cores`)],
+    rows,
+    1,
+  );
 }
 
 async function runLarge(): Promise<void> {
   const { columns, truth } = simulate({ variables: 5000, edges: 5000, rows: 500 });
   const [time, graph] = await timed(() => discover(columns));
-  printTable("5,000 x 500", ["Seconds", "Peak memory, GB", "F1"], [[time / 1000, process.resourceUsage().maxRSS * 1024e-9, compareGraphs(graph, truth).f1]]);
+  printTable(
+    "5,000 x 500",
+    ["Seconds", "Peak memory, GB", "F1"],
+    [[time / 1000, process.resourceUsage().maxRSS * 1024e-9, compareGraphs(graph, truth).f1]],
+  );
 }
 
 await (process.argv.includes("--large") ? runLarge() : project());

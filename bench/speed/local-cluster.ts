@@ -35,11 +35,7 @@ export class LocalCluster {
 
   /** A worker of one thread, by default from the built package. */
   startWorker(entry = ["dist/cli.js"]): Promise<Started> {
-    return this.start(
-      process.execPath,
-      [...entry, "worker", "--redis", this.url, "--workers", "1"],
-      /127\.0\.0\.1/,
-    );
+    return this.start(process.execPath, [...entry, "worker", "--redis", this.url, "--workers", "1"], /127\.0\.0\.1/);
   }
 
   async stop(): Promise<void> {

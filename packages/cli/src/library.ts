@@ -29,6 +29,24 @@ export {
   type PairResult,
 } from "@causeflow/orientation";
 export {
+  type ClusterWorker,
+  type CustomScorer,
+  type CustomTest,
+  type DiscoverOptions,
+  type DiscoveryEvent,
+  discover,
+  discover$,
+  discoverCpdag,
+  type Explanation,
+  explain,
+  type GraphInput,
+  type OrientOptions,
+  orient,
+  orient$,
+  startWorker,
+  type WorkerOptions,
+} from "@causeflow/pipeline";
+export {
   adjustedRandIndex,
   compareGraphs,
   type GraphComparison,

@@ -1,5 +1,6 @@
 import { availableParallelism, totalmem } from "node:os";
 import { InputError } from "@causeflow/core";
+import { MAX_KCI_ROWS } from "@causeflow/independence/options";
 import type { Staffing } from "./executors/local.js";
 import type { Settings } from "./options.js";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
@@ -73,6 +74,9 @@ const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
 
 /** What a run will cost and how many threads it gets. Throws if it cannot fit in the machine's memory. */
 export function estimateRun(shape: Shape, settings: Settings, machine: Machine): Estimate {
+  if (settings.test === "kci" && shape.rows > MAX_KCI_ROWS) {
+    throw new InputError(`Exact KCI takes at most ${MAX_KCI_ROWS} rows, not ${shape.rows}. Use --test kernel.`);
+  }
   const subsample = { ...shape, rows: SUBSAMPLE_SHARE * shape.rows };
   const cpuSeconds = searchSeconds(shape, settings) + (settings.resamples ?? 0) * searchSeconds(subsample, settings);
   const bytesOn = (threads: number): number => peakBytes(shape, settings, threads);
@@ -83,11 +87,7 @@ export function estimateRun(shape: Shape, settings: Settings, machine: Machine):
 
   if (fitting < (asked ?? 1)) {
     const remedy =
-      fitting > 0
-        ? `Use --workers ${fitting}.`
-        : settings.test === "kci"
-          ? "Use --test kernel."
-          : "Choose fewer variables, with --columns or --top-variance.";
+      fitting > 0 ? `Use --workers ${fitting}.` : "Choose fewer variables, with --columns or --top-variance.";
     throw new InputError(
       `${shape.rows} samples x ${shape.variables} variables need about ${gigabytes(bytesOn(asked ?? 1))} of memory, ` +
         `and this machine has ${gigabytes(machine.bytes)}. ${remedy}`,

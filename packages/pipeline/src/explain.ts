@@ -19,4 +19,3 @@ export function explain(graph: GraphInput, a: string, b: string): Explanation {
   const verdict = judge(result, pair);
   return { pair, ...verdict, sentence: phrase(verdict, `${a} and ${b}`) };
 }
-

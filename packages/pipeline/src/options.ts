@@ -1,19 +1,17 @@
+import { testOptionsShape } from "@causeflow/independence/options";
 import { directionOptionsShape } from "@causeflow/orientation/options";
 import { knowledgeOptionsShape } from "@causeflow/pc/options";
 import { prepareOptionsShape } from "@causeflow/table/options";
 import { z } from "zod";
 import type { CustomScorer, CustomTest } from "./search/types.js";
 
-const test = z.enum(["kernel", "kci", "fisher-z"]);
+const test = testOptionsShape.test.unwrap();
 const workers = z.int().min(1).max(1024).optional();
 // Anything is taken as text here, so that no message about a bad value quotes a password.
 const redis = z.coerce.string<string | URL>();
 
 /** What a task's result depends on, beside the data. */
-export const taskSettingsShape = {
-  test: test.default("kernel").describe("independence test: low-rank kernel, exact kernel, or linear"),
-  ...directionOptionsShape,
-};
+export const taskSettingsShape = { ...testOptionsShape, ...directionOptionsShape };
 
 export const searchOptionsShape = {
   alpha: z

@@ -39,9 +39,13 @@ export function judge({ attributes, nodes, edges }: Result, pair: [string, strin
     return { verdict: "set-aside", columns, notices };
   }
   if (isForbidden({ attributes, nodes }, pair)) return { verdict: "forbidden" };
-  const about = (code: string): Notice[] => attributes.notices.filter((notice) => notice.code === code && isPair(notice.columns));
+  const about = (code: string): Notice[] =>
+    attributes.notices.filter((notice) => notice.code === code && isPair(notice.columns));
   if (about("cycle-avoided").length > 0) return { verdict: "dropped", notices: about("cycle-avoided") };
-  const doubts = attributes.stoppedIn === "skeleton" ? attributes.notices.filter(({ code }) => code === "stopped") : about("too-few-shared-rows");
+  const doubts =
+    attributes.stoppedIn === "skeleton"
+      ? attributes.notices.filter(({ code }) => code === "stopped")
+      : about("too-few-shared-rows");
   if (doubts.length > 0) return { verdict: "untested", notices: doubts };
   return { verdict: "independent", given: [], alpha: Number(attributes.options.alpha) };
 }
@@ -54,4 +58,3 @@ function isForbidden({ attributes, nodes }: Pick<Result, "attributes" | "nodes">
   const [a, b] = pair.map((name) => timed.findIndex((node) => node.name === name));
   return forbids(a, b) && forbids(b, a);
 }
-

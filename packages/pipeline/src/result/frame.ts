@@ -17,7 +17,10 @@ export class Frame {
     this.analysed = new Set(premises.dataset.variables.map((variable) => this.positions.get(variable.name)));
   }
 
-  readonly arrowOf = ({ source, target }: FoundEdge): Arrow => [this.positions.get(source) ?? -1, this.positions.get(target) ?? -1];
+  readonly arrowOf = ({ source, target }: FoundEdge): Arrow => [
+    this.positions.get(source) ?? -1,
+    this.positions.get(target) ?? -1,
+  ];
 
   /** False if either end was set aside. */
   readonly isAnalysed = (arrow: Arrow): boolean => arrow.every((end) => this.analysed.has(end));
@@ -28,6 +31,8 @@ export class Frame {
   }
 
   hasCycle(edges: readonly FoundEdge[]): boolean {
-    return findCycle(this.premises.nodes.length, edges.filter((edge) => !edge.undirected).map(this.arrowOf)) !== undefined;
+    return (
+      findCycle(this.premises.nodes.length, edges.filter((edge) => !edge.undirected).map(this.arrowOf)) !== undefined
+    );
   }
 }

@@ -12,7 +12,10 @@ export function completePartial(findings: Findings, premises: Premises, kind: Fi
   const byPair = new Map<number, FoundEdge>();
   const pairOf = ([a, b]: Arrow): number => Math.min(a, b) * premises.nodes.length + Math.max(a, b);
   for (const link of premises.links?.filter(frame.isAnalysed) ?? []) {
-    byPair.set(pairOf(link), { ...frame.edgeOf(link, { confidence: 0.5, decided: false, ...UNTESTED }), undirected: true });
+    byPair.set(pairOf(link), {
+      ...frame.edgeOf(link, { confidence: 0.5, decided: false, ...UNTESTED }),
+      undirected: true,
+    });
   }
   for (const edge of findings.edges) byPair.set(pairOf(frame.arrowOf(edge)), edge);
   for (const arrow of premises.knowledge.required.filter(frame.isAnalysed)) {
@@ -27,7 +30,8 @@ function breakTies(edges: readonly FoundEdge[], frame: Frame): FoundEdge[] {
   const { knowledge, nodes } = frame.premises;
   const open = edges.filter((edge) => edge.undirected).map(frame.arrowOf);
   const arrows = [...knowledge.required, ...edges.filter((edge) => !edge.undirected).map(frame.arrowOf)];
-  const ranks = rankAlong(nodes.length, [...arrows, ...forcedArrows(open, knowledge)]) ?? rankAlong(nodes.length, arrows);
+  const ranks =
+    rankAlong(nodes.length, [...arrows, ...forcedArrows(open, knowledge)]) ?? rankAlong(nodes.length, arrows);
   return edges.flatMap((edge) => {
     if (!edge.undirected) return edge;
     const [a, b] = frame.arrowOf(edge);

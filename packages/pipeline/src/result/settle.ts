@@ -14,10 +14,13 @@ export function settle(findings: Findings, premises: Premises): Findings {
   const isUnseen = (arrow: Arrow): boolean => !frame.isAnalysed(arrow);
   const added = [
     ...knowledge.required.filter(isUnseen).map((arrow) => frame.edgeOf(arrow, { ...GIVEN, ...UNTESTED })),
-    ...links.filter(isUnseen).map(([a, b]) => frame.edgeOf(knowledge.forbids(a, b) ? [b, a] : [a, b], { ...TIE_BREAK, ...UNTESTED })),
+    ...links
+      .filter(isUnseen)
+      .map(([a, b]) => frame.edgeOf(knowledge.forbids(a, b) ? [b, a] : [a, b], { ...TIE_BREAK, ...UNTESTED })),
   ];
   const all = [...findings.edges, ...added];
-  const { edges, notices } = added.length > 0 && frame.hasCycle(all) ? withoutCycles(all, frame) : { edges: all, notices: [] };
+  const { edges, notices } =
+    added.length > 0 && frame.hasCycle(all) ? withoutCycles(all, frame) : { edges: all, notices: [] };
   assertObeyed(edges, frame);
   return { ...findings, edges, notices: [...findings.notices, ...notices] };
 }
@@ -57,10 +60,12 @@ function assertObeyed(edges: readonly FoundEdge[], frame: Frame): void {
   const lost = new Map(knowledge.required.map((arrow) => [String(arrow), arrow]));
   for (const edge of edges) {
     const arrow = frame.arrowOf(edge);
-    if (isForbidden(arrow, edge.undirected, knowledge)) throw new Error(`The search kept the forbidden edge ${edge.source} -> ${edge.target}.`);
+    if (isForbidden(arrow, edge.undirected, knowledge))
+      throw new Error(`The search kept the forbidden edge ${edge.source} -> ${edge.target}.`);
     if (!edge.undirected) lost.delete(String(arrow));
   }
   const [missing] = lost.values();
-  if (missing) throw new Error(`The search lost the required edge ${missing.map((end) => nodes[end].name).join(" -> ")}.`);
+  if (missing)
+    throw new Error(`The search lost the required edge ${missing.map((end) => nodes[end].name).join(" -> ")}.`);
   if (frame.hasCycle(edges)) throw new Error("The search gave a graph with a cycle.");
 }
