@@ -44,6 +44,9 @@ const WRITERS: Record<Format, (graph: AnyGraph, settings: Settings) => string | 
 
 /** A graph as the text of a file. The graph is left as it was. */
 export async function render(graph: AnyGraph, format: Format, options: RenderOptions = {}): Promise<string> {
+  if (typeof graph?.export !== "function") {
+    throw new InputError("This is not a graphology graph. For a graph's JSON, pass `await parseGraph(text)`.");
+  }
   if (!FORMATS.includes(format)) {
     throw new InputError(`Unknown format ${JSON.stringify(format)}. Choose from ${FORMATS.join(", ")}.`);
   }

@@ -34,7 +34,11 @@ function edgeDetail(payload: Payload, edge: ReportEdge): Child[] {
   }, 20);
   return [
     element("h2", {}, titleOf(edge), " ", badgeOf(edge)),
-    element("p", { id: "why" }, visible(edge.why)),
+    element(
+      "p",
+      { id: "why" },
+      visible(edge.why.replace(`${edge.source} -> ${edge.target}`, () => `${edge.source} → ${edge.target}`)),
+    ),
     element("dl", {}, ...figures),
     plots,
   ];

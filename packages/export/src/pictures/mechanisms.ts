@@ -1,3 +1,4 @@
+import { InputError } from "@causeflow/core";
 import type { MechanismClusters } from "@causeflow/orientation";
 import { counted } from "@causeflow/table/wording";
 import type { PictureFormat } from "../formats.js";
@@ -14,6 +15,11 @@ export function drawMechanisms(
   result: MechanismClusters,
   format: PictureFormat,
 ): string {
+  if (cause.values.length !== result.labels.length) {
+    throw new InputError(
+      `The columns have ${counted(cause.values.length, "row")}, but the result has ${counted(result.labels.length, "label")}.`,
+    );
+  }
   const whole = [cause, effect].map(toSeries);
   const { pick, note } = sampleOf(whole[0], whole[1]);
   const [x, y] = whole.map(({ name, values }) => ({ name: shorten(name), values: pick(values) }));

@@ -47,6 +47,9 @@ export async function parseDot(text: string): Promise<AnyGraph> {
     throw new InputError(`This is not valid DOT: ${errors.map((error) => error.message).join("; ")}`);
   const { directed, _subgraph_cnt: subgraphs, objects = [], edges = [] }: DotGraph = JSON.parse(output);
   const nodes = new Map(objects.slice(subgraphs).map((node) => [node._gvid, nodeOf(node)]));
+  const names = [...nodes.values()].map(([name]) => name).sort();
+  const repeated = names.find((name, index) => name === names[index + 1]);
+  if (repeated !== undefined) throw new InputError(`This DOT gives two nodes the name ${JSON.stringify(repeated)}.`);
   const nameOf = (id: number): string => nodes.get(id)?.[0] ?? "";
   const links = edges
     .filter((edge) => !edge.style?.includes("invis"))

@@ -4,17 +4,18 @@ import type { Attributes } from "graphology-types";
 import Papa from "papaparse";
 import type { AnyGraph } from "../edges.js";
 import { CSV_COLUMNS, FORMULA } from "../write/csv.js";
+import { parseArrows } from "./arrows.js";
 import { graphOf, type Link, linkOf } from "./links.js";
 
 const SOURCE_TITLE = /^(?:source|src|from|cause|parent|tail|regulator|tf)(?:[ _.]?(?:node|gene|name|id))?$/i;
 const TARGET_TITLE = /^(?:target|dst|to|effect|child|head)(?:[ _.]?(?:node|gene|name|id))?$/i;
 /** Titles that name two ends without saying which is the cause. */
-const END_TITLE = /^(?:node|var|variable|vertex|gene|protein)[ _.]?[12ab]$/i;
+const END_TITLE = /^#?(?:node|var|variable|vertex|gene|protein)[ _.]?[12ab]$/i;
 const KIND_TITLE = /^(?:directed|undirected|type|edge|interaction|arrow)$/i;
 /** Columns of our own CSV that hold numbers or flags. Any other cell stays text. */
 const TYPED_TITLE = /^(?:decided|provisional|confidence|strength|pValue|rows|weight|(?:link|direction)Stability)$/;
 const MARK = /^(?:[<o-]?-[>o-]?|-\?>)$/;
-const ARROW_LINE = /^(.+?)\s*(<?-{1,2}>|<-{1,2}|-\?>|-{2,3}|(?<=\s)(?:o-[>o-]|[<-]-o)(?=\s))\s*(.+?);?$/;
+const NETWORKX_ATTRIBUTES = /[ \t,]\{.*\}$/gm;
 const NUMBER = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
 
 function unguard(cell: string): string {
@@ -68,12 +69,12 @@ function titledLinks(titles: string[], rows: string[][], ends: number[], usualMa
   });
 }
 
-/** Two names, with a mark between them, or after them a weight or networkx's attribute dictionary. */
+/** Two names, with a mark between them, or a weight after them. */
 function bareLink(row: string[]): Link {
   const [first, second, third] = row;
   if (row.length === 3 && MARK.test(second)) return linkOf(first, second, third);
   const weighted = row.length === 3 && NUMBER.test(third);
-  if (first && second && (row.length === 2 || weighted || third?.startsWith("{"))) {
+  if (first && second && (row.length === 2 || weighted)) {
     return { source: first, target: second, directed: true, attributes: weighted ? { weight: Number(third) } : {} };
   }
   throw new InputError(
@@ -83,28 +84,27 @@ function bareLink(row: string[]): Link {
 }
 
 /** Our own CSV holds names exactly; in any other table, the spaces around a name are not part of it. */
-function cellsOf(text: string): string[][] {
-  if (!text.startsWith(CSV_COLUMNS.join())) return splitCells(text.replace(/^# .*/gm, "")).map(({ cells }) => cells);
+function exactCells(text: string): string[][] {
   const { data } = Papa.parse<string[]>(text, { delimiter: ",", skipEmptyLines: "greedy" });
   return data.map((row) => row.map(unguard));
 }
 
-function linksOf(text: string): Link[] {
-  const lines = text
-    .split(/[\r\n]+/)
-    .map((line) => line.trim())
-    .filter((line) => line && !line.startsWith("# "));
-  if (lines.length === 0) throw new InputError("The graph is empty.");
-  const arrows = lines.map((line) => line.match(ARROW_LINE));
-  if (arrows.every((match) => match !== null) && !/[,\t;]\s*[<o-]?-[>o-]?\s*[,\t;]/.test(lines[0])) {
-    const unquote = (name: string): string => name.replace(/^"(.*)"$/, "$1");
-    return arrows.map(([, left, mark, right]) => linkOf(unquote(left), mark, unquote(right)));
-  }
-  const rows = cellsOf(text);
+function tableLinks(rows: string[][]): Link[] {
   const columns = endColumns(rows[0]);
-  return columns ? titledLinks(rows[0], rows.slice(1), columns.ends, columns.mark) : rows.map(bareLink);
+  if (columns) return titledLinks(rows[0], rows.slice(1), columns.ends, columns.mark);
+  if (
+    rows.some((row) => row.length === 2 && row.every((cell) => NUMBER.test(cell) && !Number.isInteger(Number(cell))))
+  ) {
+    throw new InputError("This looks like a table of data, not a graph.");
+  }
+  return rows.map(bareLink);
 }
 
-export function parseEdgeList(text: string): AnyGraph {
-  return graphOf([], linksOf(text));
+/** Typed arrows, or a table with one edge in each row. */
+export function parseEdgeList(content: string): AnyGraph {
+  if (content.startsWith(CSV_COLUMNS.join())) return graphOf([], tableLinks(exactCells(content)));
+  const lines = content.split(/[\r\n]+/).filter((line) => /[^\s,;]/.test(line) && !line.startsWith("# "));
+  if (lines.length === 0) throw new InputError("The graph is empty.");
+  const text = lines.join("\n").replace(NETWORKX_ATTRIBUTES, "");
+  return parseArrows(lines) ?? graphOf([], tableLinks(splitCells(text).map(({ cells }) => cells)));
 }

@@ -25,8 +25,7 @@ function check(schema: z.ZodType, json: unknown, complaint: string): void {
   throw new InputError([complaint, ...faults, ...more].join("\n"));
 }
 
-function checkResult(json: SerializedGraph): void {
-  const version: unknown = json.attributes.formatVersion;
+function checkResult(json: SerializedGraph, version: unknown): void {
   if (typeof version === "number" && version > FORMAT_VERSION) {
     throw new InputError(
       `This result has format version ${version}, and this causeflow reads up to version ${FORMAT_VERSION}. Upgrade causeflow.`,
@@ -46,11 +45,12 @@ function refusing<Value>(complaint: string, action: () => Value): Value {
 /** A serialized graphology graph, with every attribute kept. One that says it is a result must be a valid one. */
 export function parseJson(text: string): AnyGraph {
   const json: SerializedGraph = refusing("This is not valid JSON.", () => JSON.parse(text));
+  const version: unknown = json.attributes?.formatVersion;
+  if (version !== undefined) checkResult(json, version);
   check(
     graphologySchema,
     json,
     "This JSON is not a graphology graph, which has nodes [{key}] and edges [{source, target}]:",
   );
-  if (json.attributes?.formatVersion !== undefined) checkResult(json);
   return refusing("This graphology graph is not valid.", () => emptyGraph(json.options ?? {}).import(json));
 }

@@ -22,6 +22,8 @@ const ENDS: Record<string, "forward" | "backward" | "open"> = {
   "->": "forward",
   "-->": "forward",
   "-?>": "forward",
+  "→": "forward",
+  "←": "backward",
   "<-": "backward",
   "<--": "backward",
   "-": "open",

@@ -1,0 +1,90 @@
+import { createRandom } from "@causeflow/numerics";
+import { emptyGraph } from "../src/read/links.js";
+
+export const AWKWARD_NAMES = [
+  ...["a:b", "back\\", "\\N", "&amp;", 'say "hi"', "it's", "</script>", '<img src=x onerror="f()">', "<!--", "]]>"],
+  ...["=1+2", "'=1+2", "-x", "@y", "node", "graph", "n1", "%1", "20090", "a -> b", "a,b;c", "$&", " padded "],
+  ...["__proto__", "constructor", "遺伝子", "βé🧬", "tab\there", "two\nlines"],
+];
+export const CONTROL_NAMES = ["bell\u0007", "\u001b[31mred"];
+
+const EVIDENCE = { basis: "direction-test", confidence: 0.97, decided: true, pValue: 2e-7, strength: 0.5, rows: 300 };
+
+/** A result with the given edges: [source, target, attributes that differ from the usual, undirected]. */
+export function resultOf(edges, { nodes = [], ...attributes } = {}) {
+  const mixed = edges.some((edge) => edge[3]);
+  const graph = emptyGraph({ type: mixed ? "mixed" : "directed" });
+  const kind = mixed ? "cpdag" : "dag";
+  graph.replaceAttributes({
+    formatVersion: 1,
+    kind,
+    separations: [],
+    notices: [],
+    complete: true,
+    options: {},
+    rows: 300,
+    ...attributes,
+  });
+  for (const name of [...edges.flatMap((edge) => edge.slice(0, 2)), ...nodes]) graph.mergeNode(name);
+  for (const [index, [source, target, own, undirected]] of edges.entries()) {
+    const open = undirected && { basis: undefined, confidence: 0.5, decided: false };
+    graph[undirected ? "addUndirectedEdgeWithKey" : "addDirectedEdgeWithKey"](`e${index}`, source, target, {
+      ...EVIDENCE,
+      ...open,
+      ...own,
+    });
+  }
+  return graph;
+}
+
+export function treeOf(names) {
+  return resultOf(names.slice(1).map((name, index) => [names[index >> 1], name]));
+}
+
+/** One edge of each kind, from a stopped and resampled search. */
+export function mixedResult() {
+  return resultOf(
+    [
+      ["a", "b", { strength: 0.8, stability: { link: 0.95, direction: 0.8 } }],
+      ["b", "c", { strength: 0.6, confidence: 0.8999, decided: false }],
+      ["c", "d", { strength: 0.4 }, true],
+      [
+        "a",
+        "d",
+        { strength: null, pValue: null, confidence: 0.5, decided: false, basis: "tie-break", provisional: true },
+      ],
+    ],
+    { nodes: ["alone"], complete: false },
+  );
+}
+
+export function largeResult(order) {
+  const random = createRandom(1);
+  const edges = Array.from({ length: order - 1 }, (_, index) => [
+    `gene${random.below(index + 1)}`,
+    `gene${index + 1}`,
+    { strength: random.unit() },
+  ]);
+  return resultOf(edges);
+}
+
+/** 300 rows in which each edge of the graph is a noisy curve. */
+export function dataFor(graph) {
+  const random = createRandom(2);
+  const columns = new Map(graph.mapNodes((name) => [name, Array.from({ length: 300 }, () => random.gaussian())]));
+  graph.forEachEdge((_key, _attributes, source, target) => {
+    columns.set(
+      target,
+      columns.get(target).map((noise, row) => 0.3 * noise + 2 * Math.tanh(columns.get(source)[row])),
+    );
+  });
+  return columns;
+}
+
+export function linksOf(graph) {
+  return graph
+    .mapEdges((_key, _attributes, source, target, _from, _to, undirected) =>
+      undirected ? [source, target].sort().join(" -- ") : `${source} -> ${target}`,
+    )
+    .sort();
+}
