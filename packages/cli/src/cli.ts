@@ -1,0 +1,27 @@
+#!/usr/bin/env node
+import { InputError } from "@causeflow/core/errors";
+import { CommanderError } from "commander";
+import { EXIT } from "./exit-codes.js";
+import { createProgram } from "./program.js";
+import { say } from "./terminal.js";
+
+function reportFailure(error: unknown): number {
+  // Commander has printed its own message, or the help that was asked for.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
+  if (error instanceof InputError) {
+    say(`error: ${error.message}`);
+    return EXIT.badInput;
+  }
+  say(`causeflow failed through a fault of its own:\n${error instanceof Error ? error.stack : error}`);
+  return EXIT.ourFault;
+}
+
+// `print` deals with a failed write of a result, and a closed log must not end a run.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+// The process is left to end by itself, because `process.exit` would cut short what a pipe has yet to take.
+await createProgram()
+  .parseAsync()
+  .catch((error: unknown) => {
+    process.exitCode = reportFailure(error);
+  });

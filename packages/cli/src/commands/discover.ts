@@ -1,0 +1,7 @@
+import { discover$ } from "@causeflow/pipeline";
+import type { Invocation } from "../catalogue.js";
+import { search } from "../search.js";
+
+export function run(invocation: Invocation): Promise<number> {
+  return search(invocation.args[0], invocation, discover$);
+}

@@ -1,0 +1,21 @@
+import { FORMATS, readGraph } from "@causeflow/export";
+import type { Invocation } from "../catalogue.js";
+import { deliverGraph } from "../deliver.js";
+import { EXIT } from "../exit-codes.js";
+import { destinationsOf } from "../files.js";
+import { pick } from "../flags.js";
+import { inputFiles, openTable } from "../input.js";
+import { exportShape } from "../options.js";
+
+export async function run({ args, flags, log }: Invocation): Promise<number> {
+  const { output, format, data } = pick(exportShape, flags);
+  const files = destinationsOf(output, FORMATS, inputFiles(args, flags));
+  const graph = await readGraph(args[0]);
+  const opened = data === undefined ? undefined : await openTable(data, flags);
+  if (!opened && files.some((file) => file.format === "html")) {
+    log("note: A result holds no rows, so the report has no scatter plots. --data FILE adds them.");
+  }
+  const shown = format ?? (files.length === 0 ? "table" : undefined);
+  await deliverGraph(graph, { files, shown, log, source: data ?? args[0], data: opened?.table, flags });
+  return EXIT.done;
+}

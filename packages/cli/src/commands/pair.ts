@@ -1,0 +1,59 @@
+import { PICTURE_FORMATS, renderPair } from "@causeflow/export";
+import { formatConfidence } from "@causeflow/export/text";
+import { orientPair, type PairResult } from "@causeflow/orientation";
+import { directionOptionsShape } from "@causeflow/orientation/options";
+import { counted, grouped } from "@causeflow/table/wording";
+import { aligned, figure, toJson, toText } from "../answer.js";
+import type { Invocation } from "../catalogue.js";
+import { deliver } from "../deliver.js";
+import { EXIT } from "../exit-codes.js";
+import { destinationsOf } from "../files.js";
+import { pick } from "../flags.js";
+import { inputFiles, openTable, requireQuantities, takeColumns } from "../input.js";
+import { pairOutputShape } from "../options.js";
+
+const MISLEADING =
+  "The conditional variances are misleading here: the effect varies more given the cause than the reverse. " +
+  "Methods that go by likelihood, such as carefl-m, often point the wrong way on such data.";
+
+export async function describePair(x: string, y: string, result: PairResult): Promise<string> {
+  const { direction, decided, scores, conditionalVariances, rows, rowsUsed } = result;
+  const arrows = { forward: `${x} -> ${y}`, backward: `${y} -> ${x}` };
+  const confidence = `confidence ${formatConfidence(result.confidence)}`;
+  const sides = (["forward", "backward"] as const).map((side) => [
+    arrows[side],
+    figure(scores[side]),
+    figure(conditionalVariances[side]),
+  ]);
+  return toText([
+    decided
+      ? `${arrows[direction]} (${confidence})`
+      : `Undecided: the data cannot tell the direction. The better guess is ${arrows[direction]} (${confidence}).`,
+    "",
+    ...(await aligned([["direction", "score", "conditional variance"], ...sides])),
+    "",
+    `The lower score wins. From ${rowsUsed < rows ? `${grouped(rowsUsed)} of ` : ""}${counted(rows, "complete row")}.`,
+    result.misleadingVariances && MISLEADING,
+  ]);
+}
+
+export async function run({ args: [path, ...names], flags, log }: Invocation): Promise<number> {
+  const { output, format: shown } = pick(pairOutputShape, flags);
+  const files = destinationsOf(output, [...PICTURE_FORMATS, "json", "table"], inputFiles([path], flags));
+  const { table, options } = await openTable(path, flags);
+  const prepared = takeColumns(table, names, options, log);
+  requireQuantities(prepared);
+
+  const [x, y] = prepared.variables;
+  const settings = pick(directionOptionsShape, flags);
+  const result = await orientPair(x.values, y.values, settings);
+  await deliver(
+    (format) => {
+      if (format === "table") return describePair(x.name, y.name, result);
+      if (format === "json") return toJson({ x: x.name, y: y.name, ...result, notices: prepared.notices });
+      return renderPair(x, y, result, format, settings);
+    },
+    { files, shown, log },
+  );
+  return EXIT.done;
+}

@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { basename, extname } from "node:path";
+import { InputError } from "@causeflow/core";
+import { type AnyGraph, type Format, render } from "@causeflow/export";
+import { isIncomplete } from "@causeflow/export/edges";
+import { renderShape } from "@causeflow/export/options";
+import type { Table } from "@causeflow/table";
+import { type Destination, writeFile } from "./files.js";
+import { type Flags, pick } from "./flags.js";
+import { type Content, type Log, print, say } from "./terminal.js";
+
+interface Delivery<Kind extends Format> {
+  files: readonly Destination<Kind>[];
+  /** The format for standard output, if anything goes there. */
+  shown?: Kind;
+  log: Log;
+}
+
+/** Writes a result to its files and then to standard output. One that fails does not cost the others. */
+export async function deliver<Kind extends Format>(
+  write: (format: Kind) => Content | Promise<Content>,
+  { files, shown, log }: Delivery<Kind>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  const steps = files.map(
+    ({ path, format }) =>
+      async () =>
+        writeFile(path, await write(format), log),
+  );
+  if (shown) steps.push(async () => print(await write(shown)));
+  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
+  if (failures.length === 0) return;
+  if (!failures.every((error) => error instanceof InputError))
+    throw failures.find((error) => !(error instanceof InputError));
+  throw new InputError(failures.map(({ message }) => message).join("\n"));
+}
+
+/** Most formats cannot be asked whether they hold a complete result, so a partial graph spares every earlier file. */
+function besideAnyEarlier({ path, format }: Destination): Destination {
+  if (!existsSync(path)) return { path, format };
+  const extension = extname(path);
+  const beside = `${path.slice(0, -extension.length)}.partial${extension}`;
+  say(`note: ${path} is left as it was. The partial graph goes to ${beside}.`);
+  return { path: beside, format };
+}
+
+/** `source` is the file that gives a report its title, and `data` the table for its plots. */
+export function deliverGraph(
+  graph: AnyGraph,
+  { source, data, flags, ...delivery }: Delivery<Format> & { source: string; data?: Table; flags: Flags },
+): Promise<void> {
+  const options = { ...pick(renderShape, flags), data, title: source === "-" ? undefined : basename(source) };
+  const files = isIncomplete(graph) ? delivery.files.map(besideAnyEarlier) : delivery.files;
+  return deliver((format) => render(graph, format, options), { ...delivery, files });
+}

@@ -1,0 +1,59 @@
+import { InputError, type Notice } from "@causeflow/core";
+import {
+  describeTable,
+  type PreparedColumns,
+  prepareColumns,
+  prepareOptionsShape,
+  readOptionsShape,
+  readTableLeniently,
+  type Table,
+} from "@causeflow/table";
+import { listed, quoted } from "@causeflow/table/wording";
+import { type Flags, pick } from "./flags.js";
+import { expandLists, listFiles } from "./lists.js";
+import type { Log } from "./terminal.js";
+
+/** Every file that a command reads: its own `paths`, and those that its flags name. */
+export function inputFiles(paths: string[], flags: Flags): string[] {
+  const named = [flags.sampleSheet, flags.knowledge, flags.data].filter((path) => typeof path === "string");
+  return [...paths, ...named, ...listFiles(flags)];
+}
+
+/** Reads a table, and expands the flags' lists against its columns. Bad cells matter only in columns that are used. */
+export async function openTable(path: string, flags: Flags): Promise<{ table: Table; options: Flags }> {
+  const reading = await expandLists(pick(readOptionsShape, flags));
+  const table = await readTableLeniently(path, pick(readOptionsShape, reading));
+  const rest = Object.fromEntries(Object.entries(flags).filter(([name]) => !(name in reading)));
+  const columns = table.columns.map(({ name }) => name);
+  return { table, options: await expandLists(rest, columns) };
+}
+
+export function logNotice({ message }: Notice, log: Log): void {
+  log(`note: ${message}`);
+}
+
+/** A few columns as a search would see them. Says what was read. */
+export function takeColumns(table: Table, names: string[], options: Flags, log: Log): PreparedColumns {
+  const repeated = names.filter((name, at) => names.indexOf(name) !== at);
+  if (repeated.length > 0) throw new InputError(`Name each column once, and not ${listed(repeated)} twice.`);
+  const prepared = prepareColumns(table, names, pick(prepareOptionsShape, options));
+  log(describeTable(prepared.sourceRows.length, names));
+  for (const notice of prepared.notices) logNotice(notice, log);
+  return prepared;
+}
+
+/** Curves are fitted to quantities: the codes of categories have no order, and a constant has no spread. */
+export function requireQuantities({ variables }: PreparedColumns): void {
+  for (const { name, kind, values } of variables) {
+    const first = values.find((value) => !Number.isNaN(value));
+    if (values.every((value) => value === first || Number.isNaN(value))) {
+      throw new InputError(`Column ${quoted(name)} is constant, so no curve can be fitted to it.`);
+    }
+    if (kind === "categorical") {
+      throw new InputError(
+        `Column ${quoted(name)} holds categories, and this command fits curves to quantities. ` +
+          "If its values are ordered numbers, name it in --continuous. Otherwise use discover, which takes categories.",
+      );
+    }
+  }
+}

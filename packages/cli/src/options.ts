@@ -1,0 +1,42 @@
+// The options that only the command line has.
+import { FORMATS } from "@causeflow/export/formats";
+import { renderShape } from "@causeflow/export/options";
+import { z } from "zod";
+
+const files = z.array(z.string()).optional();
+const file = z.string().min(1).optional();
+
+export const quietShape = { quiet: z.boolean().default(false).describe("print nothing but the result and errors") };
+
+export const graphOutputShape = {
+  output: files.describe("write a file, in the format of its extension; repeat for more files"),
+  format: z.enum(FORMATS).optional().describe("what goes to standard output, in place of the edge table"),
+  ...renderShape,
+};
+
+export const exportShape = {
+  ...graphOutputShape,
+  data: file.describe("the table that the graph was found in, for a report's scatter plots"),
+};
+
+export const answerShape = {
+  format: z.enum(["table", "json"]).default("table").describe("what goes to standard output"),
+};
+
+export const pairOutputShape = {
+  output: files.describe("write a picture (.svg, .html) or the result (.json); repeat for more files"),
+  ...answerShape,
+};
+
+export const mechanismOutputShape = {
+  output: files.describe("write a picture (.svg, .html), each row's label (.csv) or the result (.json); repeatable"),
+  format: z.enum(["table", "json", "csv"]).default("table").describe("what goes to standard output"),
+};
+
+export const givenShape = { given: z.array(z.string()).optional().describe("the columns to condition on") };
+
+export const simulateOutputShape = {
+  output: files.describe("write the data to a .csv file, in place of standard output"),
+  truth: file.describe("write the true graph, in the format of the file's extension"),
+  labels: file.describe("mixture models: write each row's true mechanism to a .csv file"),
+};

@@ -1,0 +1,38 @@
+import { VERSION } from "@causeflow/pipeline/version";
+import { Command } from "commander";
+import { COMMANDS, type CommandEntry } from "./catalogue.js";
+import { type Flags, optionsFor } from "./flags.js";
+import { say } from "./terminal.js";
+
+function addCommand(program: Command, { usage, summary, example, flags: groups, load }: CommandEntry): void {
+  const command = program
+    .command(usage)
+    .description(summary)
+    .addHelpText("after", `\nExample:\n  causeflow ${example}`);
+  for (const [heading, shape] of Object.entries(groups)) {
+    command.optionsGroup(`${heading}:`);
+    for (const option of Object.entries(shape).flatMap(([name, schema]) => optionsFor(name, schema))) {
+      command.addOption(option);
+    }
+  }
+  command.showHelpAfterError(`See: causeflow ${command.name()} --help`).action(async () => {
+    const flags = command.opts<Flags>();
+    const { run } = await load();
+    process.exitCode = await run({ args: command.args, flags, log: flags.quiet ? () => {} : say });
+  });
+}
+
+export function createProgram(): Command {
+  const program = new Command("causeflow")
+    .description("Finds what causes what in a table of observations, with the evidence for every arrow.")
+    .version(VERSION)
+    .exitOverride()
+    .configureOutput({ writeErr: (text) => say(text.trimEnd()) })
+    .configureHelp({
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace("[options]", "").trim()}`,
+    })
+    .showHelpAfterError("See: causeflow --help")
+    .addHelpText("after", `\nTo try it:\n  causeflow simulate -o data.csv\n  causeflow ${COMMANDS[0].example}`);
+  for (const entry of COMMANDS) addCommand(program, entry);
+  return program;
+}

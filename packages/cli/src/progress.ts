@@ -1,0 +1,69 @@
+// What a run shows on standard error while it works.
+import type { DiscoveryEvent, RunStage } from "@causeflow/pipeline";
+import { describeTable } from "@causeflow/table";
+import { counted } from "@causeflow/table/wording";
+import type { SingleBar } from "cli-progress";
+import { logNotice } from "./input.js";
+import type { Log } from "./terminal.js";
+
+const STAGE_LABELS: Record<RunStage, string> = {
+  skeleton: "Testing links",
+  cpdag: "Finding colliders",
+  orient: "Directing edges",
+  refine: "Refining",
+  resample: "Resampling",
+};
+
+const TIME_UNITS = { day: 86_400, hour: 3600, minute: 60 };
+
+/** In the largest unit of which there are two or more: an estimate is no finer than that. */
+export function roughly(seconds: number): string {
+  const [unit, length] = Object.entries(TIME_UNITS).find(([, span]) => seconds >= 2 * span) ?? ["second", 1];
+  return counted(Math.max(1, Math.round(seconds / length)), unit);
+}
+
+function describeEstimate({ seconds, bytes, workers }: Extract<DiscoveryEvent, { type: "estimate" }>): string {
+  const memory = `${Math.max(0.1, bytes / 1e9).toFixed(1)} GB`;
+  return `Expect about ${roughly(seconds)} and ${memory} on ${counted(workers, "thread")}; more if the graph is dense.`;
+}
+
+async function createBar(): Promise<SingleBar> {
+  const { default: bars } = await import("cli-progress");
+  // With `linewrap` the line is cut to fit, and no terminal setting is left changed if the process is killed.
+  const look = {
+    format: "{stage} {bar} {value}/{total} {elapsed}",
+    barsize: 30,
+    linewrap: true,
+    clearOnComplete: true,
+  };
+  return new bars.SingleBar(look, bars.Presets.shades_classic);
+}
+
+export interface Progress {
+  show(event: DiscoveryEvent): void;
+  close(): void;
+}
+
+export async function createProgress(log: Log, withBar: boolean): Promise<Progress> {
+  const bar = withBar ? await createBar() : undefined;
+  const draw = (stage: RunStage, done: number, total: number): void => {
+    const elapsed = `(${Math.floor(process.uptime())} s)`;
+    const labels = { stage: STAGE_LABELS[stage].padEnd(STAGE_LABELS.cpdag.length), elapsed };
+    if (!bar?.isActive) bar?.start(total, done, labels);
+    bar?.setTotal(total);
+    bar?.update(done, labels);
+  };
+  const logAboveBar: Log = (message) => {
+    bar?.stop();
+    log(message);
+  };
+  return {
+    show(event) {
+      if (event.type === "read") logAboveBar(describeTable(event.rows, event.variables));
+      else if (event.type === "notice") logNotice(event.notice, logAboveBar);
+      else if (event.type === "estimate") logAboveBar(describeEstimate(event));
+      else if (event.type === "progress") draw(event.stage, event.done, event.total);
+    },
+    close: () => bar?.stop(),
+  };
+}

@@ -1,0 +1,34 @@
+import { InputError } from "@causeflow/core/errors";
+import { visible } from "@causeflow/export/text";
+
+/** A file's text, a piece at a time where it may be too long for one string. */
+export type Content = string | Iterable<string>;
+
+export type Log = (message: string) => void;
+
+/** A mistyped flag makes a usage error quote its URL, so credentials are hidden wherever they turn up. */
+function withoutCredentials(line: string): string {
+  return line.replace(/(rediss?:\/*).*@/i, "$1***@").replace(/([?&]password=)[^\s&'"]*/gi, "$1***");
+}
+
+/** Writes to standard error. Nothing that a user's file holds can act on the terminal. */
+export function say(message: string): void {
+  const lines = message.split("\n").map((line) => visible(withoutCredentials(line)));
+  process.stderr.write(`${lines.join("\n")}\n`);
+}
+
+/** JSON and CSV keep names exactly in a file or a pipe, but on a screen they must not act as escape sequences. */
+function forStandardOutput(text: string): string {
+  return process.stdout.isTTY ? text.replace(/[^\n\t]+/g, visible) : text;
+}
+
+/** Writes to standard output. A reader that has seen enough, such as `head`, is no error. */
+export async function print(content: Content): Promise<void> {
+  for (const piece of typeof content === "string" ? [content] : content) {
+    const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
+      process.stdout.write(forStandardOutput(piece), resolve),
+    );
+    if (error?.code === "EPIPE") return;
+    if (error) throw new InputError(`Cannot write to standard output: ${error.message}.`);
+  }
+}
