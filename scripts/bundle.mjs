@@ -1,27 +1,59 @@
 // Bundles the library, the CLI and the worker into a flat dist/, beside the WebAssembly modules.
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
+import { leanZod, licencesIn } from "./third-party.mjs";
 
 const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
-const entries = {
-  index: "packages/cli/src/library.ts",
-  cli: "packages/cli/src/cli.ts",
-  worker: "packages/pipeline/src/worker.ts",
+
+/**
+ * What nearly every run loads. Finding these packages' hundreds of files takes longer than a small search, so the CLI
+ * and the worker hold copies. The library does not: its callers get graphs and observables from their own install.
+ */
+const START_UP_PACKAGES = [
+  ...["chardet", "commander", "graphology", "iconv-lite", "jstat", "lru-cache", "ml-kmeans", "ml-matrix"],
+  ...["papaparse", "rxjs", "string-width", "zod"],
+];
+
+const WITH_COPIES = {
+  mainFields: ["module", "main"],
+  // Node is given rxjs as CommonJS, from which nothing unused can be dropped.
+  alias: { rxjs: "./node_modules/rxjs/dist/esm/index.js" },
+  plugins: [leanZod],
+  banner: {
+    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
+  },
 };
 
-rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  external: Object.keys({ ...dependencies, ...peerDependencies }),
-});
-for (const file of readdirSync("packages/numerics/src").filter((name) => name.endsWith(".wasm"))) {
-  copyFileSync(`packages/numerics/src/${file}`, `dist/${file}`);
+async function bundle(name, entry, copied = []) {
+  const { metafile } = await build({
+    entryPoints: { [name]: entry },
+    outdir: "dist",
+    chunkNames: `${name}-[name]-[hash]`,
+    bundle: true,
+    splitting: true,
+    metafile: true,
+    format: "esm",
+    platform: "node",
+    target: "node20",
+    external: Object.keys({ ...dependencies, ...peerDependencies }).filter((other) => !copied.includes(other)),
+    ...(copied.length > 0 && WITH_COPIES),
+  });
+  return metafile;
 }
-copyFileSync("packages/export/src/report/report-assets.json", "dist/report-assets.json");
-copyFileSync("packages/export/result.schema.json", "dist/result.schema.json");
+
+rmSync("dist", { recursive: true, force: true });
+const metafiles = await Promise.all([
+  bundle("index", "packages/cli/src/library.ts"),
+  bundle("cli", "packages/cli/src/cli.ts", START_UP_PACKAGES),
+  bundle("worker", "packages/pipeline/src/worker.ts", START_UP_PACKAGES),
+]);
+writeFileSync("dist/THIRD-PARTY-LICENCES.txt", `${licencesIn(...metafiles)}\n`);
+
+const kernels = readdirSync("packages/numerics/src").filter((name) => name.endsWith(".wasm"));
+const assets = [
+  ...kernels.map((name) => `packages/numerics/src/${name}`),
+  "packages/export/src/report/report-assets.json",
+  "packages/export/result.schema.json",
+];
+for (const path of assets) copyFileSync(path, `dist/${basename(path)}`);

@@ -1,15 +1,9 @@
 // Bundles the report's script and style, with the licences of the libraries in it, beside the code that inlines them.
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { leanZod, licencesIn } from "../../scripts/third-party.mjs";
 
 const SHIMS = "./src/browser/node-shims.ts";
-
-/** zod's translations of its messages would be a third of the page. */
-const englishOnly = {
-  name: "english-only",
-  setup: (bundler) => bundler.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "" })),
-};
 
 const { outputFiles, metafile } = await build({
   entryPoints: ["src/browser/main.ts", "src/browser/report.css"],
@@ -20,7 +14,7 @@ const { outputFiles, metafile } = await build({
   minify: true,
   legalComments: "none",
   target: "es2023",
-  plugins: [englishOnly],
+  plugins: [leanZod],
   alias: { "node:fs": SHIMS, "node:timers/promises": SHIMS },
   define: {
     "import.meta.url": '"file:///"',
@@ -28,18 +22,10 @@ const { outputFiles, metafile } = await build({
   },
 });
 
-function licenceOf(folder) {
-  const { name, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-  const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-  return `${name}\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : license}`;
-}
-
-const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
-const libraries = new Set(bundled.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
 const textOf = (extension) => outputFiles.find(({ path }) => path.endsWith(extension)).text;
 const assets = {
   script: textOf(".js"),
   style: textOf(".css"),
-  licences: [...libraries].sort().map(licenceOf).join("\n\n\n"),
+  licences: licencesIn(metafile),
 };
 writeFileSync("src/report/report-assets.json", JSON.stringify(assets));

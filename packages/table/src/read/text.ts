@@ -27,8 +27,8 @@ function sampleOf(bytes: Bytes): Buffer {
 }
 
 export async function decode(bytes: Bytes, wanted?: string): Promise<Text> {
-  const [{ default: iconv }, { detect }] = await Promise.all([import("iconv-lite"), import("chardet")]);
-  const encoding = wanted ?? detect(sampleOf(bytes)) ?? "utf-8";
+  const [{ default: iconv }, { default: chardet }] = await Promise.all([import("iconv-lite"), import("chardet")]);
+  const encoding = wanted ?? chardet.detect(sampleOf(bytes)) ?? "utf-8";
   if (!iconv.encodingExists(encoding)) {
     throw new InputError(`The encoding ${quoted(encoding)} is unknown. Name one such as utf-8 with --encoding.`);
   }
