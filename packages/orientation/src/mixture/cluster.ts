@@ -1,13 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { InputError, MIN_ROWS, type Notice, parseOptions } from "@causeflow/core";
-import { createRandom, deriveSeed, mean } from "@causeflow/numerics";
+import { createRandom, deriveSeed, mean, type Random } from "@causeflow/numerics";
 import { completeRows, type NumberColumn } from "../pair/complete-rows.js";
 import type { Clustering } from "./clustering.js";
 import { type MechanismOptions, type MechanismSettings, mechanismOptions } from "./options.js";
 import { clusterByTheta, PAPER_ROWS } from "./paper/preset.js";
 import { canonicalPoints, type Points } from "./points.js";
-import { clusterByMixture, createProblem } from "./robust/preset.js";
-import { chooseMixture } from "./robust/search.js";
+import { clusterByMixture, countMechanisms } from "./robust/preset.js";
 
 export interface Mechanism {
   /** How many rows have this mechanism's label. */
@@ -56,13 +55,10 @@ function checkColumns(columns: Float64Array[], clusters = 1): void {
 }
 
 function cluster({ x, y }: Points, { preset, clusters, seed }: MechanismSettings): Clustering {
-  const random = createRandom(deriveSeed(seed, "mixture"));
-  const problem = createProblem(x, y);
-  if (preset === "robust")
-    return clusterByMixture(x, y, problem.spline, chooseMixture(problem, random, clusters).mixture);
+  const random = (): Random => createRandom(deriveSeed(seed, "mixture"));
+  if (preset === "robust") return clusterByMixture(x, y, clusters, random());
   // The poster has no rule for the number of mechanisms.
-  const count = clusters ?? chooseMixture(problem, random).mixture.curves.length;
-  return clusterByTheta(x, y, count, createRandom(deriveSeed(seed, "mixture")));
+  return clusterByTheta(x, y, clusters ?? countMechanisms(x, y, random()), random());
 }
 
 /** The preset's labels that some row has, from the lowest curve to the highest. */

@@ -7,7 +7,9 @@ export interface Axis {
   values: Float64Array;
   center: number;
   unit: number;
-  /** The leading `values`, as many as are fitted, with rounding undone. Each level of a count would pass for a curve. */
+  /** The leading `values`, as many as are fitted, with a trace of noise. */
+  blurred: Float64Array;
+  /** The same with rounding undone, without which each level of a count would pass for a mechanism. */
   untied: Float64Array;
 }
 
@@ -19,13 +21,17 @@ export interface Points {
   order: number[];
 }
 
+type Plain = Pick<Axis, "values" | "center" | "unit">;
+
+/** Without this much noise, a spline's own error on an exact curve would be a finding. */
+const BLUR = 0.005;
 /** The distance from the 5th to the 95th percentile of a standard normal law. */
 const NORMAL_RANGE = 3.29;
 /** Wild values are drawn in to this many units, where they stay wild but cannot swamp a sum. */
 const FARTHEST = 1e4;
 
 /** Like standardizing, but by quantiles, which a wild value cannot move. */
-function removeUnits(column: Float64Array): Omit<Axis, "untied"> {
+function removeUnits(column: Float64Array): Plain {
   const sorted = column.toSorted();
   const center = quantile(sorted, 0.5);
   const unit = (quantile(sorted, 0.95) - quantile(sorted, 0.05)) / NORMAL_RANGE || Math.sqrt(variance(sorted)) || 1;
@@ -37,16 +43,16 @@ function removeUnits(column: Float64Array): Omit<Axis, "untied"> {
 export function canonicalPoints(x: Float64Array, y: Float64Array, maxRows: number, seed: number): Points {
   const [plainX, plainY] = [x, y].map(removeUnits);
   const { first, second, sign, order } = canonicalSample({ x: plainX.values, y: plainY.values }, seed);
-  const toAxis = (plain: Omit<Axis, "untied">, end: End): Axis => {
+  const toAxis = (plain: Plain, end: End): Axis => {
     const flip = Math.sign(end.unit);
     const values = plain.values.map((_, row) => flip * plain.values[order[row]]);
     const random = createRandom(deriveSeed(seed, "ties", sign === 0 || end === first ? 0 : 1));
-    return {
-      values,
-      center: plain.center,
-      unit: flip * plain.unit,
-      untied: spreadTies(values.slice(0, maxRows), random),
-    };
+    const fitted = values.slice(0, maxRows);
+    const noise = fitted.map(() => BLUR * random.gaussian());
+    const [blurred, untied] = [fitted, spreadTies(fitted, random)].map((list) =>
+      list.map((value, row) => value + noise[row]),
+    );
+    return { values, center: plain.center, unit: flip * plain.unit, blurred, untied };
   };
   const [endX, endY] = sign < 0 ? [second, first] : [first, second];
   return { x: toAxis(plainX, endX), y: toAxis(plainY, endY), order };

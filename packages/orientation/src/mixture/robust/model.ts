@@ -1,10 +1,30 @@
 // effect = curve[k](cause) + exp(logScale[k] + spread(cause)) * noise, for mechanism k, or else the row is an outlier.
+
+import type { Family } from "./family.js";
 import type { NoiseLaw } from "./noise-law.js";
 import type { Curve } from "./smoother.js";
-import { type Design, evaluate } from "./spline.js";
+import { type Design, evaluate, type Spline } from "./spline.js";
+
+/** Standardized rows in ascending order of the cause, with their basis. */
+export interface Problem {
+  x: Float64Array;
+  y: Float64Array;
+  spline: Spline;
+  design: Design;
+}
+
+/** What the noise may be, beyond Gaussian with one scale. */
+export interface Freedom {
+  /** The scale varies with the cause. */
+  spread?: boolean;
+  /** Each mechanism has its own scale. */
+  scales?: boolean;
+  /** The law is learned. */
+  law?: boolean;
+}
 
 export interface Mixture {
-  curves: Curve[];
+  family: Family;
   /** The mechanisms' shares of the rows that are not outliers. */
   shares: number[];
   outlierShare: number;
@@ -21,9 +41,17 @@ export interface Posterior {
   stretch: Float64Array;
   /** Divided by their scale. */
   residuals: Float64Array[];
-  /** The probability that the mechanism made the row. What a row's lack of 1 is its probability of being an outlier. */
+  /** The probability that the mechanism made the row. The rest of a row's probability is that of an outlier. */
   memberships: Float64Array[];
   logLikelihood: number;
+}
+
+export interface Fit {
+  mixture: Mixture;
+  posterior: Posterior;
+  freedom: Freedom;
+  /** The log likelihood, less the cost of the model's freedom. */
+  evidence: number;
 }
 
 /** Outliers follow a Cauchy law of this scale, in standardized units: wider than the data, and with room for any value. */
@@ -33,13 +61,13 @@ const MAX_SPREAD = 5;
 
 /** EM's expectation step. */
 export function explain(mixture: Mixture, design: Design, y: Float64Array): Posterior {
-  const { curves, shares, outlierShare, logScales, spread, law } = mixture;
-  const heights = curves.map((curve) => evaluate(design, curve.coefficients));
+  const { family, shares, outlierShare, logScales, spread, law } = mixture;
+  const heights = family.curves.map((curve) => evaluate(design, curve));
   const stretch = spread
     ? evaluate(design, spread.coefficients).map((log) => Math.exp(Math.max(-MAX_SPREAD, Math.min(MAX_SPREAD, log))))
     : new Float64Array(y.length).fill(1);
   const totals = new Float64Array(y.length);
-  const [residuals, memberships] = [0, 1].map(() => curves.map(() => new Float64Array(y.length)));
+  const [residuals, memberships] = [0, 1].map(() => heights.map(() => new Float64Array(y.length)));
   heights.forEach((height, k) => {
     const [scale, share] = [Math.exp(logScales[k]), shares[k] * (1 - outlierShare)];
     const [residual, membership] = [residuals[k], memberships[k]];

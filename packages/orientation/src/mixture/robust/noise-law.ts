@@ -6,13 +6,17 @@ export interface NoiseLaw {
   /** Fisher information for a shift, and for the log of the scale. */
   shiftInformation: number;
   scaleInformation: number;
+  /** The share of a Fisher scoring step to take. Under a skewed law, steps in location and in scale overlap. */
+  stride: number;
 }
 
 export const GAUSSIAN: NoiseLaw = {
-  density: (z) => Math.exp(-0.5 * z * z) / Math.sqrt(2 * Math.PI),
+  // Far out, the density would be slow to compute and nothing beside an outlier's.
+  density: (z) => (z * z < 64 ? Math.exp(-0.5 * z * z) / Math.sqrt(2 * Math.PI) : 0),
   score: (z) => z,
   shiftInformation: 1,
   scaleInformation: 2,
+  stride: 1,
 };
 
 /** The bins are even in asinh(z / unit): narrow in the middle, and wide in the tails, where rows are few. */
@@ -24,6 +28,8 @@ const UNIT = 2.5;
 const BANDWIDTH = 0.6;
 /** Keeps the log density finite in empty tails. */
 const FLOOR = 1e-12;
+/** Any more, and steps overshoot. */
+const LEARNED_STRIDE = 0.6;
 
 interface Block {
   mass: number;
@@ -119,5 +125,6 @@ export function learnLaw(residuals: Float64Array[], weights: Float64Array[]): No
     score: (z) => interpolate(scores, positionOf(z)),
     shiftInformation: expect((bin) => scores[bin] ** 2),
     scaleInformation: expect((bin) => (centers[bin] * scores[bin] - 1) ** 2),
+    stride: LEARNED_STRIDE,
   };
 }

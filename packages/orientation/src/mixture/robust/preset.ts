@@ -2,20 +2,29 @@ import { type Random, sortOrder } from "@causeflow/numerics";
 import { spacingEntropy } from "../../pair/entropy.js";
 import type { Clustering } from "../clustering.js";
 import type { Axis } from "../points.js";
-import type { Problem } from "./em.js";
-import { explain, type Mixture } from "./model.js";
-import { chooseMixture } from "./search.js";
-import { createDesign, createSpline, evaluate, type Spline } from "./spline.js";
+import { explain, type Problem } from "./model.js";
+import { chooseMixture, fitMixture } from "./search.js";
+import { createDesign, createSpline, evaluate } from "./spline.js";
 
-export function createProblem(cause: Axis, effect: Axis): Problem {
-  const order = sortOrder(cause.values.subarray(0, effect.untied.length));
-  const [x, y] = [cause.values, effect.untied].map((values) => Float64Array.from(order, (row) => values[row]));
+/** How far past the best number of mechanisms to search: a direction needs a good fit, not the right count. */
+const LOOK_AHEAD = { clusters: 3, direction: 1 };
+
+function createProblem(cause: Axis, effect: Axis): Problem {
+  const order = sortOrder(cause.blurred);
+  const [x, y] = [cause.blurred, effect.untied].map((values) => Float64Array.from(order, (row) => values[row]));
   const spline = createSpline(x);
   return { x, y, spline, design: createDesign(spline, x) };
 }
 
+export function countMechanisms(cause: Axis, effect: Axis, random: Random): number {
+  return chooseMixture(createProblem(cause, effect), LOOK_AHEAD.clusters, random).mixture.shares.length;
+}
+
 /** Each row goes to its likeliest mechanism, or to the nearest curve if none could have made it. */
-export function clusterByMixture(cause: Axis, effect: Axis, spline: Spline, mixture: Mixture): Clustering {
+export function clusterByMixture(cause: Axis, effect: Axis, count: number | undefined, random: Random): Clustering {
+  const problem = createProblem(cause, effect);
+  const { spline } = problem;
+  const { mixture } = count ? fitMixture(problem, count, random) : chooseMixture(problem, LOOK_AHEAD.clusters, random);
   const { memberships, residuals } = explain(mixture, createDesign(spline, cause.values), effect.values);
   const labels = Array.from(cause.values, (_, row) =>
     memberships.reduce((best, membership, k) => {
@@ -27,12 +36,14 @@ export function clusterByMixture(cause: Axis, effect: Axis, spline: Spline, mixt
   return {
     labels,
     probabilities: labels.map((label, row) => memberships[label][row]),
-    curvesAt: (causes) => mixture.curves.map((curve) => evaluate(createDesign(spline, causes), curve.coefficients)),
+    curvesAt: (causes) => mixture.family.curves.map((curve) => evaluate(createDesign(spline, causes), curve)),
   };
 }
 
 /** Nats a row to describe the cause, and then the effect by the best mixture. */
 export function scoreByMixture(cause: Axis, effect: Axis, random: Random): number {
   const problem = createProblem(cause, effect);
-  return spacingEntropy(cause.untied) - chooseMixture(problem, random).evidence / problem.y.length;
+  return (
+    spacingEntropy(cause.untied) - chooseMixture(problem, LOOK_AHEAD.direction, random).evidence / problem.y.length
+  );
 }

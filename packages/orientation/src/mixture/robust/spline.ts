@@ -79,9 +79,13 @@ export function createDesign({ knots, size }: Spline, x: Float64Array): Design {
 export function evaluate({ first, values }: Design, coefficients: Float64Array): Float64Array {
   const heights = new Float64Array(first.length);
   for (let row = 0; row < first.length; row++) {
-    let height = 0;
-    for (let at = 0; at < BAND; at++) height += values[BAND * row + at] * coefficients[first[row] + at];
-    heights[row] = height;
+    const at = BAND * row;
+    const basis = first[row];
+    heights[row] =
+      values[at] * coefficients[basis] +
+      values[at + 1] * coefficients[basis + 1] +
+      values[at + 2] * coefficients[basis + 2] +
+      values[at + 3] * coefficients[basis + 3];
   }
   return heights;
 }

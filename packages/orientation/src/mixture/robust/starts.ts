@@ -1,8 +1,15 @@
 // Ways to share the rows among mechanisms, from which EM sets out. Each is one array of memberships per mechanism.
 import { type Random, ranks } from "@causeflow/numerics";
-import type { Fit, Problem } from "./em.js";
+import type { Fit, Problem } from "./model.js";
 
 export type Start = Float64Array[];
+
+/** Bounds the starts for each pair of curves. */
+const MAX_MEETINGS = 6;
+/** A new mechanism sets out with this share of the rows... */
+const NEWCOMER_SHARE = 0.12;
+/** ...but with none whose standardized effect is beyond this, since a wild value would drag its curve away. */
+const WILD = 10;
 
 /** Layers of rows, from the lowest residual of one curve through all of them to the highest. */
 export function layers(single: Fit, shares: number[]): Start {
@@ -13,7 +20,7 @@ export function layers(single: Fit, shares: number[]): Start {
   return shares.map((share) => {
     const bottom = top;
     top += share * order.length;
-    return order.map((rank, row) => (rank >= bottom && rank < top ? Math.max(inliers[row], 0) : 0));
+    return order.map((rank, row) => (rank >= bottom && rank < top ? inliers[row] : 0));
   });
 }
 
@@ -31,39 +38,47 @@ export function splits({ posterior: { memberships, residuals } }: Fit): Start[] 
   ]);
 }
 
-/** One more mechanism, for the rows that lie farthest above, or below, the curve nearest to them. */
+/** One more mechanism, for the rows that lie farthest above, below, or to either side of the curve nearest to them. */
 export function additions({ posterior: { memberships, residuals } }: Fit, y: Float64Array): Start[] {
   const misses = y.map((_, row) =>
     residuals.reduce((best, list) => (Math.abs(list[row]) < Math.abs(best) ? list[row] : best), Infinity),
   );
   return [(z: number) => z, (z: number) => -z, Math.abs].map((measure) => {
     const taken = ranks(misses.map(measure)).map((rank, row) =>
-      rank >= 0.88 * y.length && Math.abs(y[row]) < 10 ? 1 : 0,
+      rank >= (1 - NEWCOMER_SHARE) * y.length && Math.abs(y[row]) < WILD ? 1 : 0,
     );
     return [...memberships.map((list) => list.map((share, row) => share * (1 - taken[row]))), taken];
   });
 }
 
 /** The rows at which the gap between two curves is narrowest, locally; the narrowest first. */
-function meetings(first: Float64Array, second: Float64Array): number[] {
+function findMeetings(first: Float64Array, second: Float64Array): number[] {
   const gaps = first.map((height, row) => Math.abs(height - second[row]));
   return [...gaps.keys()]
     .filter((row) => gaps[row] < gaps[row - 1] && gaps[row] <= gaps[row + 1])
-    .sort((a, b) => gaps[a] - gaps[b]);
+    .sort((a, b) => gaps[a] - gaps[b])
+    .slice(0, MAX_MEETINGS);
 }
 
-/** Where two curves meet, they may cross or only touch, and EM cannot pass from one reading to the other. */
+/** Mechanisms `a` and `b` trade rows from each of `meetings` on. */
+function trade(memberships: Start, a: number, b: number, meetings: number[]): Start {
+  const isTraded = (row: number): boolean => meetings.filter((meeting) => row >= meeting).length % 2 === 1;
+  const join = (own: number, other: number): Float64Array =>
+    memberships[own].map((share, row) => (isTraded(row) ? memberships[other][row] : share));
+  return memberships.with(a, join(a, b)).with(b, join(b, a));
+}
+
+/**
+ * Where two curves meet, they may cross or only touch, and EM cannot pass from one reading to the other.
+ * These starts take the other reading at each meeting alone, and at the narrowest two, three and so on together.
+ */
 export function crossings({ posterior: { memberships, heights } }: Fit): Start[] {
   return memberships.flatMap((_, a) =>
-    memberships.slice(0, a).flatMap((_, b) =>
-      meetings(heights[a], heights[b])
-        .slice(0, 4)
-        .map((meeting) => {
-          const join = (left: number, right: number): Float64Array =>
-            memberships[left].map((share, row) => (row < meeting ? share : memberships[right][row]));
-          return memberships.with(a, join(a, b)).with(b, join(b, a));
-        }),
-    ),
+    memberships.slice(0, a).flatMap((_, b) => {
+      const meetings = findMeetings(heights[a], heights[b]);
+      const together = meetings.map((_, last) => meetings.slice(0, last + 1)).slice(1);
+      return [...meetings.map((meeting) => [meeting]), ...together].map((rows) => trade(memberships, a, b, rows));
+    }),
   );
 }
 
