@@ -2,7 +2,7 @@ import { InputError } from "@causeflow/core";
 import { type Cell, type CellFormat, PLAIN_FORMAT, toCell } from "./cells/cell.js";
 import { columnOf } from "./cells/column.js";
 import { refuseOversize } from "./limits.js";
-import { type Column, duplicateFaults, namesOf, Table } from "./table.js";
+import { type Column, markDuplicates, Table } from "./table.js";
 import { counted, quoted, refuseAll } from "./wording.js";
 
 /** null, undefined and NaN are missing. */
@@ -76,6 +76,5 @@ export function toTable(data: Data): Table {
       ),
   );
   const columns = named.map(([name, values]) => columnOfValues(name, values, PLAIN_FORMAT));
-  refuseAll(duplicateFaults(namesOf(columns)));
-  return new Table(columns);
+  return new Table(markDuplicates(columns));
 }

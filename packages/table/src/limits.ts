@@ -3,8 +3,8 @@ import { grouped } from "./wording.js";
 
 /** After gunzip. A pan-cancer expression matrix of 20,000 genes by 5,000 samples fits. */
 export const MAX_BYTES = 2 ** 30;
-/** A workbook's reader holds every cell as an object, and the XML inside is about five times the file. */
-export const MAX_WORKBOOK_BYTES = 100 * 2 ** 20;
+/** Of the XML inside, which is about five times the file: a workbook's reader holds every cell as an object. */
+export const MAX_WORKBOOK_BYTES = 2 ** 28;
 /** Ten years of minute bars, around the clock, fit. */
 const MAX_ROWS = 10_000_000;
 /** A methylation array's probes fit. */
@@ -15,7 +15,7 @@ const MAX_CELLS = 150_000_000;
 export function refuseBytes(bytes: number, limit: number): void {
   if (bytes > limit) {
     throw new InputError(
-      `The file holds more than ${grouped(limit / 2 ** 20)} MB, the limit for its format. Keep only the rows and columns that you need.`,
+      `Unpacked, the file holds more than ${grouped(limit / 2 ** 20)} MB, the limit for its format. Keep only the rows and columns that you need.`,
     );
   }
 }

@@ -35,15 +35,19 @@ export function namesOf(columns: readonly { name: string }[]): string[] {
 }
 
 export function faultsOf(columns: readonly Column[]): string[] {
-  return columns.flatMap(({ fault }) => fault ?? []);
+  return [...new Set(columns.flatMap(({ fault }) => fault ?? []))];
 }
 
-/** The fault of names that occur more than once, if any do. */
-export function duplicateFaults(names: readonly string[], bearer = "variable"): string[] {
+export function repeatedNames(names: readonly string[]): Set<string> {
   const seen = new Set<string>();
   const repeated = new Set<string>();
   for (const name of names) (seen.has(name) ? repeated : seen).add(name);
-  return repeated.size === 0
-    ? []
-    : [`Duplicate names: ${listed([...repeated])}. Give each ${bearer} a name of its own.`];
+  return repeated;
+}
+
+/** Marks the columns that share a name as faulty. */
+export function markDuplicates(columns: readonly Column[]): Column[] {
+  const repeated = repeatedNames(namesOf(columns));
+  const fault = `Duplicate names: ${listed([...repeated])}. Give each variable its own name, or leave them out with --exclude.`;
+  return columns.map((column) => (repeated.has(column.name) ? { ...column, fault } : column));
 }

@@ -1,4 +1,5 @@
 // Small operations on columns of numbers in which NaN marks a missing cell.
+import { sortOrder } from "@causeflow/numerics";
 
 export function present(values: Float64Array): Float64Array {
   const kept = new Float64Array(values.length);
@@ -44,11 +45,28 @@ export function gather(values: Float64Array, rows: ArrayLike<number>): Float64Ar
   return gathered;
 }
 
+/** The rows from the least value to the greatest, and then the missing ones. Ties keep their order. */
+export function orderMissingLast(values: Float64Array): Int32Array {
+  return sortOrder(values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value)));
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
+  return sum;
+}
+
+/** The rows, of `count`, that pass. */
+export function rowsWhere(count: number, passes: (row: number) => boolean): Int32Array {
+  const rows = new Int32Array(count);
+  let kept = 0;
+  for (let row = 0; row < count; row++) if (passes(row)) rows[kept++] = row;
+  return rows.subarray(0, kept);
+}
+
 /** 0, 1, 2... */
 export function sequence(length: number): Int32Array {
-  const result = new Int32Array(length);
-  for (let position = 0; position < length; position++) result[position] = position;
-  return result;
+  return rowsWhere(length, () => true);
 }
 
 /** Replaces each value by 0, 1, 2... in order of first appearance. */

@@ -25,6 +25,13 @@ export function listed(names: readonly string[]): string {
   return names.length > LISTED_ITEMS ? `${shown} and ${grouped(names.length - LISTED_ITEMS)} more` : shown;
 }
 
+export function unknownColumn(wanted: string, names: readonly string[]): string {
+  const loosely = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const near = names.find((name) => loosely(name) === loosely(wanted));
+  const hint = near === undefined ? `The columns are ${listed(names)}.` : `Did you mean ${quoted(near)}?`;
+  return `There is no column ${quoted(wanted)}. ${hint}`;
+}
+
 /** One notice that ends with the columns' names, or none if there are no columns. */
 export function noticeAbout(code: string, lead: string, columns: string[]): Notice[] {
   return columns.length === 0 ? [] : [{ code, message: `${lead}: ${listed(columns)}.`, columns }];

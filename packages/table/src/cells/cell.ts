@@ -20,7 +20,7 @@ export const PLAIN_FORMAT: CellFormat = { decimal: "point", missing: new Set(), 
 export type Locate = (row: number) => string;
 
 const MISSING =
-  /^(|n\/?a|n\.a\.?|<na>|-?nan|nat|null|\\n|\.{1,3}|-{1,3}|[–—*?]|#(n\/a( n\/a)?|na|nv|div\/0!|value!|ref!|num!|name\?|null!))$/i;
+  /^(|""|n\/?a|n\.a\.?|<na>|-?nan|nat|null|\\n|\.{1,3}|-{1,3}|[–—*?]|#(n\/a( n\/a)?|na|nv|div\/0!|value!|ref!|num!|name\?|null!))$/i;
 /** Among texts, these are levels like any other: a treatment may be "none". */
 const MISSING_AMONG_NUMBERS = /^(none|nil|missing|undefined|nd|[+-]?(inf|infinity|∞)|\p{Sc}\s*-|-\s*\p{Sc})$/iu;
 

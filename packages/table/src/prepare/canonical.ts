@@ -1,6 +1,5 @@
 import type { Dataset, Variable } from "@causeflow/core";
-import { sortOrder } from "@causeflow/numerics";
-import { gather, sequence } from "../vectors.js";
+import { gather, orderMissingLast, sequence } from "../vectors.js";
 import { canonicalCodes } from "./level-order.js";
 
 /** A stretch of the row order, from `start` up to `end`, whose rows are equal so far. */
@@ -13,11 +12,12 @@ function breakTies(order: Int32Array, ties: Tie[], variables: readonly Float64Ar
     const remaining: Tie[] = [];
     for (const [start, end] of open) {
       const rows = order.slice(start, end);
-      const keys = gather(values, rows).map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value));
-      const sorted = sortOrder(keys);
+      const keys = gather(values, rows);
+      const sorted = orderMissingLast(keys);
       for (let position = 0, first = 0; position < rows.length; position++) {
         order[start + position] = rows[sorted[position]];
-        if (keys[sorted[position + 1]] === keys[sorted[position]]) continue;
+        const [key, next] = [keys[sorted[position]], keys[sorted[position + 1]]];
+        if (key === next || Object.is(key, next)) continue;
         if (position > first) remaining.push([start + first, start + position + 1]);
         first = position + 1;
       }

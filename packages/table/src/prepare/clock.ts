@@ -1,8 +1,8 @@
 // Finds the column that puts the rows in time order.
 import { sortOrder } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { allDistinct, allPresent, countDistinct, countPresent, gather } from "../vectors.js";
-import { type Frame, takeRows } from "./frame.js";
+import { allDistinct, allPresent, countDistinct, countPresent, gather, orderMissingLast } from "../vectors.js";
+import { type Frame, filterRows, takeRows } from "./frame.js";
 import { isCounter } from "./kinds.js";
 
 /** A column with more gaps than this dates some events, not the rows. */
@@ -29,8 +29,7 @@ export function chooseClock(candidates: readonly Column[]): Column | undefined {
 
 /** Oldest first, with undated rows last. */
 export function sortByTime(frame: Frame, clock: Column): Frame {
-  const times = gather(clock.values, frame.sourceRows);
-  return takeRows(frame, sortOrder(times.map((time) => (Number.isNaN(time) ? Number.POSITIVE_INFINITY : time))));
+  return takeRows(frame, orderMissingLast(gather(clock.values, frame.sourceRows)));
 }
 
 /** The first time that two rows of a sorted frame share, as text. */
@@ -38,6 +37,12 @@ export function repeatedTime({ sourceRows }: Frame, clock: Column): string | und
   const time = gather(clock.values, sourceRows).find((value, row, times) => value === times[row - 1]);
   if (time === undefined) return undefined;
   return clock.type === "date" ? new Date(time).toISOString().replace(/(T00:00:00)?\.000Z$/, "") : `${time}`;
+}
+
+/** A sorted frame without the rows that repeat the one before in full, as where two downloads overlap. */
+export function withoutRepeatedRows(frame: Frame, clock: Column): Frame {
+  const columns = [gather(clock.values, frame.sourceRows), ...frame.columns.map(({ values }) => values)];
+  return filterRows(frame, (row) => !columns.every((values) => Object.is(values[row], values[row - 1])));
 }
 
 /** If a sorted frame stacks several series, as date, ticker and price do: the frame one series after another. */

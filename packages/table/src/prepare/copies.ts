@@ -1,7 +1,7 @@
 // Finds columns that rank or group the rows as another does, so that no test could tell the two apart.
 import { MIN_ROWS } from "@causeflow/core";
 import { ranks, sortOrder, standardize } from "@causeflow/numerics";
-import { countPresent, encode, gather, sequence } from "../vectors.js";
+import { countPresent, encode, gather, rowsWhere } from "../vectors.js";
 import type { KindedColumn } from "./kinds.js";
 
 /** A rounded copy ties some rows that its original does not; a threshold or a floor ties far more, and is no copy. */
@@ -55,7 +55,7 @@ function neverDisagree(x: Float64Array, y: Float64Array): boolean {
 }
 
 function isMonotoneCopy(original: Float64Array, copy: Float64Array): boolean {
-  const shared = sequence(copy.length).filter((row) => !Number.isNaN(original[row] + copy[row]));
+  const shared = rowsWhere(copy.length, (row) => !Number.isNaN(original[row] + copy[row]));
   if (shared.length < Math.max(MIN_ROWS, MIN_SHARED * countPresent(copy))) return false;
   const [x, y] = [original, copy].map((values) => standardize(ranks(gather(values, shared))));
   const correlation = x.reduce((sum, value, row) => sum + value * y[row], 0) / shared.length;

@@ -1,4 +1,4 @@
-import { gather } from "../vectors.js";
+import { gather, rowsWhere } from "../vectors.js";
 import type { KindedColumn } from "./kinds.js";
 
 /** Columns part of the way through preparation, with each row's row in the caller's table. */
@@ -16,7 +16,7 @@ export function takeRows({ columns, sourceRows }: Frame, rows: Int32Array): Fram
 
 /** Keeps the rows that pass, and copies nothing if all do. */
 export function filterRows(frame: Frame, passes: (row: number) => boolean): Frame {
-  const rows = frame.sourceRows.map((_, row) => row).filter(passes);
+  const rows = rowsWhere(frame.sourceRows.length, passes);
   return rows.length === frame.sourceRows.length ? frame : takeRows(frame, rows);
 }
 

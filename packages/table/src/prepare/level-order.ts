@@ -1,5 +1,8 @@
 // Numbers the levels of categorical variables in an order that owes nothing to their names or to the rows' order.
-import { encode, sequence } from "../vectors.js";
+import { encode, rowsWhere, sequence } from "../vectors.js";
+
+/** More levels than this tie only in a balanced design, where they are interchangeable and any may go first. */
+const MAX_TRIALS = 6;
 
 /** A categorical variable's codes, and for each level a hash of all that is known to set it apart. */
 interface Colouring {
@@ -37,24 +40,33 @@ function refineFully(colourings: Colouring[], rowClasses: Int32Array): void {
   }
 }
 
-function tiedLevel({ colours }: Colouring): number {
+function tiedLevels({ colours }: Colouring): Int32Array {
   const tied = colours.toSorted().find((colour, position, sorted) => colour === sorted[position - 1]);
-  return tied === undefined ? -1 : colours.indexOf(tied);
+  return rowsWhere(colours.length, (level) => colours[level] === tied);
+}
+
+/** Sets one of the tied levels apart: the one after which the colours add up to least, which no name affects. */
+function breakTie(colourings: Colouring[], variable: number, levels: Int32Array, rowClasses: Int32Array): Colouring[] {
+  const trials = Array.from(levels.subarray(0, MAX_TRIALS), (level) => {
+    const trial = colourings.map(({ codes, colours }) => ({ codes, colours: colours.slice() }));
+    trial[variable].colours[level]++;
+    refineFully(trial, rowClasses);
+    return { trial, sum: trial.reduce((sum, { colours }) => colours.reduce((part, colour) => part + colour, sum), 0) };
+  });
+  return trials.sort((a, b) => a.sum - b.sum)[0].trial;
 }
 
 /** Each variable's values as codes from 0. `rowClasses` numbers the rows alike where all else about them is equal. */
 export function canonicalCodes(variables: readonly Float64Array[], rowClasses: Int32Array): Float64Array[] {
-  const colourings = variables.map(encode).map((codes) => ({
+  let colourings: Colouring[] = variables.map(encode).map((codes) => ({
     codes,
     colours: new Int32Array(codes.reduce((count, code) => (code >= count ? code + 1 : count), 0)),
   }));
   refineFully(colourings, rowClasses);
-  for (const colouring of colourings) {
-    // Levels that nothing tells apart are interchangeable, so any one of them may be singled out.
-    for (let level = tiedLevel(colouring); level >= 0; level = tiedLevel(colouring)) {
-      colouring.colours[level]++;
-      refineFully(colourings, rowClasses);
-    }
+  for (let variable = 0; variable < colourings.length; ) {
+    const levels = tiedLevels(colourings[variable]);
+    if (levels.length === 0) variable++;
+    else colourings = breakTie(colourings, variable, levels, rowClasses);
   }
   return colourings.map(({ codes, colours }) => {
     const order = sequence(colours.length).sort((a, b) => colours[a] - colours[b]);

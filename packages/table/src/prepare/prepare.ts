@@ -2,12 +2,11 @@ import { type Dataset, InputError, type Notice, parseOptions, type Variable } fr
 import { type Data, toTable } from "../data.js";
 import { type PrepareOptions, prepareOptionsSchema } from "../options.js";
 import { namesOf } from "../table.js";
-import { counted, listed, quoted, refuseAll } from "../wording.js";
+import { gather, orderMissingLast } from "../vectors.js";
+import { counted, listed, quoted, refuseAll, unknownColumn } from "../wording.js";
 import { canonicalize } from "./canonical.js";
-import { takeRows } from "./frame.js";
 import { laggedName } from "./lags.js";
 import { informativeColumns } from "./redundancy.js";
-import { unknownColumn } from "./select.js";
 import { type Shaped, shape } from "./shape.js";
 
 /** With fewer samples than this, chance links swamp true ones once variables outnumber the samples squared. */
@@ -49,32 +48,30 @@ function refuseHopeless({ frame: { columns, sourceRows }, notices }: Shaped): vo
   }
 }
 
-function invert(order: Int32Array): Int32Array {
-  const positions = new Int32Array(order.length);
-  for (let position = 0; position < order.length; position++) positions[order[position]] = position;
-  return positions;
-}
-
 /** Turns a table into the dataset of a graph search. The order of its columns and rows makes no difference. */
 export function prepare(data: Data, options?: PrepareOptions): Prepared {
   const settings = parseOptions(prepareOptionsSchema, options);
   const shaped = shape(toTable(data), settings);
   refuseHopeless(shaped);
-  const { frame, notices, lags, inTimeOrder } = shaped;
+  const { frame, notices, lags, times } = shaped;
   const rows = frame.sourceRows.length;
   const whole = canonicalize(frame.columns, rows);
   // The search for copies and totals probes rows by position, so it too needs them in canonical order.
-  const sorted = takeRows(frame, whole.order);
-  const informative = informativeColumns(sorted.columns, notices);
+  const sorted = frame.columns.map((column, index) => ({
+    ...column,
+    values: column.kind === "continuous" ? whole.dataset.variables[index].values : gather(column.values, whole.order),
+  }));
+  const informative = informativeColumns(sorted, notices);
   const reduced = informative.length < frame.columns.length ? canonicalize(informative, rows) : undefined;
   const order = reduced ? reduced.order.map((row) => whole.order[row]) : whole.order;
+  const sourceRows = order.map((row) => frame.sourceRows[row]);
   return {
     dataset: (reduced ?? whole).dataset,
     nodes: namesOf(frame.columns),
     notices,
     lags,
-    ...(inTimeOrder && { timeOrder: invert(order) }),
-    sourceRows: order.map((row) => frame.sourceRows[row]),
+    ...(times && { timeOrder: orderMissingLast(gather(times, sourceRows)) }),
+    sourceRows,
   };
 }
 

@@ -1,7 +1,7 @@
 // Exact linear relations among a few columns.
 import { mean, variance } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { gather, present, sequence } from "../vectors.js";
+import { countPresent, dot, gather, present, rowsWhere } from "../vectors.js";
 
 /** Rounding that leaves more than this share of a column's spread unexplained is as good as noise. */
 const MAX_RESIDUAL = 0.02;
@@ -19,18 +19,20 @@ export const SPARE_ROWS = 12;
 /** Columns whose weighted sum is constant. */
 export type Relation = { column: Column; weight: number }[];
 
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
-  return sum;
-}
-
 function subtract(target: Float64Array, times: number, source: Float64Array): void {
   for (let row = 0; row < source.length; row++) target[row] -= times * source[row];
 }
 
 export function completeRows(columns: readonly Column[]): Int32Array {
-  return sequence(columns[0].values.length).filter((row) => columns.every(({ values }) => !Number.isNaN(values[row])));
+  const { length } = columns[0].values;
+  const gapped = columns.filter(({ values }) => countPresent(values) < length);
+  return rowsWhere(length, (row) => gapped.every(({ values }) => !Number.isNaN(values[row])));
+}
+
+/** Evenly spread rows, enough to fit `count` columns with room to spare. */
+export function probeRows(rows: Int32Array, count: number): Int32Array {
+  const length = Math.min(rows.length, 2 * count + 8 * SPARE_ROWS);
+  return Int32Array.from({ length }, (_, probe) => rows[Math.floor((probe * rows.length) / length)]);
 }
 
 /**
@@ -82,27 +84,29 @@ export function holds(relation: Relation): boolean {
   const rows = completeRows(relation.map(({ column }) => column));
   if (relation.length < 2 || rows.length < SPARE_ROWS) return false;
   const sums = new Float64Array(rows.length);
-  let tolerance = 0;
-  let widest = 0;
-  for (const { column, weight } of relation) {
+  const terms = relation.map(({ column, weight }) => {
     const values = gather(column.values, rows);
     subtract(sums, -weight, values);
-    const [center, deviation] = [mean(values), Math.sqrt(variance(values))];
-    tolerance += Math.abs(weight) * (roundingStep(values) / 2 + RELATIVE_PRECISION * (Math.abs(center) + deviation));
-    widest = Math.max(widest, Math.abs(weight) * deviation);
-  }
-  const level = mean(sums);
-  return (
-    Math.sqrt(variance(sums)) < MAX_RESIDUAL * widest && sums.every((sum) => Math.abs(sum - level) <= SLACK * tolerance)
+    return { column, size: Math.abs(weight), center: mean(values), deviation: Math.sqrt(variance(values)) };
+  });
+  const widest = terms.reduce((most, { size, deviation }) => Math.max(most, size * deviation), 0);
+  if (!(Math.sqrt(variance(sums)) < MAX_RESIDUAL * widest)) return false;
+  const tolerance = terms.reduce(
+    (sum, { column, size, center, deviation }) =>
+      sum + size * (roundingStep(column.values) / 2 + RELATIVE_PRECISION * (Math.abs(center) + deviation)),
+    0,
   );
+  const level = mean(sums);
+  return sums.every((sum) => Math.abs(sum - level) <= SLACK * tolerance);
 }
 
 /** The relation with its weights fitted to all the complete rows, if it holds there. */
 export function confirm(near: Relation): Relation | undefined {
+  if (near.length < 2) return undefined;
   const members = near.map(({ column }) => column);
   const rows = completeRows(members);
-  let exact: Relation | undefined;
   if (rows.length < members.length + SPARE_ROWS) return undefined;
+  let exact: Relation | undefined;
   scanRelations(members, rows, (refitted) => {
     if (refitted.at(-1)?.column === members.at(-1) && holds(refitted)) exact = refitted;
     return false;

@@ -2,18 +2,11 @@ import { InputError, type Notice } from "@causeflow/core";
 import { variance } from "@causeflow/numerics";
 import type { Column } from "../table.js";
 import { present } from "../vectors.js";
-import { counted, listed, quoted, refuseAll } from "../wording.js";
+import { counted, refuseAll, unknownColumn } from "../wording.js";
 
 function matcher(pattern: string): RegExp {
   const literals = pattern.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, "\\$&"));
   return new RegExp(`^${literals.join(".*")}$`, "s");
-}
-
-export function unknownColumn(wanted: string, names: readonly string[]): string {
-  const loosely = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
-  const near = names.find((name) => loosely(name) === loosely(wanted));
-  const hint = near === undefined ? `The columns are ${listed(names)}.` : `Did you mean ${quoted(near)}?`;
-  return `There is no column ${quoted(wanted)}. ${hint}`;
 }
 
 /** The names that the patterns stand for. A pattern that is itself a name stands for that name alone. */

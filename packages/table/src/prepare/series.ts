@@ -2,8 +2,9 @@
 import { InputError, type Notice } from "@causeflow/core";
 import type { PrepareSettings } from "../options.js";
 import { type Column, namesOf } from "../table.js";
+import { sequence } from "../vectors.js";
 import { counted, listed, noticeAbout, quoted } from "../wording.js";
-import { repeatedTime, sortByTime, unstack } from "./clock.js";
+import { repeatedTime, sortByTime, unstack, withoutRepeatedRows } from "./clock.js";
 import { continuousColumns, type Frame, filterRows } from "./frame.js";
 import { toChanges } from "./returns.js";
 import { classifySeries, undatedWalks } from "./wandering.js";
@@ -12,8 +13,8 @@ type Settings = Pick<PrepareSettings, "transform" | "lags">;
 
 export interface Series {
   frame: Frame;
-  /** Whether the frame's rows now run from oldest to newest. */
-  inTimeOrder: boolean;
+  /** For rows in time: the time of each of the table's rows. */
+  times?: Float64Array;
 }
 
 function needsTimeOrder({ transform, lags }: Settings): boolean {
@@ -44,17 +45,18 @@ function undated(frame: Frame, settings: Settings, notices: Notice[]): Series {
         "to analyse the levels as they are, pass --transform none.",
     );
   }
-  if (!needsTimeOrder(settings)) return { frame, inTimeOrder: false };
+  if (!needsTimeOrder(settings)) return { frame };
   const message = "There is no column of dates, so the rows are taken to run from oldest to newest.";
   notices.push({ code: "row-order", message, columns: [] });
-  return { frame: levelsToChanges(frame, settings, notices), inTimeOrder: true };
+  const times = Float64Array.from(sequence((frame.sourceRows.at(-1) ?? 0) + 1));
+  return { frame: levelsToChanges(frame, settings, notices), times };
 }
 
 /** Rows that share dates are ordinary samples, unless they hold levels or the settings need one row a date. */
 function withRepeatedDates(sorted: Frame, clock: Column, repeated: string, settings: Settings): Series {
   const holdsWalks = (frame?: Frame): boolean => !!frame && undatedWalks(continuousColumns(frame), 1).length > 0;
   const holdsLevels = settings.transform === "auto" && (holdsWalks(sorted) || holdsWalks(unstack(sorted, clock)));
-  if (!holdsLevels && !needsTimeOrder(settings)) return { frame: sorted, inTimeOrder: true };
+  if (!holdsLevels && !needsTimeOrder(settings)) return { frame: sorted, times: clock.values };
   throw new InputError(
     `Returns and lags need one row a date, but column ${quoted(clock.name)} has ${repeated} more than once. ` +
       "Remove the repeats, or give each series (each ticker, say) a column of its own. " +
@@ -65,18 +67,19 @@ function withRepeatedDates(sorted: Frame, clock: Column, repeated: string, setti
 export function toSeries(frame: Frame, clock: Column | undefined, settings: Settings, notices: Notice[]): Series {
   if (!clock) return undated(frame, settings, notices);
   const sorted = sortByTime(frame, clock);
-  const repeated = repeatedTime(sorted, clock);
+  const single = withoutRepeatedRows(sorted, clock);
+  const repeated = repeatedTime(single, clock);
   if (repeated !== undefined) return withRepeatedDates(sorted, clock, repeated, settings);
-  const dated = filterRows(sorted, (row) => !Number.isNaN(clock.values[sorted.sourceRows[row]]));
+  const dated = filterRows(single, (row) => !Number.isNaN(clock.values[single.sourceRows[row]]));
   const changes = levelsToChanges(dated, settings, notices);
-  if (changes === dated && settings.lags === 0) return { frame: sorted, inTimeOrder: true };
+  if (changes === dated && settings.lags === 0) return { frame: sorted, times: clock.values };
   const lost = sorted.sourceRows.length - dated.sourceRows.length;
   if (lost > 0) {
     notices.push({
-      code: "undated-rows",
-      message: `Left out ${counted(lost, "row")} with no date.`,
+      code: "dropped-rows",
+      message: `Left out ${counted(lost, "row")} with no date, or saved twice.`,
       columns: [clock.name],
     });
   }
-  return { frame: changes, inTimeOrder: true };
+  return { frame: changes, times: clock.values };
 }

@@ -10,6 +10,7 @@ import { byName, type Frame, withoutEmptyRows } from "./frame.js";
 import { assignKinds, isIndex } from "./kinds.js";
 import { addLags } from "./lags.js";
 import { keepTopVariance, matchNames } from "./select.js";
+import { withoutSentinels } from "./sentinels.js";
 import { type Series, toSeries } from "./series.js";
 
 export interface Shaped extends Series {
@@ -70,10 +71,14 @@ function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[
     ...noticeAbout("dates", "Set aside as dates", namesOf(times)),
     ...noticeAbout("identifier", "Set aside as an index (--continuous keeps it)", namesOf(indexes.filter(isWanted))),
   );
-  const scope = settings.transform === "log" ? variables.filter(isWanted) : variables;
-  const chosen = rescaled(scope, settings, categorical, notices).filter(isWanted);
+  const scope = settings.transform.endsWith("cpm") ? variables : variables.filter(isWanted);
+  const chosen = rescaled(withoutSentinels(scope, notices), settings, categorical, notices).filter(isWanted);
   const kept = settings.topVariance ? keepTopVariance(chosen, settings.topVariance, notices) : chosen;
   const columns = assignKinds(kept, { categorical, continuous }, notices);
+  const gapped = namesOf(columns.filter(({ values }) => values.some(Number.isNaN)));
+  notices.push(
+    ...noticeAbout("missing", "Some cells are missing or infinite, so each test uses the rows that it has", gapped),
+  );
   return { frame: { columns, sourceRows: sequence(table.rows) }, clock };
 }
 
@@ -82,10 +87,10 @@ export function shape(table: Table, settings: PrepareSettings): Shaped {
   refuseShortTable(table);
   const notices = [...table.notices];
   const chosen = chooseColumns(table, settings, notices);
-  if (chosen.frame.columns.length === 0) return { frame: chosen.frame, inTimeOrder: false, lags: new Map(), notices };
+  if (chosen.frame.columns.length === 0) return { frame: chosen.frame, lags: new Map(), notices };
   const series = toSeries(withoutEmptyRows(chosen.frame), chosen.clock, settings, notices);
   const { frame: lagged, lags } = addLags(series.frame, settings.lags);
   const frame = withoutEmptyRows(lagged);
   refuseShortFrame(frame);
-  return { frame, inTimeOrder: series.inTimeOrder, lags, notices };
+  return { frame, times: series.times, lags, notices };
 }

@@ -1,13 +1,12 @@
 // Finds columns that are exact totals of others: given all but one of such a set, a test sees the last as constant.
 import { mean } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { countPresent, gather } from "../vectors.js";
-import { completeRows, confirm, holds, type Relation, SPARE_ROWS, scanRelations } from "./relation.js";
+import { countPresent, gather, rowsWhere } from "../vectors.js";
+import { completeRows, confirm, holds, probeRows, type Relation, SPARE_ROWS, scanRelations } from "./relation.js";
+import { companionsOf, runsOf } from "./suspects.js";
 
 /** Up to this many columns are searched all at once, at a cost that grows as their cube. */
 const MAX_TOGETHER = 200;
-/** A wider table is searched in overlapping runs of neighbours by name, as parts and their total tend to be. */
-const RUN_LENGTH = 32;
 /** Columns that are almost all zeros add up to each other by chance. */
 const MIN_NONZERO = 8;
 
@@ -23,19 +22,7 @@ function totalOf(relation: Relation): Total {
   return { total, parts: relation.map(({ column }) => column).filter((column) => column !== total) };
 }
 
-function runsOf(columns: Column[], length: number): Column[][] {
-  const step = Math.ceil(length / 2);
-  const count = Math.max(1, Math.ceil((columns.length - length) / step) + 1);
-  return Array.from({ length: count }, (_, run) => columns.slice(run * step, run * step + length));
-}
-
-/** Evenly spread rows, enough to fit `count` columns with room to spare. */
-function probeRows(rows: Int32Array, count: number): Int32Array {
-  const length = Math.min(rows.length, 2 * count + 8 * SPARE_ROWS);
-  return Int32Array.from({ length }, (_, probe) => rows[Math.floor((probe * rows.length) / length)]);
-}
-
-/** Where missing cells leave too few complete rows, shorter runs still have enough. */
+/** Where missing cells leave too few complete rows, fewer columns still have enough. */
 function relationsAmong(columns: Column[]): Relation[] {
   if (columns.length < 2) return [];
   const rows = completeRows(columns);
@@ -55,7 +42,7 @@ function relationsAmong(columns: Column[]): Relation[] {
   return relations;
 }
 
-/** A column that is the sum of all the others, which no run of neighbours would show. */
+/** A column that is the sum of all the others, which no small group would show. */
 function grandTotal(columns: Column[], all: readonly Column[]): Relation[] {
   const rows = probeRows(completeRows(all), 0);
   const means = all.map(({ values }) => mean(gather(values, rows)));
@@ -69,7 +56,7 @@ function grandTotal(columns: Column[], all: readonly Column[]): Relation[] {
 /** The totals among numeric columns in name order. With them gone, none of the relations found is left whole. */
 export function findTotals(numeric: readonly Column[]): Total[] {
   const columns = numeric.filter(
-    ({ values }) => values.reduce((count, value) => count + (value ? 1 : 0), 0) >= MIN_NONZERO,
+    ({ values }) => rowsWhere(values.length, (row) => !!values[row]).length >= MIN_NONZERO,
   );
   if (columns.length < 2) return [];
   const isWide = columns.length > Math.min(MAX_TOGETHER, columns[0].values.length - SPARE_ROWS);
@@ -81,11 +68,11 @@ export function findTotals(numeric: readonly Column[]): Total[] {
       totals.set(found.total, found);
     }
   };
-  for (const run of isWide ? runsOf(columns, RUN_LENGTH) : [columns]) {
-    // Relations may share members, so a run is searched again without the totals that it gave.
+  for (const group of isWide ? [...runsOf(columns), ...companionsOf(columns)] : [columns]) {
+    // Relations may share members, so a group is searched again without the totals that it gave.
     for (let before = -1; totals.size > before; ) {
       before = totals.size;
-      record(relationsAmong(run.filter((column) => !totals.has(column))));
+      record(relationsAmong(group.filter((column) => !totals.has(column))));
     }
   }
   if (isWide)

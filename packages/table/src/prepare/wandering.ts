@@ -14,9 +14,9 @@ const MIN_RATIO = 0.06;
 const PEER_ALLOWANCE = 1.5;
 /** An autocorrelation of 0.5, from which tests raise clearly more false alarms. */
 const PERSISTENT_RATIO = 1;
-const STRIDE = 9;
-/** Over nine steps a walk moves 3 times as far as over one; noise about a curve moves 1, and a smooth curve 9. */
-const WALK_GROWTH = { least: 1.8, most: 5 };
+const STRIDE = 4;
+/** Over four times the steps a walk moves twice as far; noise about a curve no further, and a smooth curve four times. */
+const WALK_GROWTH = { least: 1.45, most: 2.7 };
 /** From this length on, independent rows never pass for a walk, even among thousands of columns. */
 const TELLING_ROWS = 100;
 
@@ -52,18 +52,21 @@ function typicalMove(series: Float64Array, steps: number): number {
   return quantile(moves.sort(), 0.5);
 }
 
-/**
- * The columns that wander in rows that nothing says are in time order, if there are `least` or more. Sorting a table also
- * makes neighbouring rows alike, but only in a walk does the distance grow as the root of the number of steps.
- */
+/** Sorting a table also makes neighbouring rows alike, but only a walk's distance grows as the root of its steps. */
+function growsLikeWalk(series: Float64Array, isSorted: boolean): boolean {
+  const [near, middle, far] = [1, STRIDE, STRIDE ** 2].map((steps) => typicalMove(series, steps));
+  const growths = [middle / near, far / middle];
+  if (isSorted) return growths.every((growth) => growth > WALK_GROWTH.least && growth < WALK_GROWTH.most);
+  return near > 0 && growths[0] > WALK_GROWTH.least;
+}
+
+/** The columns that wander in rows that nothing says are in time order, if there are `least` or more. */
 export function undatedWalks(columns: KindedColumn[], least = 2): KindedColumn[] {
   const smooth = columns.filter(({ values }) => stepRatio(present(values)) < MAX_RATIO);
   const isSorted = smooth.some(({ values }) => isMonotone(values));
   const walks = classifySeries(smooth).wandering.filter(({ values }) => {
     const series = present(values);
-    const growth = typicalMove(series, STRIDE) / typicalMove(series, 1);
-    const most = isSorted ? WALK_GROWTH.most : Number.POSITIVE_INFINITY;
-    return growth > WALK_GROWTH.least && growth < most && !isMonotone(series);
+    return !isMonotone(series) && growsLikeWalk(series, isSorted);
   });
   const isTelling =
     walks.length >= least && (walks[0].values.length >= TELLING_ROWS || 3 * walks.length >= columns.length);

@@ -3,12 +3,12 @@ import type { Notice } from "@causeflow/core";
 import { refuseOversize } from "../limits.js";
 import { counted } from "../wording.js";
 import type { Layout } from "./layout.js";
-import { fits, kindOf } from "./profile.js";
+import { fits, hasWords, kindOf } from "./profile.js";
 import { extent, filled, type Grid, isComment, isValue, type Row, toName } from "./rows.js";
 
 /** Past this many lines that do not fit, the rest would tell the user nothing new. */
 const MAX_HELD = 1000;
-const SUMMARY = /^((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg|median|std\.? ?dev|sd)\s*:?$/i;
+const SUMMARY = /^((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg|median|count|rows|std\.? ?dev|sd)\s*:?$/i;
 
 export interface Findings {
   faults: string[];
@@ -71,33 +71,36 @@ function skipFrom(row: Row, what: string, { notices }: Findings): void {
 
 function* finish(held: Held[], layout: Layout, findings: Findings): Iterable<Row> {
   const isAside = (row: Held): boolean => row.afterGap && !isValue(filled(row)[0]);
-  const footer = held.findIndex(
-    (row) => isSummary(row) || isProse(row, layout) || isAside(row) || (row.afterGap && isHeading(row)),
-  );
+  // A label that repeats is a level of its column, not the name of a summary.
+  const summaries = held.filter(isSummary).map((row) => filled(row)[0]);
+  const hasSummary = new Set(summaries).size === summaries.length;
+  const footer = held.findIndex((row) => (hasSummary && isSummary(row)) || isProse(row, layout) || isAside(row));
   yield* release(footer < 0 ? held : held.slice(0, footer), layout, findings);
   if (footer >= 0) skipFrom(held[footer], "the lines below the table,", findings);
 }
 
+/** Below an empty line, a label and a figure, such as "Rows, 25", may be a note. */
+function looksLikeNote(row: Row, layout: Layout): boolean {
+  return extent(row) === 2 && !isValue(row.cells[0]) && (layout.width > 2 || hasWords(row, layout));
+}
+
+function isPlainData(row: Row, layout: Layout): boolean {
+  const kind = kindOf(row, layout);
+  const hasData = kind === "values" || (kind === "bare" && (layout.valueColumns.length === 0 || extent(row) > 1));
+  return hasData && !isSummary(row) && !(row.cells[0] === layout.names?.[0] && repeatsHeader(row, layout));
+}
+
 export function* dataRows(grid: Grid, layout: Layout, findings: Findings): Iterable<Row> {
-  const allText = layout.valueColumns.length === 0;
   let held: Held[] = [];
   let afterGap = false;
   let count = 0;
   for (const row of grid()) {
-    if (row.line <= layout.headerEnd) continue;
+    if (row.line <= layout.bottom) continue;
     if (extent(row) === 0) {
       afterGap = count > 0;
       continue;
     }
-    const kind = kindOf(row, layout);
-    const hasData = kind === "values" || (kind === "bare" && (allText || extent(row) > 1));
-    const followsNotes = held.length > 0 && held[0].afterGap && extent(row) <= 2 && layout.width > 3;
-    if (
-      !hasData ||
-      followsNotes ||
-      isSummary(row) ||
-      (row.cells[0] === layout.names?.[0] && repeatsHeader(row, layout))
-    ) {
+    if (!isPlainData(row, layout) || ((afterGap || held[0]?.afterGap) && looksLikeNote(row, layout))) {
       if (held.length < MAX_HELD || fits(row, layout.width)) held.push({ ...row, afterGap });
     } else {
       if (count > 0 && startsAnotherTable(held, layout)) return skipFrom(held[0], "a second table,", findings);

@@ -3,9 +3,13 @@ import { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "@causeflow/core";
 import { MAX_BYTES, refuseBytes } from "../limits.js";
+import { unzipSingle } from "./zip.js";
 
 /** Small enough that a chunk's cells die young, large enough that a wide row spans few. */
 const CHUNK_BYTES = 2 ** 18;
+
+const GZIP = "\x1f\x8b";
+export const ZIP = "PK\x03\x04";
 
 const REASONS = new Map([
   ["ENOENT", "there is no such file"],
@@ -33,13 +37,22 @@ async function collect(stream: AsyncIterable<Buffer>): Promise<Bytes> {
   return chunks;
 }
 
-/** The content of a file, or of standard input for "-", after gunzip. */
+async function unpack(bytes: Bytes): Promise<Bytes> {
+  if (startsWith(bytes, GZIP)) return collect(Readable.from(bytes).pipe(createGunzip({ chunkSize: CHUNK_BYTES })));
+  const file = startsWith(bytes, ZIP) && (await unzipSingle(Buffer.concat(bytes)));
+  if (!file) return bytes;
+  const content = Buffer.from(file.buffer, file.byteOffset, file.length);
+  return Array.from({ length: Math.ceil(content.length / CHUNK_BYTES) }, (_, chunk) =>
+    content.subarray(chunk * CHUNK_BYTES, (chunk + 1) * CHUNK_BYTES),
+  );
+}
+
+/** The content of a file, or of standard input for "-", unpacked if it is gzip or zip. */
 export async function readBytes(path: string): Promise<Bytes> {
   try {
     if (path !== "-") refuseBytes(statSync(path).size, MAX_BYTES);
     const bytes = await collect(path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }));
-    if (!startsWith(bytes, "\x1f\x8b")) return bytes;
-    return await collect(Readable.from(bytes).pipe(createGunzip({ chunkSize: CHUNK_BYTES })));
+    return await unpack(bytes);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;

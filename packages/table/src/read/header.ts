@@ -14,6 +14,16 @@ export interface Span {
   end: number;
 }
 
+export interface Header {
+  /** One for each cell of a row, "" where there is none; undefined for a file with no header. */
+  names: string[] | undefined;
+  /** The first and the last line that hold names. */
+  top: number;
+  namesEnd: number;
+  /** The last line above the data, which may hold units. */
+  bottom: number;
+}
+
 /** The row's cells, lined up with the data's; undefined if they cannot be. */
 export function align(row: Row, { width, end }: Span): Cell[] | undefined {
   const { cells } = row;
@@ -24,15 +34,25 @@ export function align(row: Row, { width, end }: Span): Cell[] | undefined {
   return cells.length === width - 1 && cells.length > 0 ? ["", ...cells] : undefined;
 }
 
-export function misalignment(row: Row, { end }: Span): InputError {
-  return new InputError(
-    `The header on line ${row.line} has ${counted(extent(row), "name")}, but the rows below it have ${counted(end, "cell")}. ` +
-      "If the line or the separator is wrong, pass --header or --separator.",
-  );
+/** Whether the row has enough cells to name most of the columns. The first may go unnamed. */
+export function isWellFilled(row: Row, span: Span): boolean {
+  const corner = align(row, span)?.[span.first] === "" ? 1 : 0;
+  return 2 * (filled(row).length + corner) > span.end - span.first;
 }
 
-function namesAll(cells: Cell[], { first, end }: Span): boolean {
-  const names = cells.slice(first + 1, end);
+export function singleHeader(row: Row, span: Span): Header {
+  const cells = align(row, span);
+  if (!cells) {
+    throw new InputError(
+      `The header on line ${row.line} has ${counted(extent(row), "name")}, but the rows below it have ${counted(span.end, "cell")}. ` +
+        "If the line or the separator is wrong, pass --header or --separator.",
+    );
+  }
+  return { names: cells.map(toName), top: row.line, namesEnd: row.line, bottom: row.line };
+}
+
+function namesAll(row: Row, span: Span): boolean {
+  const names = align(row, span)?.slice(span.first + 1, span.end) ?? [""];
   return !names.includes("") && new Set(names).size === names.length;
 }
 
@@ -67,20 +87,31 @@ function ambiguity(rows: Row[]): InputError {
   );
 }
 
+/** The rows of a block that may hold names: not its comments, its "Source:" lines or its units. */
+function nameRows(block: Row[], span: Span): Row[] {
+  const plain = block.filter((row) => !isComment(row) && !/:$/.test(`${row.cells[0]}`));
+  if (plain.length === 0) return block.slice(-1);
+  return plain.filter((row, index) => !(index > 0 && isUnitsRow(row) && !isTitle(plain[index - 1], span)));
+}
+
+/** A line that is a cell short is R's header, but above a full one it is a title that has a comma in it. */
+function isTitle(row: Row, span: Span): boolean {
+  return row.cells.length < span.end || !namesAll(row, span);
+}
+
 /**
- * The names in a block of header rows. One row that names every column is the header, and the rest are titles, groups
- * or units. Where no row does, as with yfinance's fields and tickers, the rows are joined: Close_AAPL.
+ * The header in a block of rows. One row that names every column is the header, and the rest are titles, groups or
+ * units. Where no row does, as with yfinance's fields and tickers, the rows are joined: Close_AAPL.
  */
-export function namesFrom(block: Row[], span: Span): string[] {
-  const isNote = (row: Row): boolean => isComment(row) || (filled(row).length <= 2 && /:$/.test(`${row.cells[0]}`));
-  const plain = block.some((row) => !isNote(row)) ? block.filter((row) => !isNote(row)) : block.slice(-1);
-  const rows = plain.filter(
-    (row, index) => !(index > 0 && isUnitsRow(row) && namesAll(align(plain[index - 1], span) ?? [], span)),
-  );
-  const aligned = rows.map((row) => align(row, span) as Cell[]);
-  const complete = rows.filter((_, index) => namesAll(aligned[index], span));
+export function headerFrom(block: Row[], span: Span): Header {
+  const rows = nameRows(block, span);
+  const complete = rows.filter((row) => !isTitle(row, span));
   if (complete.length > 1) throw ambiguity(complete);
-  if (complete.length === 1) return aligned[rows.indexOf(complete[0])].map(toName);
-  const levels = aligned.filter((cells) => cells.slice(span.first + 1).some((cell) => cell !== ""));
-  return joinRows(levels.length > 0 ? levels : aligned);
+  const single = complete[0] ?? rows.find((row) => namesAll(row, span));
+  const levels = single ? [single] : rows.filter((row) => extent(row) > span.first + 1 || row === rows[0]);
+  const names = joinRows(levels.map((row) => align(row, span) ?? []));
+  // pandas gives the index's name a row of its own, below a header of several rows.
+  const last = block[block.length - 1];
+  if (block.length > 1 && extent(last) === 1) names[0] = toName(last.cells[0]);
+  return { names, top: levels[0].line, namesEnd: levels[levels.length - 1].line, bottom: last.line };
 }

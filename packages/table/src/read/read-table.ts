@@ -1,11 +1,11 @@
 import { InputError, type Notice, parseOptions } from "@causeflow/core";
 import { type ReadOptions, type ReadSettings, readOptionsSchema } from "../options.js";
-import { duplicateFaults, faultsOf, namesOf, Table } from "../table.js";
-import { counted, refuseAll } from "../wording.js";
+import { faultsOf, markDuplicates, namesOf, Table } from "../table.js";
+import { counted, refuseAll, unknownColumn } from "../wording.js";
 import { dataRows, type Findings } from "./body.js";
 import { readBytes } from "./bytes.js";
 import { findFormat, formatOf } from "./format.js";
-import { findLayout } from "./layout.js";
+import { findLayout, type Layout } from "./layout.js";
 import { checkOrientation, knownGeneMatrix } from "./omics.js";
 import { readParquet } from "./parquet.js";
 import type { Grid } from "./rows.js";
@@ -14,10 +14,17 @@ import { readSideways } from "./sideways.js";
 import { isParquet, openSource, type Source } from "./source.js";
 import { readUpright } from "./upright.js";
 
+function skippedLines({ preamble, namesEnd, bottom }: Layout): Notice[] {
+  const count = preamble.length + bottom - namesEnd;
+  const message = `Skipped ${counted(count, "line")} of titles, notes or units; the data starts below line ${bottom}.`;
+  return count > 0 ? [{ code: "skipped-title", message, columns: [] }] : [];
+}
+
 function readGrid(source: Source, settings: ReadSettings): Table {
   const matrix = knownGeneMatrix(source.grid);
   const grid = matrix?.grid ?? source.grid;
-  const layout = findLayout(grid, matrix?.headerLine ?? settings.header);
+  const sideways = settings.transpose ?? !!matrix;
+  const layout = findLayout(grid, matrix?.headerLine ?? settings.header, sideways);
   // Every pass over the rows finds the same faults and footers; the last one's are kept.
   let findings: Findings = { faults: [], notices: [] };
   const body: Grid = () => {
@@ -25,16 +32,11 @@ function readGrid(source: Source, settings: ReadSettings): Table {
     return dataRows(grid, layout, findings);
   };
   const format = findFormat(body, layout.preamble, settings, source.separator);
-  const table =
-    (settings.transpose ?? !!matrix)
-      ? readSideways(body, layout, format)
-      : readUpright(body, layout.width, layout.names, format);
-  const faults = [...duplicateFaults(namesOf(table.columns)), ...findings.faults];
-  if (faults.length > 0) refuseAll([...faults, ...faultsOf(table.columns)]);
-  const skipped = `Skipped ${counted(layout.preamble.length, "line")} of titles and notes above the table.`;
-  const above: Notice[] = layout.preamble.length > 0 ? [{ code: "skipped-title", message: skipped, columns: [] }] : [];
-  const notices = [...source.notices, ...above, ...findings.notices, ...table.notices];
-  return new Table(table.columns, notices, table.rowNames, table.transposed);
+  const table = sideways ? readSideways(body, layout, format) : readUpright(body, layout.width, layout.names, format);
+  const columns = markDuplicates(table.columns);
+  if (findings.faults.length > 0) refuseAll([...findings.faults, ...faultsOf(columns)]);
+  const notices = [...source.notices, ...skippedLines(layout), ...findings.notices, ...table.notices];
+  return new Table(columns, notices, table.rowNames, table.transposed);
 }
 
 async function readFile(path: string, settings: ReadSettings): Promise<Table> {
@@ -58,11 +60,12 @@ function readSampleSheet(path: string, { missing, text, dateOrder }: ReadSetting
 /** As `readTable`, but a column's bad cells are reported only when that column is analysed. */
 export async function readTableLeniently(path: string, options?: ReadOptions): Promise<Table> {
   const settings = parseOptions(readOptionsSchema, options);
-  const table = await readFile(path, settings);
-  if (settings.sampleSheet === undefined) return table;
-  const joined = joinSampleSheet(table, await readSampleSheet(settings.sampleSheet, settings));
-  refuseAll(duplicateFaults(namesOf(joined.columns)));
-  return joined;
+  const { sampleSheet, text } = settings;
+  const main = await readFile(path, settings);
+  const table = sampleSheet === undefined ? main : joinSampleSheet(main, await readSampleSheet(sampleSheet, settings));
+  const names = namesOf(table.columns);
+  refuseAll(text.filter((name) => !names.includes(name)).map((name) => unknownColumn(name, names)));
+  return table;
 }
 
 /** Reads delimited text, xlsx, Parquet, a GEO series matrix or GCT, gzipped or not. "-" is standard input. */

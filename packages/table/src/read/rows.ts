@@ -27,8 +27,13 @@ export function extent({ cells }: Row): number {
   return cells.findLastIndex((cell) => cell !== "") + 1;
 }
 
+/** Labels such as #12 and #ff0000 are data. */
 export function isComment({ cells: [first] }: Row): boolean {
-  return typeof first === "string" && /^(#|!|%|\/\/|```|sep=)/.test(first) && !isMissingNumber(first);
+  return (
+    typeof first === "string" &&
+    /^(#(?![0-9a-f]{6}\b|\d+(?![\d.]))|!|%|\/\/|```|sep=)/.test(first) &&
+    !isMissingNumber(first)
+  );
 }
 
 /** A number, a date or an amount, as opposed to a word. */

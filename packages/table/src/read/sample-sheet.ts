@@ -1,7 +1,7 @@
 // Joins a sheet of facts about the samples to their measurements, by name.
 import { InputError, type Notice } from "@causeflow/core";
-import { type Column, duplicateFaults, namesOf, Table } from "../table.js";
-import { counted, listed, refuseAll } from "../wording.js";
+import { type Column, markDuplicates, namesOf, repeatedNames, Table } from "../table.js";
+import { counted, listed } from "../wording.js";
 
 /** How many of a table's first columns may hold its samples' names. */
 const KEY_COLUMNS = 50;
@@ -72,11 +72,8 @@ function bestMatch(table: Table, sheet: Table): Match {
 export function joinSampleSheet(table: Table, sheet: Table): Table {
   const { rows, table: tableKey, sheet: sheetKey } = bestMatch(table, sheet);
   const used = new Set(rows.map((row) => sheetKey.names[row]));
-  const repeated = duplicateFaults(
-    sheetKey.names.filter((name) => used.has(name)),
-    "row of the sample sheet",
-  );
-  refuseAll(repeated);
+  const repeated = repeatedNames(sheetKey.names.filter((name) => used.has(name)));
+  if (repeated.size > 0) throw new InputError(`The sample sheet has more than one row for ${listed([...repeated])}.`);
   const added = sheet.columns
     .filter((column) => column !== sheetKey.column)
     .map((column) => ({
@@ -98,5 +95,5 @@ export function joinSampleSheet(table: Table, sheet: Table): Table {
     notices.push({ code: "unmatched-samples", message, columns: namesOf(added) });
   }
   const columns = [...table.columns.filter((column) => column !== tableKey.column), ...added];
-  return new Table(columns, [...table.notices, ...notices], tableKey.names, table.transposed);
+  return new Table(markDuplicates(columns), [...table.notices, ...notices], tableKey.names, table.transposed);
 }

@@ -2,59 +2,79 @@
 import { InputError } from "@causeflow/core";
 import { type CellFormat, isMissingNumber } from "../cells/cell.js";
 import { columnOf } from "../cells/column.js";
+import { parseNumber } from "../cells/numbers.js";
 import { refuseOversize } from "../limits.js";
 import { type Column, Table } from "../table.js";
+import { sequence } from "../vectors.js";
 import { noticeAbout, quoted } from "../wording.js";
 import type { Layout } from "./layout.js";
-import { holdsValues } from "./profile.js";
+import { shapeOf } from "./profile.js";
 import { type Grid, toName } from "./rows.js";
 import { withRowLabels } from "./upright.js";
 
 /** Numbers that describe a gene and are not a sample, as featureCounts, RSEM and cBioPortal write them. */
 const ANNOTATION =
-  /^(chr(om(osome)?)?|start|end|stop|strand|width|((gene|effective).?)?length|entrez.*|gene.?(id|name|symbol)|symbol|description)$/i;
+  /^(chr(om(osome)?)?|start|end|stop|strand|width|((gene|effective).?)?length|entrez.*|gene.?(id|name|symbol)?|symbol|description)$/i;
 /** HTSeq's and STAR's counts of the reads that belong to no gene. */
 const UNASSIGNED =
   /^(__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)|N_(unmapped|multimapping|noFeature|ambiguous))$/;
 
-export function readSideways(body: Grid, { names, width, head }: Layout, format: CellFormat): Table {
-  const positions = Array.from({ length: width }, (_, position) => position);
-  const probed = head.slice(0, 30);
+/** Enough rows to tell which columns hold numbers. */
+const PROBED_ROWS = 30;
+
+interface Roles {
+  /** The column of the variables' names. */
+  labels: number;
+  samples: number[];
+  annotations: number[];
+}
+
+function findRoles({ names, width, head }: Layout): Roles {
+  const probed = head.slice(0, PROBED_ROWS);
   const isEmpty = (position: number): boolean => probed.every(({ cells }) => isMissingNumber(cells[position] ?? ""));
-  const [labels, ...rest] = positions.filter((position) => names?.[position] || !isEmpty(position));
   const isSample = (position: number): boolean =>
-    !ANNOTATION.test(names?.[position] ?? "") && (holdsValues(probed, position) || isEmpty(position));
+    !ANNOTATION.test(names?.[position] ?? "") && (shapeOf(probed, position) !== undefined || isEmpty(position));
+  const used = [...sequence(width)].filter((position) => names?.[position] || !isEmpty(position));
+  // Whole numbers can name genes, but fractions are measurements, and then the names are elsewhere.
+  const startsWithData =
+    probed.some(({ cells }) => parseNumber(cells[used[0]] ?? "", "point") % 1) && isSample(used[0]);
+  const labels = startsWithData ? used.find((position) => !isSample(position)) : used[0];
+  if (labels === undefined) throw new InputError("With --transpose, the first column must name the variables.");
+  const rest = used.filter((position) => position !== labels);
   // Annotations stand before the samples or after them. Text between samples is a fault, which its row will name.
-  const samples = rest.slice(rest.findIndex(isSample), rest.findLastIndex(isSample) + 1);
-  if (samples.length === 0) throw new InputError("With --transpose, no column after the first holds numbers.");
-  const sampleNames = samples.map((position) => names?.[position] || `V${position + 1}`);
+  const [first, last] = [rest.findIndex(isSample), rest.findLastIndex(isSample)];
+  if (first < 0) throw new InputError("With --transpose, no column after the first holds numbers.");
+  return {
+    labels,
+    samples: rest.slice(first, last + 1),
+    annotations: [...rest.slice(0, first), ...rest.slice(last + 1)],
+  };
+}
+
+export function readSideways(body: Grid, layout: Layout, format: CellFormat): Table {
+  const { labels, samples, annotations } = findRoles(layout);
+  const heading = (position: number): string => layout.names?.[position] || `V${position + 1}`;
   const columns: Column[] = [];
   const unassigned: string[] = [];
   for (const { cells, line } of body()) {
     refuseOversize(samples.length, columns.length + 1);
-    const name = toName(cells[labels]) || `line ${line}`;
-    const locate = (sample: number): string => `line ${line} (sample ${quoted(sampleNames[sample])})`;
-    if (UNASSIGNED.test(name)) unassigned.push(name);
     // Cloned, because a slice of a string keeps the whole piece of the file alive.
-    else
-      columns.push(
-        columnOf(
-          structuredClone(name),
-          samples.map((position) => cells[position]),
-          format,
-          locate,
-        ),
-      );
+    const name = structuredClone(toName(cells[labels]));
+    const locate = (sample: number): string => `line ${line} (sample ${quoted(heading(samples[sample]))})`;
+    const column = columnOf(
+      name || `line ${line}`,
+      samples.map((position) => cells[position]),
+      format,
+      locate,
+    );
+    if (UNASSIGNED.test(name)) unassigned.push(name);
+    else if (name || column.type === "number") columns.push(column);
   }
-  const annotations = rest.filter((position) => position < samples[0] || position > samples[samples.length - 1]);
   const notices = [
-    ...noticeAbout(
-      "annotations",
-      "Set aside as annotations, not samples",
-      annotations.map((position) => names?.[position] ?? ""),
-    ),
+    ...noticeAbout("annotations", "Set aside as annotations, not samples", annotations.map(heading)),
     ...noticeAbout("unassigned-reads", "Set aside as counts of reads that belong to no gene", unassigned),
   ];
-  const table = withRowLabels(sampleNames, columns, format, (sample) => `the header's cell ${samples[sample] + 1}`);
+  const locateHeading = (sample: number): string => `the header's cell ${samples[sample] + 1}`;
+  const table = withRowLabels(samples.map(heading), columns, format, locateHeading);
   return new Table(table.columns, notices, table.rowNames, true);
 }

@@ -1,13 +1,15 @@
 // Tells a file's format from its first bytes, whatever its name says.
 import { InputError, type Notice } from "@causeflow/core";
 import type { ReadSettings } from "../options.js";
-import { type Bytes, startsWith } from "./bytes.js";
+import { type Bytes, startsWith, ZIP } from "./bytes.js";
 import { delimitedGrid } from "./delimited.js";
 import { parquetGrid } from "./parquet.js";
 import type { Grid } from "./rows.js";
 import { decode } from "./text.js";
 import { workbookGrid } from "./workbook.js";
 
+/** A tenth of random bytes are control characters; text has next to none. */
+const MAX_CONTROL_SHARE = 0.02;
 const SAVE_AS = "Save the table as CSV, xlsx or Parquet.";
 const UNREADABLE: [signature: string, what: string, remedy: string][] = [
   ["\xd0\xcf\x11\xe0", "an old (xls) or encrypted Excel workbook", SAVE_AS],
@@ -48,7 +50,12 @@ export async function openSource(
   for (const [signature, what, remedy] of UNREADABLE) {
     if (startsWith(bytes, signature)) throw new InputError(`The file is ${what}, which cannot be read. ${remedy}`);
   }
-  if (startsWith(bytes, "PK\x03\x04")) return workbookGrid(bytes, sheet);
+  if (startsWith(bytes, ZIP)) return workbookGrid(bytes, sheet);
   if (isParquet(bytes)) return { grid: await parquetGrid(bytes), notices: [] };
-  return { ...delimitedGrid(await decode(bytes, encoding), separator), notices: [] };
+  const text = await decode(bytes, encoding);
+  const [start] = text();
+  if ((start.match(/[^\P{Cc}\s]/gu)?.length ?? 0) > MAX_CONTROL_SHARE * start.length) {
+    throw new InputError(`The file is not text, or its encoding needs --encoding. ${SAVE_AS}`);
+  }
+  return { ...delimitedGrid(text, separator), notices: [] };
 }

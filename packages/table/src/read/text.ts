@@ -4,6 +4,8 @@ import { quoted } from "../wording.js";
 import { type Bytes, readBytes } from "./bytes.js";
 
 const SAMPLE_BYTES = 4096;
+/** Enough to tell ASCII from UTF-16. */
+const ASCII_SAMPLE_BYTES = 64;
 /** chardet is sure of an encoding only after several characters, which one accented name does not give it. */
 const SAMPLE_REPEATS = 4;
 
@@ -16,14 +18,11 @@ function sampleOf(bytes: Bytes): Buffer {
   for (const chunk of bytes) {
     if (isAscii(chunk) || sample.length > SAMPLE_BYTES) continue;
     const cells = chunk.toString("latin1").split(/[\n\r\t,;"]/);
-    sample += `${cells.filter((cell) => /[\x80-\xff]/.test(cell)).join(" ")} `;
+    // Nothing is put between chunks, which may split a character.
+    sample += cells.filter((cell) => /[\x80-\xff]/.test(cell)).join(" ");
   }
-  return sample
-    ? Buffer.from(
-        sample.slice(0, SAMPLE_BYTES).repeat(sample.length > SAMPLE_BYTES / SAMPLE_REPEATS ? 1 : SAMPLE_REPEATS),
-        "latin1",
-      )
-    : (bytes[0]?.subarray(0, 64) ?? Buffer.alloc(0));
+  if (sample === "") return bytes[0]?.subarray(0, ASCII_SAMPLE_BYTES) ?? Buffer.alloc(0);
+  return Buffer.from(`${sample} `.repeat(SAMPLE_REPEATS).slice(0, SAMPLE_BYTES), "latin1");
 }
 
 export async function decode(bytes: Bytes, wanted?: string): Promise<Text> {
@@ -37,9 +36,9 @@ export async function decode(bytes: Bytes, wanted?: string): Promise<Text> {
     let held = "";
     for (const chunk of bytes) {
       const piece = held + decoder.write(chunk);
-      // The rest of a "\r\n" may be in the next chunk.
-      held = piece.endsWith("\r") ? "\r" : "";
-      yield (held ? piece.slice(0, -1) : piece).replace(/\r\n?/g, "\n");
+      // The rest of a "\r\n", or of the "\r\r\n" that Python leaves on Windows, may be in the next chunk.
+      held = piece.slice(-2).replace(/^.*[^\r]/s, "");
+      yield piece.slice(0, piece.length - held.length).replace(/\r\r?\n|\r/g, "\n");
     }
     yield (held && "\n") + (decoder.end() ?? "");
   };

@@ -4,7 +4,7 @@ import type { Cell, CellFormat, Locate } from "../cells/cell.js";
 import { ColumnScan, columnOf, columnOfWords } from "../cells/column.js";
 import { refuseOversize } from "../limits.js";
 import { type Column, Table } from "../table.js";
-import { countPresent } from "../vectors.js";
+import { allDistinct, countPresent } from "../vectors.js";
 import { noticeAbout } from "../wording.js";
 import type { Grid } from "./rows.js";
 
@@ -35,7 +35,8 @@ export function withRowLabels(
   const name = ["date", "row date"].find((free) => columns.every((column) => column.name !== free)) ?? "";
   // Typed with no name, or any five-digit sample numbers would pass for a spreadsheet's serial days.
   const dates = columnOf("", labels, format, locate);
-  const areYears = dates.type === "number" && dates.values.every((year) => year >= 1500 && year < 2300);
+  const areYears =
+    dates.type === "number" && dates.values.every((year) => year >= 1500 && year < 2300) && allDistinct(dates.values);
   return {
     columns: dates.type === "date" || areYears ? [{ ...dates, name }, ...columns] : columns,
     rowNames: labels.map(String),

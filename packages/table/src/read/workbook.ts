@@ -1,6 +1,5 @@
 import { InputError, type Notice } from "@causeflow/core";
 import { toCell } from "../cells/cell.js";
-import { MAX_WORKBOOK_BYTES, refuseBytes } from "../limits.js";
 import { listed, quoted } from "../wording.js";
 import type { Bytes } from "./bytes.js";
 import type { Grid } from "./rows.js";
@@ -12,13 +11,8 @@ type Sheet = { sheet: string; data: unknown[][] };
 
 async function readSheets(bytes: Bytes): Promise<Sheet[]> {
   const { default: readWorkbook } = await import("read-excel-file/node");
-  const content = Buffer.concat(bytes);
-  refuseBytes(content.length, MAX_WORKBOOK_BYTES);
-  return readWorkbook(content).catch((cause: unknown) => {
-    throw new InputError(
-      "The file is a zip archive, but not a readable xlsx workbook. Unzip it, or save the table as xlsx or CSV.",
-      { cause },
-    );
+  return readWorkbook(Buffer.concat(bytes)).catch((cause: unknown) => {
+    throw new InputError("The file is not a readable xlsx workbook. Save the table as xlsx or CSV.", { cause });
   });
 }
 

@@ -1,0 +1,131 @@
+import { createRandom } from "@causeflow/numerics";
+import { describe, expect, it } from "vitest";
+import { prepare, prepareColumns } from "../src/index.js";
+import { day, inSourceOrder, noise, noticed, pricesFrom, times } from "./helpers.js";
+
+const date = times(300, day);
+const [r, s, t] = times(3, (seed) => noise(300, seed));
+const [a, b] = [r, s].map(pricesFrom);
+const reordered = (data, rows) =>
+  Object.fromEntries(Object.entries(data).map(([name, values]) => [name, rows.map((row) => values[row])]));
+
+describe("dated rows", () => {
+  it("turns prices into log returns and other walks into differences, and leaves the rest", () => {
+    const prepared = prepare({ date, a, spread: b.map((price) => price - b[150]), t });
+    expect(prepared.nodes).toEqual(["a", "spread", "t"]);
+    expect(inSourceOrder(prepared, "a")).toEqual(r.slice(1).map((change) => expect.closeTo(0.01 * change, 10)));
+    expect(inSourceOrder(prepared, "spread")[0]).toBeCloseTo(b[1] - b[0], 9);
+    expect(inSourceOrder(prepared, "t")).toEqual(t.slice(1));
+  });
+
+  it("gives one dataset and one time order for any row order and units", () => {
+    const { dataset, timeOrder, sourceRows } = prepare({ date, a, b });
+    expect(Array.from(timeOrder, (row) => sourceRows[row])).toEqual(times(299, (row) => row + 1));
+    const rows = createRandom(1).shuffled(times(300, (row) => row));
+    const other = prepare(reordered({ date, a: a.map((price) => 128 * price), b }, rows));
+    expect([other.dataset, other.timeOrder]).toEqual([dataset, timeOrder]);
+  });
+
+  it.each([
+    [60, 0.95],
+    [250, 0.98],
+    [2000, 0.98],
+  ])("tells walks from noise at %i rows", (rows, least) => {
+    const columns = times(60, (seed) => [
+      [`walk${seed}`, pricesFrom(noise(rows, seed))],
+      [`noise${seed}`, noise(rows, 1000 + seed).map((value) => value + 10)],
+    ]);
+    const changed = noticed(prepare({ date: times(rows, day), ...Object.fromEntries(columns.flat()) }), "returns");
+    expect(changed.filter((name) => name.startsWith("noise"))).toEqual([]);
+    expect(changed.length / 60).toBeGreaterThan(least);
+  });
+
+  it("sees a walk through a bad tick and a late start, and spans no gap", () => {
+    const prepared = prepare({
+      date,
+      a: a.with(100, 1e5),
+      b: b.map((price, row) => (row < 200 || row === 250 ? null : price)),
+    });
+    expect(noticed(prepared, "returns")).toEqual(["a", "b"]);
+    expect(inSourceOrder(prepared, "b").filter(Number.isNaN)).toHaveLength(202);
+  });
+
+  it("steps over a holiday on which nothing traded", () => {
+    const prepared = prepare({ date, a: a.with(2, null), b: b.with(2, null) });
+    expect(inSourceOrder(prepared, "a")[1]).toBeCloseTo(Math.log(a[3] / a[1]), 10);
+  });
+
+  it("keeps levels when told to, and says what that risks", () => {
+    const prepared = prepare({ date, a, b }, { transform: "none" });
+    expect(inSourceOrder(prepared, "a")).toEqual(a);
+    expect(noticed(prepared, "autocorrelated")).toEqual(["a", "b"]);
+  });
+
+  it("takes years and a count of days for dates", () => {
+    expect(noticed(prepare({ year: times(300, (row) => 1700 + row), a, b }), "returns")).toEqual(["a", "b"]);
+    expect(noticed(prepare({ day: times(300, (row) => row), a, b }), "returns")).toEqual(["a", "b"]);
+  });
+
+  it("accepts repeated dates for samples, but not for prices", () => {
+    const twice = times(300, (row) => day(row >> 1));
+    expect(prepare({ date: twice, r, s }).dataset.rows).toBe(300);
+    expect(() => prepare({ date: date.with(9, day(8)), a, b })).toThrow(/2020-01-09 more than once/);
+    const close = times(300, (row) => (row % 2 ? a[row >> 1] : 5 * b[row >> 1]));
+    expect(() => prepare({ date: twice, ticker: times(300, (row) => "PQ"[row % 2]), close, t })).toThrow(/ticker/);
+  });
+
+  it("counts a row that was saved twice once", () => {
+    const doubled = reordered({ date, a, b }, [...times(300, (row) => row), 17]);
+    expect(prepare(doubled).dataset).toEqual(prepare({ date, a, b }).dataset);
+  });
+});
+
+describe("undated rows", () => {
+  it("refuses walks until --transform says what to do", () => {
+    expect(() => prepare({ a, b, t })).toThrow(/"a", "b" wander.*--transform/);
+    expect(prepare({ a, b, t }, { transform: "auto-returns" }).dataset).toEqual(prepare({ date, a, b, t }).dataset);
+    expect(prepare({ a, b }, { transform: "none" }).dataset.rows).toBe(300);
+  });
+
+  it.each([0, 0.001, 0.01, 0.03, 0.3])("accepts a table sorted by a cause, with noise %d", (size) => {
+    const x = r.toSorted((p, q) => p - q);
+    const effect = (curve, errors) => x.map((value, row) => curve(value) + size * errors[row]);
+    const data = {
+      x,
+      y: effect((v) => Math.sin(2 * v), s),
+      z: effect((v) => v * v, t),
+      w: effect((v) => v + Math.cos(3 * v), r),
+    };
+    expect(prepare(data).nodes).toHaveLength(4);
+  });
+
+  it("accepts a table sorted by batch", () => {
+    const shifted = (errors) => errors.map((error, row) => 50 * Math.floor(row / 60) + error);
+    expect(prepare({ p: shifted(r), q: shifted(s) }).nodes).toHaveLength(2);
+  });
+});
+
+describe("lags", () => {
+  it("adds earlier copies by date", () => {
+    const prepared = prepare(
+      reordered(
+        { date, r, s },
+        times(300, (row) => 299 - row),
+      ),
+      { lags: 2 },
+    );
+    expect(Object.fromEntries(prepared.lags)).toEqual({ r_lag1: 1, r_lag2: 2, s_lag1: 1, s_lag2: 2 });
+    expect(inSourceOrder(prepared, "r").reverse()).toEqual(r.slice(2));
+    expect(inSourceOrder(prepared, "r_lag2").reverse()).toEqual(r.slice(0, -2));
+  });
+
+  it("serves a lagged column by name", () => {
+    const { variables, sourceRows } = prepareColumns({ r, s }, ["r_lag1", "s"], { lags: 1 });
+    expect([...variables[0].values]).toEqual(Array.from(sourceRows, (row) => r[row - 1]));
+  });
+
+  it("refuses a name that is taken, and lags that use up the rows", () => {
+    expect(() => prepare({ r, r_lag1: s }, { lags: 1 })).toThrow(/"r_lag1"/);
+    expect(() => prepare({ r: r.slice(0, 30), s: s.slice(0, 30) }, { lags: 40 })).toThrow(/Too few rows/);
+  });
+});
