@@ -166,7 +166,7 @@ async function runLarge(): Promise<void> {
   printTable(
     "5,000 x 500",
     ["Seconds", "Peak memory, GB", "F1"],
-    [[time / 1000, process.resourceUsage().maxRSS * 1024e-9, compareGraphs(graph, truth).f1]],
+    [[time / 1000, process.resourceUsage().maxRSS * 1024e-9, compareGraphs(graph, truth).arrows.f1]],
   );
 }
 

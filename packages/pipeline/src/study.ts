@@ -25,6 +25,11 @@ export async function prepareStudy(data: Data, options: Settings, given?: GivenG
     : prepare(data, settingsIn(prepareOptionsShape, settings));
   const { dataset, notices, timeOrder } = prepared;
   assertCanResample(settings, dataset.rows);
+  if (prepared.nodes.includes("hasOwnProperty")) {
+    throw new InputError(
+      'graphology cannot link a node called "hasOwnProperty". Rename that column, or leave it out with --exclude.',
+    );
+  }
   const nodes = timedNodes(prepared);
   const knowledge = compileKnowledge(settings, nodes);
   return {

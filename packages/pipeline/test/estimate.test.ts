@@ -32,5 +32,5 @@ test("by default there are only as many threads as fit", () => {
 
 test("what cannot fit is refused with the flag that would help", () => {
   expect(() => estimate(60_000, 500, {}, LAPTOP)).toThrow(/need about [\d.]+ GB .* has 2\.0 GB.*--top-variance/);
-  expect(() => estimate(5, 50_000, { test: "kci" }, LAPTOP)).toThrow(/--test kernel/);
+  expect(() => estimate(5, 50_000, { test: "kci" })).toThrow(/not 50000.*--test kernel/);
 });

@@ -62,7 +62,8 @@ export function dressAsGiven(result: CausalGraph, given: GivenGraph): CausalGrap
     const old = before.attributes ?? {};
     const stands = (name: string): boolean =>
       FITS[name]?.(old[name]) === true && !(before.undirected && ABOUT_DIRECTION.includes(name));
-    let key = before.key ?? entry.edge;
+    // Our own keys spell the direction, so they are not carried over.
+    let key = (isOurs ? undefined : before.key) ?? entry.edge;
     while (graph.hasEdge(key) || (key !== before.key && taken.has(key))) key += "'";
     const blended = blend(old, entry.attributes, stands, !isOurs) as EdgeAttributes;
     if (entry.undirected) graph.addUndirectedEdgeWithKey(key, entry.source, entry.target, blended);
