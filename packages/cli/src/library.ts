@@ -1,4 +1,14 @@
-export { InputError } from "@causeflow/core";
+// The public surface of the `causeflow` package. docs/library.md describes it.
+export {
+  type Basis,
+  type CausalDag,
+  type CausalGraph,
+  type EdgeAttributes,
+  type GraphAttributes,
+  InputError,
+  type Notice,
+  type Separation,
+} from "@causeflow/core";
 export {
   type AnyGraph,
   FORMATS,
