@@ -1,7 +1,14 @@
+import { InputError } from "@causeflow/core/errors";
 import type { AbstractGraph, Attributes } from "graphology-types";
 
 /** A result, or any other graphology graph: what it lacks of a result's attributes is left out. */
 export type AnyGraph = AbstractGraph;
+
+export function checkGraph(graph: AnyGraph): void {
+  if (typeof graph?.export !== "function") {
+    throw new InputError("This is not a graphology graph. For a graph's JSON, pass `await parseGraph(text)`.");
+  }
+}
 
 /** An edge and the evidence on it. */
 export interface Edge {

@@ -16,9 +16,10 @@ interface Box extends Point {
 const POINTS_PER_INCH = 72;
 /** The side of the square that each node of a large graph gets: room for a short name and its arrows. */
 const NODE_SPACING = 95;
+const MAX_STRETCH = 2;
 /** The free space around a node, so that the shortest edge still shows its arrowhead and dashes. */
 const CLEARANCE = 13;
-/** The pull to the centre, which gathers unlinked nodes round the rest. Repulsion balances it at NODE_SPACING. */
+/** The pull to the centre, which gathers unlinked nodes round the rest. Repulsion balances it. */
 const GRAVITY = 0.07;
 /** Graphviz has already untangled the graph; this many steps only pull its nodes apart. */
 const SPREADING_STEPS = 80;
@@ -37,19 +38,21 @@ async function placeBoxes(graph: AnyGraph): Promise<Box[]> {
   });
 }
 
-function rescale(boxes: Box[]): Box[] {
+function rescale(boxes: Box[], spacing: number): Box[] {
   const average = (value: (box: Box) => number): number =>
     boxes.reduce((sum, box) => sum + value(box), 0) / boxes.length;
   const center = { x: average((box) => box.x), y: average((box) => box.y) };
   const meanSquare = average(({ x, y }) => (x - center.x) ** 2 + (y - center.y) ** 2);
   // Points that fill a disc of area A lie at a mean squared distance of A / 2π from its centre.
-  const scale = NODE_SPACING * Math.sqrt(boxes.length / (2 * Math.PI * meanSquare));
+  const scale = spacing * Math.sqrt(boxes.length / (2 * Math.PI * meanSquare));
   return boxes.map(({ x, y, width }) => ({ x: (x - center.x) * scale, y: (y - center.y) * scale, width }));
 }
 
 /** Graphviz's WebAssembly build lacks its fast removal of overlaps, so a force simulation does that. */
 function spread(graph: AnyGraph, placed: Box[]): Box[] {
-  const boxes = rescale(placed);
+  // Many edges need more room, as they pull harder and each must stay visible.
+  const spacing = NODE_SPACING * Math.min(MAX_STRETCH, Math.sqrt(Math.max(1, graph.size / graph.order)));
+  const boxes = rescale(placed, spacing);
   const indices = new Map(graph.nodes().map((node, index) => [node, index]));
   const links = graph.mapEdges((_key, _attributes, source, target) => ({
     source: indices.get(source) ?? 0,
@@ -58,11 +61,11 @@ function spread(graph: AnyGraph, placed: Box[]): Box[] {
   forceSimulation(boxes)
     .stop()
     .alphaDecay(1 - 0.01 ** (1 / SPREADING_STEPS))
-    .force("links", forceLink(links).distance(NODE_SPACING))
+    .force("links", forceLink(links).distance(spacing))
     .force(
       "repulsion",
       forceManyBody()
-        .strength((-GRAVITY * NODE_SPACING ** 2) / Math.PI)
+        .strength((-GRAVITY * spacing ** 2) / Math.PI)
         .theta(1.2),
     )
     .force("x", forceX().strength(GRAVITY))

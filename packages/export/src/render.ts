@@ -2,7 +2,7 @@ import { InputError, parseOptions } from "@causeflow/core";
 import type { Data } from "@causeflow/table";
 import type { SerializedGraph } from "graphology-types";
 import { z } from "zod";
-import type { AnyGraph } from "./edges.js";
+import { type AnyGraph, checkGraph } from "./edges.js";
 import { FORMATS, type Format } from "./formats.js";
 import { renderShape } from "./options.js";
 import { toDagitty } from "./write/dagitty.js";
@@ -44,9 +44,7 @@ const WRITERS: Record<Format, (graph: AnyGraph, settings: Settings) => string | 
 
 /** A graph as the text of a file. The graph is left as it was. */
 export async function render(graph: AnyGraph, format: Format, options: RenderOptions = {}): Promise<string> {
-  if (typeof graph?.export !== "function") {
-    throw new InputError("This is not a graphology graph. For a graph's JSON, pass `await parseGraph(text)`.");
-  }
+  checkGraph(graph);
   if (!FORMATS.includes(format)) {
     throw new InputError(`Unknown format ${JSON.stringify(format)}. Choose from ${FORMATS.join(", ")}.`);
   }

@@ -1,10 +1,11 @@
 import { readFileSync } from "node:fs";
+import { discover, discoverCpdag, orient } from "@causeflow/pipeline";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { parseGraph, render } from "../src/index.js";
+import { FORMATS, parseGraph, render } from "../src/index.js";
 import { resultSchema } from "../src/schema.js";
-import { mixedResult } from "./graphs.js";
+import { dataFor, mixedResult, treeOf } from "./graphs.js";
 
 const read = (path) => readFileSync(new URL(path, import.meta.url), "utf8");
 const published = JSON.parse(read("../result.schema.json"));
@@ -18,6 +19,26 @@ const changed = (change) => {
 
 test("the published schema is the one that the reader applies (npm run schema)", () => {
   expect(published).toEqual(z.toJSONSchema(resultSchema));
+});
+
+test("what discover, discoverCpdag and orient return is valid", async () => {
+  const data = dataFor(treeOf(["constructor", "__proto__", "20090"]));
+  const options = { workers: 1, test: "fisher-z" };
+  const results = [
+    await discover(data, { ...options, resamples: 2 }),
+    await discover(data, { ...options, stop: AbortSignal.abort() }),
+    await discoverCpdag(data, options),
+    await orient(await parseGraph("source,target,directed,confidence\nconstructor,20090,false,high"), data, options),
+  ];
+  for (const result of results) expect(faultsOf(JSON.parse(await render(result, "json", { layout: true })))).toEqual([]);
+});
+
+test("a stored version 1 result opens whole, and can be written in every format", async () => {
+  const stored = read("fixtures/result-v1.json");
+  const graph = await parseGraph(stored);
+  expect(faultsOf(JSON.parse(stored))).toEqual([]);
+  expect(await render(graph, "json")).toBe(stored);
+  for (const format of FORMATS) expect(await render(graph, format)).toContain(graph.source(graph.edges()[0]));
 });
 
 test.each([

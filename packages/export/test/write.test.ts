@@ -1,4 +1,5 @@
 import { InputError } from "@causeflow/core";
+import fc from "fast-check";
 import { DirectedGraph, MultiDirectedGraph, UndirectedGraph } from "graphology";
 import gexf from "graphology-gexf";
 import graphml from "graphology-graphml";
@@ -100,12 +101,28 @@ describe("the table", () => {
 describe("pictures", () => {
   test("DOT draws each kind of edge in its own way, with a key", () => {
     const dot = toDot(mixedResult());
-    expect(dot).toMatch(/"a" -> "b" \[penwidth=2\.1, label=" 95% \/ 80% "\]/);
+    expect(dot).toMatch(/"a" -> "b" \[color="#26323ff5", penwidth=2\.1, label=" 95% \/ 80% "\]/);
     expect(dot).toMatch(/"b" -> "c" \[.*style="dashed"/);
     expect(dot).toMatch(/"c" -> "d" \[dir="none"/);
     expect(dot).toMatch(/"a" -> "d" \[.*style="dotted"/);
     expect(dot).toMatch(/Incomplete.*Dotted.*Dashed.*Labels/);
     expect(toDot(resultOf([["a", "b"]]))).not.toContain("label");
+  });
+
+  test("any small graph can be drawn, whatever its key says", async () => {
+    const evidence = fc.constantFrom(
+      {},
+      { decided: false },
+      { provisional: true },
+      { stability: { link: 0.4, direction: 1 } },
+    );
+    const edge = fc.tuple(fc.nat(24), fc.nat(24), evidence, fc.boolean());
+    const edges = fc.uniqueArray(edge, { maxLength: 90, size: "max", selector: ([a, b]) => [a, b].sort().join() });
+    const drawn = async (list, complete) => {
+      const svg = await render(resultOf(list, { complete, nodes: ["", " "] }), "svg");
+      expect(svg.match(/class="edge"/g) ?? []).toHaveLength(list.length);
+    };
+    await fc.assert(fc.asyncProperty(edges, fc.boolean(), drawn), { seed: 1, numRuns: 12 });
   });
 
   test("SVG shows each name as text", async () => {
@@ -134,6 +151,13 @@ describe("a layout", () => {
     const places = nodes.map((node) => node.attributes);
     const gaps = places.flatMap((a, index) => places.slice(0, index).map((b) => Math.hypot(a.x - b.x, a.y - b.y)));
     expect(Math.min(...gaps)).toBeGreaterThan(60);
+  });
+
+  test("is renewed on an edge that has since been directed", async () => {
+    const open = JSON.parse(await render(resultOf([["a", "b", {}, true]]), "json", { layout: true })).edges[0].attributes;
+    const directed = resultOf([["a", "b", { type: open.type, color: open.color }]]);
+    const { type, color } = JSON.parse(await render(directed, "json", { layout: true })).edges[0].attributes;
+    expect([open.type, type, color === open.color]).toEqual(["line", "arrow", false]);
   });
 
   test("does not replace a caller's own", async () => {

@@ -10,6 +10,7 @@ import { type AnyGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
 import { shownPart } from "../shown.js";
 import { INCOMPLETE_WARNING, summarize } from "../summary.js";
 import { escapeMarkup, visible } from "../text.js";
+import { stabilityKey } from "../write/dot.js";
 import { drawGraph } from "../write/svg.js";
 import type { Payload } from "./payload.js";
 import { type Sample, sampleRows } from "./sample.js";
@@ -22,6 +23,9 @@ interface ReportSettings {
 
 /** Made by build.mjs. */
 type Assets = Record<"script" | "style" | "licences", string>;
+
+/** A setting of more characters than this gets a line to itself. */
+const SHORT_SETTING = 18;
 
 const text = (words: string): string => escapeMarkup(visible(words));
 
@@ -61,7 +65,7 @@ function warnings(graph: AnyGraph, sample: Sample | undefined, omission: string 
     .join("");
 }
 
-function key(edges: Edge[]): string {
+function key(graph: AnyGraph, edges: Edge[]): string {
   return [
     edges.some((edge) => edge.decided && !edge.provisional) && "<i></i>direction decided",
     edges.some((edge) => edge.directed && !edge.decided && !edge.provisional) &&
@@ -69,7 +73,7 @@ function key(edges: Edge[]): string {
     edges.some((edge) => !edge.directed) && "no arrowhead: direction left open",
     edges.some((edge) => edge.provisional) && '<i class="dotted"></i>provisional',
     edges.some((edge) => edge.strength !== undefined) && "thicker is stronger",
-    edges.some((edge) => edge.linkStability !== undefined) && "percentages: resamples with the link / direction",
+    edges.some((edge) => edge.linkStability !== undefined) && stabilityKey(graph).toLowerCase().slice(0, -1),
     "drag to pan, scroll to zoom, click an edge or a variable",
   ]
     .flatMap((entry) => (entry ? `<span>${entry}</span>` : []))
@@ -81,10 +85,11 @@ function noticesAndSettings(graph: AnyGraph): string {
   const { notices, options } = (graph as CausalGraph).getAttributes();
   const items = notices.map(({ message }: Notice) => `<li>${text(message)}</li>`).join("");
   const settings = Object.entries(options)
-    .filter(([, value]) => value !== undefined && JSON.stringify(value) !== "[]")
+    .map(([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)])
+    .filter(([, value]) => value !== undefined && value !== "[]")
     .map(
       ([name, value]) =>
-        `<div><dt>${text(name)}</dt><dd>${text(typeof value === "string" ? value : JSON.stringify(value))}</dd></div>`,
+        `<div${value.length > SHORT_SETTING ? ' class="long"' : ""}><dt>${text(name)}</dt><dd>${text(value)}</dd></div>`,
     );
   return `<section id="notices"><h2>Notices</h2>${items ? `<ul>${items}</ul>` : "<p>None.</p>"}</section>
 <section><h2>Settings</h2><dl id="settings">${settings.join("")}</dl></section>`;
@@ -134,7 +139,7 @@ ${warnings(graph, sample, omission)}
 <div id="matches"></div>
 </div>
 <div id="graph">${await drawGraph(graph, undefined)}</div>
-<p class="key help">${key(edges)}</p>
+<p class="key help">${key(graph, edges)}</p>
 </section>
 <section><h2 id="edge-count">Edges</h2><div class="scroll"><table id="edges"></table></div></section>
 ${noticesAndSettings(graph)}

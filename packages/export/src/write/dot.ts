@@ -1,9 +1,11 @@
-import { type AnyGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
+import { type AnyGraph, checkGraph, type Edge, edgesOf, isIncomplete } from "../edges.js";
 import { INCOMPLETE_WARNING } from "../summary.js";
 import { formatShare, visible } from "../text.js";
 
-/** Past either count, layers grow too wide to read and Graphviz's `dot` engine too slow. */
-const MAX_LAYERED = { nodes: 60, edges: 120 };
+/** Past these counts, layers grow too wide to read and Graphviz too slow at routing edges round nodes. */
+const MAX_SMALL = { nodes: 60, edges: 150 };
+/** With more edges than both of these, layers send most edges on long detours. */
+const MAX_LAYERED = { edges: 40, edgesPerNode: 2.5 };
 const MAX_ROOTS_IN_A_ROW = 8;
 
 /** Names that every DOT reader takes as they are, once quoted. Graphviz keeps ids that start with % for itself. */
@@ -18,6 +20,7 @@ export interface DotExtras {
   edge?(index: number): DotAttributes;
 }
 
+export const INK = "#26323f";
 const FONT = "Helvetica";
 const NODE_STYLE = {
   shape: "box",
@@ -31,10 +34,14 @@ const NODE_STYLE = {
   width: 0.6,
   margin: "0.11,0.04",
 };
-const EDGE_STYLE = { color: "#26323f", arrowsize: 0.7, fontname: FONT, fontsize: 9, fontcolor: "#55606e" };
+const EDGE_STYLE = { color: INK, arrowsize: 0.7, fontname: FONT, fontsize: 9, fontcolor: "#55606e" };
+
+export function isSmall(graph: AnyGraph): boolean {
+  return graph.order <= MAX_SMALL.nodes && graph.size <= MAX_SMALL.edges;
+}
 
 export function isLayered(graph: AnyGraph): boolean {
-  return graph.order <= MAX_LAYERED.nodes && graph.size <= MAX_LAYERED.edges;
+  return isSmall(graph) && graph.size <= Math.max(MAX_LAYERED.edges, MAX_LAYERED.edgesPerNode * graph.order);
 }
 
 function attributeList(attributes: DotAttributes): string {
@@ -65,17 +72,30 @@ function stabilityLabel({ linkStability, directionStability }: Edge): string | u
   return ` ${[linkStability, directionStability].flatMap((share) => (share === undefined ? [] : formatShare(share))).join(" / ")} `;
 }
 
+/** From a pale grey, for a link that no resample found, to full ink. */
+function fadedInk(share: number): string {
+  const opacity = 0.25 + 0.75 * Math.min(1, Math.max(0, share));
+  return INK + Math.round(255 * opacity).toString(16);
+}
+
 function edgeAttributes(edge: Edge, labelled: boolean): DotAttributes {
   const undecided = edge.directed && !edge.decided;
   const strength = Math.min(1, Math.abs(edge.strength ?? 0));
   return {
+    color: edge.linkStability === undefined ? undefined : fadedInk(edge.linkStability),
     dir: edge.directed ? undefined : "none",
     ...(undecided && { decided: false, style: "dashed", arrowhead: "empty" }),
     ...(edge.provisional
-      ? { provisional: true, style: "dotted", color: "#a3aab5" }
+      ? { provisional: true, style: "dotted", color: "#7f8996" }
       : { penwidth: edge.strength === undefined ? undefined : Number((0.7 + 1.8 * strength).toFixed(1)) }),
     label: labelled ? stabilityLabel(edge) : undefined,
   };
+}
+
+export function stabilityKey(graph: AnyGraph): string {
+  return isLayered(graph)
+    ? "Labels: share of resamples with the link / direction."
+    : "Paler: found in fewer resamples.";
 }
 
 /** The key to whichever marks the picture has. */
@@ -86,9 +106,10 @@ export function captionOf(graph: AnyGraph, omission?: string): string | undefine
     omission,
     edges.some((edge) => edge.provisional) && "Dotted: provisional, not fully tested.",
     edges.some((edge) => edge.directed && !edge.decided && !edge.provisional) && "Dashed: direction undecided.",
-    isLayered(graph) && edges.some(stabilityLabel) && "Labels: share of resamples with the link / direction.",
+    edges.some(stabilityLabel) && stabilityKey(graph),
   ].filter(Boolean);
-  return lines.length > 0 ? `\\n${lines.join("\\n")}` : undefined;
+  // The first line is a gap. It holds a space because an empty line can crash Graphviz's WebAssembly build.
+  return lines.length > 0 ? [" ", ...lines].join("\\n") : undefined;
 }
 
 /** Separate parts sit side by side, unless there are so many that they read better packed together. */
@@ -97,16 +118,20 @@ function layeredStyle(graph: AnyGraph): DotAttributes {
   return { ranksep: 0.45, nodesep: 0.3, ...(roots > MAX_ROOTS_IN_A_ROW && { pack: 16, packmode: "node" }) };
 }
 
+function forcedStyle(graph: AnyGraph): DotAttributes {
+  return { layout: "sfdp", overlap: "false", ...(isSmall(graph) && { sep: "+30", esep: "+4", splines: true }) };
+}
+
 export function writeDot(graph: AnyGraph, extras: DotExtras): string {
   const ids = nodeIds(graph.nodes());
   const edges = edgesOf(graph);
   const layered = isLayered(graph);
   const graphStyle = {
-    ...(layered ? layeredStyle(graph) : { layout: "sfdp", overlap: "false" }),
+    ...(layered ? layeredStyle(graph) : forcedStyle(graph)),
     outputorder: "edgesfirst",
     pad: 0.15,
     fontname: FONT,
-    fontsize: layered ? 9 : 24,
+    fontsize: isSmall(graph) ? 9 : 24,
     fontcolor: "#55606e",
   };
   const statements = [
@@ -124,5 +149,6 @@ export function writeDot(graph: AnyGraph, extras: DotExtras): string {
 
 /** Graphviz text. Stronger links are thicker, undecided arrows dashed and provisional links dotted. */
 export function toDot(graph: AnyGraph): string {
+  checkGraph(graph);
   return writeDot(graph, { graph: { label: captionOf(graph) } });
 }

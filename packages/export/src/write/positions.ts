@@ -1,16 +1,25 @@
-import type { SerializedGraph } from "graphology-types";
+import type { Attributes, SerializedGraph } from "graphology-types";
 import type { AnyGraph } from "../edges.js";
-import { isLayered } from "./dot.js";
+import { INK, isSmall } from "./dot.js";
 
-const DECIDED_COLOR = "#26323f";
 /** sigma.js has no dashes, so a doubtful edge is pale instead. */
 const DOUBTFUL_COLOR = "#b4bbc5";
+
+/** What an earlier layout left on an edge is renewed, as `orient` may have directed the edge since. */
+function styled(attributes: Attributes, undirected: boolean): Attributes {
+  const { type, color, decided, provisional } = attributes;
+  return {
+    ...attributes,
+    ...([undefined, "line", "arrow"].includes(type) && { type: undirected ? "line" : "arrow" }),
+    ...([undefined, INK, DOUBTFUL_COLOR].includes(color) && { color: decided === false || provisional ? DOUBTFUL_COLOR : INK }),
+  };
+}
 
 /** The graph with what sigma.js needs to draw it. A caller's own values win, and so does a whole layout of theirs. */
 export async function withLayout(graph: AnyGraph): Promise<SerializedGraph> {
   const placed = graph.everyNode((_node, { x, y }) => Number.isFinite(x) && Number.isFinite(y));
   const places = placed ? [] : await (await import("../layout.js")).layOut(graph);
-  const [nodeSize, edgeSize] = isLayered(graph) ? [10, 3] : [3, 1];
+  const [nodeSize, edgeSize] = isSmall(graph) ? [10, 3] : [3, 1];
   const serialized = graph.export();
   return {
     ...serialized,
@@ -20,12 +29,7 @@ export async function withLayout(graph: AnyGraph): Promise<SerializedGraph> {
     })),
     edges: serialized.edges.map((edge) => ({
       ...edge,
-      attributes: {
-        type: graph.isUndirected(edge.key) ? "line" : "arrow",
-        size: edgeSize,
-        color: edge.attributes?.decided === false || edge.attributes?.provisional ? DOUBTFUL_COLOR : DECIDED_COLOR,
-        ...edge.attributes,
-      },
+      attributes: { size: edgeSize, ...styled(edge.attributes ?? {}, graph.isUndirected(edge.key)) },
     })),
   };
 }
