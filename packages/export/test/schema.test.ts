@@ -30,7 +30,8 @@ test("what discover, discoverCpdag and orient return is valid", async () => {
     await discoverCpdag(data, options),
     await orient(await parseGraph("source,target,directed,confidence\nconstructor,20090,false,high"), data, options),
   ];
-  for (const result of results) expect(faultsOf(JSON.parse(await render(result, "json", { layout: true })))).toEqual([]);
+  for (const result of results)
+    expect(faultsOf(JSON.parse(await render(result, "json", { layout: true })))).toEqual([]);
 });
 
 test("a stored version 1 result opens whole, and can be written in every format", async () => {

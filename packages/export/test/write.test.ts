@@ -154,7 +154,8 @@ describe("a layout", () => {
   });
 
   test("is renewed on an edge that has since been directed", async () => {
-    const open = JSON.parse(await render(resultOf([["a", "b", {}, true]]), "json", { layout: true })).edges[0].attributes;
+    const open = JSON.parse(await render(resultOf([["a", "b", {}, true]]), "json", { layout: true })).edges[0]
+      .attributes;
     const directed = resultOf([["a", "b", { type: open.type, color: open.color }]]);
     const { type, color } = JSON.parse(await render(directed, "json", { layout: true })).edges[0].attributes;
     expect([open.type, type, color === open.color]).toEqual(["line", "arrow", false]);

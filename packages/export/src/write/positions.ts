@@ -11,7 +11,9 @@ function styled(attributes: Attributes, undirected: boolean): Attributes {
   return {
     ...attributes,
     ...([undefined, "line", "arrow"].includes(type) && { type: undirected ? "line" : "arrow" }),
-    ...([undefined, INK, DOUBTFUL_COLOR].includes(color) && { color: decided === false || provisional ? DOUBTFUL_COLOR : INK }),
+    ...([undefined, INK, DOUBTFUL_COLOR].includes(color) && {
+      color: decided === false || provisional ? DOUBTFUL_COLOR : INK,
+    }),
   };
 }
 
