@@ -1,5 +1,4 @@
 import type { Basis } from "@causeflow/core";
-import type { Skeleton } from "./skeleton.js";
 import { pairKey } from "./tester.js";
 
 /** An arrow, why it points that way, and how often such an arrow is right. */
@@ -19,7 +18,7 @@ export class Pdag {
   readonly directions = new Map<number, Direction>();
 
   constructor(
-    skeleton: Skeleton,
+    skeleton: { neighbours: readonly Iterable<number>[] },
     private readonly onDirected: (direction: Direction) => void = () => {},
   ) {
     this.parents = skeleton.neighbours.map(() => new Set());

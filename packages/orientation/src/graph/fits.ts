@@ -36,6 +36,11 @@ export class Fits {
     for (const [index, key] of [...missing.keys()].entries()) this.answers.set(key, answers[index]);
   }
 
+  /** What the families gain from a change; `questions` has each one before and after it, in turn. */
+  gainOf(questions: readonly FitQuestion[]): number {
+    return questions.reduce((sum, question, at) => sum + (at % 2 ? 1 : -1) * this.get(question).gain, 0);
+  }
+
   has(question: FitQuestion): boolean {
     return this.answers.has(keyOf(question));
   }

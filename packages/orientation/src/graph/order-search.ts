@@ -20,6 +20,8 @@ interface Proposal {
 export class OrderSearch {
   /** The parents that each variable's best model uses, in the present order. */
   readonly parents: number[][];
+  /** Whether each of those models is linear. */
+  readonly straight: boolean[] = [];
 
   constructor(
     readonly order: CausalOrder,
@@ -62,7 +64,11 @@ export class OrderSearch {
       this.fits.onSharedRows([[child, this.order.possibleParents(child)]]),
     );
     await this.fits.load(questions);
-    for (const question of questions) this.parents[question.child] = this.fits.get(question).parents;
+    for (const question of questions) {
+      const { parents, straight } = this.fits.get(question);
+      this.parents[question.child] = parents;
+      this.straight[question.child] = straight;
+    }
   }
 
   /** The variable, and its ancestors (side -1) or descendants (side 1) that lie between it and the anchor. */
@@ -104,10 +110,7 @@ export class OrderSearch {
     for (const proposal of proposals.filter(({ questions }) =>
       questions.every((question) => this.fits.has(question)),
     )) {
-      const gain = proposal.questions.reduce(
-        (sum, question, at) => sum + (at % 2 ? 1 : -1) * this.fits.get(question).gain,
-        0,
-      );
+      const gain = this.fits.gainOf(proposal.questions);
       if (gain > (best?.gain ?? LEAST_GAIN)) best = { ...proposal, gain };
     }
     return best;

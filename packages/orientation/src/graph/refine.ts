@@ -5,7 +5,7 @@ import {
   ascending,
   type Knowledge,
   knownArrows,
-  type Pdag,
+  Pdag,
   pairKey,
   type Question,
   reachable,
@@ -22,6 +22,8 @@ const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 const MAX_ROUNDS = T("MR", 8);
 /** Lost links restored to one variable in one round: its first few often explain the rest away. */
 const RESTORED_PER_ROUND = 2;
+/** Above this share of linear models, a linear search is worth its time. */
+const LINEAR_SHARE = 0.4;
 
 /** Which of all variables, the `excluded` aside, might depend on y given these? */
 export interface SuspectRequest {
@@ -35,6 +37,8 @@ export interface Refinement {
   fits: Fits;
   /** A few likely variables for each request, for the tester to judge. */
   suspects(requests: readonly SuspectRequest[]): Promise<number[][]>;
+  /** Each variable's parents in the best linear graph near this one. */
+  linearGraph(start: { neighbours: number[][]; positions: number[] }): Promise<number[][]>;
   knowledge: Knowledge;
   alpha: number;
 }
@@ -45,6 +49,12 @@ export interface Refined {
   /** Each kept link's test given the effect's other parents. */
   survived: (Question & Answer)[];
   dropped: SeparatedPair[];
+}
+
+function addCandidate(candidates: number[][], x: number, y: number): void {
+  if (candidates[y].includes(x)) return;
+  candidates[y].push(x);
+  candidates[x].push(y);
 }
 
 function childrenOf(parents: readonly number[][]): number[][] {
@@ -85,9 +95,13 @@ async function findLostLinks(
 }
 
 /** Alternates between ordering the variables and adding the links that the order shows to be missing. */
-async function searchOrder(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<OrderSearch> {
-  const candidates = skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
-  const order = new CausalOrder(start, candidates, refinement.knowledge, knownArrows(skeleton, refinement.knowledge));
+async function searchOrder(
+  start: Pdag,
+  candidates: number[][],
+  fixed: Arrow[],
+  refinement: Refinement,
+): Promise<OrderSearch> {
+  const order = new CausalOrder(start, candidates, refinement.knowledge, fixed);
   const search = new OrderSearch(order, refinement.fits);
   const checked = new Set<string>();
   let changed = [...candidates.keys()];
@@ -98,13 +112,47 @@ async function searchOrder(start: Pdag, skeleton: Skeleton, refinement: Refineme
     for (const child of unchecked) checked.add(`${child}:${search.parents[child]}`);
     changed = [];
     for (const { x, y } of await findLostLinks(search, unchecked, refinement)) {
-      if (candidates[y].includes(x)) continue;
-      candidates[y].push(x);
-      candidates[x].push(y);
+      addCandidate(candidates, x, y);
       changed.push(x, y);
     }
   }
   return search;
+}
+
+/** Whether `rival` has the better score, on the families in which the two differ. */
+async function beats(rival: OrderSearch, holder: OrderSearch, fits: Fits): Promise<boolean> {
+  const families = [...holder.parents.keys()]
+    .filter((child) => `${rival.parents[child]}` !== `${holder.parents[child]}`)
+    .flatMap((child) => [holder, rival].map((search) => [child, search.parents[child]] as const));
+  const questions = fits.onSharedRows(families);
+  await fits.load(questions);
+  return fits.gainOf(questions) > 0;
+}
+
+/**
+ * Where effects are linear, fits say little about single arrows, and the climb can stall far from the best order. It
+ * then starts again from the best linear graph.
+ */
+async function searchFromBothStarts(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<OrderSearch> {
+  const { knowledge, fits } = refinement;
+  const fixed = knownArrows(skeleton, knowledge);
+  const linked = (): number[][] =>
+    skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
+  const first = await searchOrder(start, linked(), fixed, refinement);
+  const effects = first.straight.filter((_, child) => first.parents[child].length > 0);
+  if (effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
+
+  const linear = await refinement.linearGraph({ neighbours: first.order.candidates, positions: first.order.position });
+  const arrows = linear
+    .flatMap((parents, child) => parents.map((parent): Arrow => [parent, child]))
+    .filter((arrow) => !knowledge.forbids(...arrow));
+  const candidates = linked();
+  for (const [source, target] of arrows) addCandidate(candidates, source, target);
+  const restart = new Pdag({ neighbours: candidates });
+  for (const [source, target] of [...fixed, ...arrows])
+    restart.direct({ source, target, basis: "refinement", confidence: 0.5 });
+  const second = await searchOrder(restart, candidates, fixed, refinement);
+  return (await beats(second, first, fits)) ? second : first;
 }
 
 /**
@@ -112,7 +160,7 @@ async function searchOrder(start: Pdag, skeleton: Skeleton, refinement: Refineme
  * the test reject them; a new link needs both to want it.
  */
 export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<Refined> {
-  const { order, parents } = await searchOrder(start, skeleton, refinement);
+  const { order, parents } = await searchFromBothStarts(start, skeleton, refinement);
   const required = new Set(refinement.knowledge.required.map(([source, target]) => pairKey(source, target)));
   const questions = order.candidates.flatMap((others, y) =>
     others

@@ -112,6 +112,7 @@ class StagedSearch implements Search {
       tester,
       fits,
       suspects: (requests) => context.run(requests.map((asked) => ({ kind: "suspects" as const, ...asked }))),
+      linearGraph: async (start) => (await context.run([{ kind: "linear-graph" as const, ...start }]))[0],
       knowledge: request.knowledge,
       alpha: this.bounds.alpha,
     });

@@ -22,6 +22,7 @@ export const taskSchema = z.discriminatedUnion("kind", [
       }),
     ),
   }),
+  z.strictObject({ kind: z.literal("linear-graph"), neighbours: z.array(variables), positions: variables }),
   z.strictObject({ kind: z.literal("suspects"), y: variable, given: variables, excluded: variables }),
   z.strictObject({
     kind: z.literal("fit"),

@@ -9,6 +9,7 @@ import { shortlistSets } from "@causeflow/independence/shortlist";
 import { likelySuspects } from "@causeflow/independence/suspects";
 import { ModelColumns } from "@causeflow/orientation/graph/model/columns";
 import { type FitAnswer, fitFamily } from "@causeflow/orientation/graph/model/fit-family";
+import { bestLinearGraph } from "@causeflow/orientation/graph/model/linear-order";
 import type { DirectionSettings } from "@causeflow/orientation/options";
 import type { Answer, TestedPair } from "@causeflow/pc";
 import type { Task } from "./task-schema.js";
@@ -22,6 +23,7 @@ interface Results {
   tests: (Answer | null)[];
   shortlists: number[][][];
   suspects: number[];
+  "linear-graph": number[][];
   fit: FitAnswer;
   direction: number | null;
 }
@@ -50,6 +52,8 @@ export function createTaskRunner(
         return task.requests.map(({ x, y, pools, sizes }) => shortlistSets(proxy, [x, y], pools, sizes));
       case "suspects":
         return likelySuspects(features, proxy, task);
+      case "linear-graph":
+        return bestLinearGraph(models, task);
       case "fit":
         return fitFamily(models, task);
       case "direction": {

@@ -18,6 +18,8 @@ const FENCE = 0.5;
 const COARSE_SHARE = 0.15;
 /** A positive column this skewed is also tried in logarithms. */
 const LOG_SKEWNESS = T("LS", 1);
+/** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
+const PARENT_COST = T("PC", 1.5);
 const CACHE_BYTES = 96 * 2 ** 20;
 
 /** The scale on which a family is fitted. On the log scale, only skewed positive columns change. */
@@ -80,9 +82,14 @@ export class ModelColumns {
 
   constructor(
     features: FeatureStore,
-    private readonly seed: number,
+    readonly seed: number,
   ) {
     this.features = features.dataset.rows > MAX_FIT_ROWS ? new FeatureStore(evenlySpread(features.dataset)) : features;
+  }
+
+  /** In nats: what a model pays for each parent. */
+  get parentCost(): number {
+    return PARENT_COST + Math.log(this.features.dataset.variables.length);
   }
 
   traitsOf(variable: number): ColumnTraits {

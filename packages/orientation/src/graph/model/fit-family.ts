@@ -4,10 +4,6 @@ import type { ModelColumns, Scale } from "./columns.js";
 import { fitLocationScale, type ModelFit } from "./location-scale.js";
 import { fitLogistic } from "./logistic.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
-/** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
-const PARENT_COST = T("PC", 1.5);
-
 /** How well do these parents explain the child? */
 export interface FitQuestion {
   child: number;
@@ -35,15 +31,15 @@ function scalesToTry(columns: ModelColumns, { child, parents }: FitQuestion): Sc
 /** The best model over the scales that suit the family. Gains include each scale's Jacobian, so they compare. */
 export function fitFamily(columns: ModelColumns, question: FitQuestion): FitAnswer {
   const { child, parents, keepParents, rowsOf } = question;
-  const { dataset, completeRows } = columns.features;
+  const { completeRows } = columns.features;
   const rows = completeRows.of([child, ...parents, ...rowsOf]);
   const { categorical, coarse } = columns.traitsOf(child);
-  const parentCost = PARENT_COST + Math.log(dataset.variables.length);
+  const { parentCost } = columns;
   const fits = (parents.length > 0 && rows.count >= rowsNeeded(parents.length) ? scalesToTry(columns, question) : [])
     .map((scale) => ({ columns, child, parents, rows, scale, keepParents, parentCost }))
     .map((family) => withPanels(() => (categorical ? fitLogistic(family) : fitLocationScale(family))))
     .filter(({ gain, misfit }) => Number.isFinite(gain + misfit))
     .sort((a, b) => b.gain - a.gain);
-  const best = fits[0] ?? { gain: 0, parents: [], misfit: 0 };
+  const best = fits[0] ?? { gain: 0, parents: [], misfit: 0, straight: true };
   return { ...best, ...(best.gain < 0 && !keepParents && { gain: 0, parents: [] }), rows: rows.count, coarse };
 }

@@ -23,6 +23,8 @@ export interface ModelFit {
   parents: number[];
   /** See `misfitOf`. */
   misfit: number;
+  /** Whether it is linear, with a constant scale. */
+  straight: boolean;
 }
 
 class LocationScaleFit {
@@ -54,10 +56,16 @@ class LocationScaleFit {
 
     const parents = family.parents.filter((parent) => location.inputs.has(parent) || scale.inputs.has(parent));
     const misfit = misfitOf(noise, family);
-    if (parents.length === 0) return { gain: 0, parents, misfit };
+    const straight = location.straight && scale.straight;
+    if (parents.length === 0) return { gain: 0, parents, misfit, straight };
     const shrinkage = Math.log(variance(response.column(0)) / variance(noise.column(0))) / 2 - mean(logScale.column(0));
     const cost = location.cost + scale.cost + (family.keepParents ? 0 : family.parentCost * parents.length);
-    return { gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost, parents, misfit };
+    return {
+      gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost,
+      parents,
+      misfit,
+      straight,
+    };
   }
 
   private inputCost(other: Regression): InputCost {

@@ -64,5 +64,10 @@ export function fitLogistic(family: Family): ModelFit {
     left = left.filter((at) => !indicator[at]);
   }
   const parents = family.parents.filter((parent) => paid.has(parent));
-  return { gain: gain - (family.keepParents ? 0 : family.parentCost * parents.length), parents, misfit: 0 };
+  return {
+    gain: gain - (family.keepParents ? 0 : family.parentCost * parents.length),
+    parents,
+    misfit: 0,
+    straight: false,
+  };
 }

@@ -63,6 +63,10 @@ export class Regression {
     return new Set(this.terms.flatMap((term) => (term.used > 0 ? term.inputs : [])));
   }
 
+  get straight(): boolean {
+    return this.terms.every((term) => term.used <= (term.exotic ? 0 : 1));
+  }
+
   /** The terms' penalty in nats, the cost of their inputs aside. */
   get cost(): number {
     return this.terms.reduce((sum, term) => sum + costOf(term, term.used), 0);
