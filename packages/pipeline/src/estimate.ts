@@ -5,30 +5,36 @@ import type { Staffing } from "./executors/local.js";
 import type { Settings } from "./options.js";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
 
-/** A sparse graph's costs on one core, with the default test and direction test. A dense graph costs more. */
+/** Costs on one core, fitted to simulated graphs with about an edge for each variable. A dense graph costs more. */
 const COST = {
   /** The marginal test of every pair. */
-  secondsPerPairRow: 2e-8,
-  /** The conditional tests around a variable. */
-  secondsPerVariableRow: 1e-5,
-  /** The flows fitted at a variable, which use a bounded number of rows. */
-  secondsPerVariableFitted: 0.03,
-  /** One exact KCI test. */
+  secondsPerPairRow: 1e-8,
+  /** The conditional tests and the fits around a variable. */
+  secondsPerVariableRow: 2e-5,
+  /** The part of directing and refining at a variable that does not grow with the rows. */
+  secondsPerVariable: 0.008,
+  /** A variable's edges under the `paper` preset or another method than the default. */
+  secondsPerVariableByPairs: 0.12,
+  /** One exact KCI test, and how many of them have something given. */
   secondsPerRowCubed: 1e-9,
-  /** Node, our modules and a thread's bounded caches. */
+  exactTestsPerVariable: 6,
+  /** Node and our modules. */
   bytesPerThread: 120e6,
   /** The table, the data set and its shared copy. */
   bytesPerCell: 40,
-  /** A thread's kernel features. */
-  bytesPerThreadCell: 16,
-  /** What a search keeps about every pair. */
-  bytesPerPair: 32,
+  /** A thread's caches of features, and their bound. */
+  bytesPerThreadCell: 64,
+  cacheBytesPerThread: 200e6,
+  /** A search's links, separating sets and fits. */
+  bytesPerVariable: 60e3,
   /** The rows x rows matrices of one exact KCI test. */
   bytesPerRowSquared: 48,
 };
 
-/** Starting a thread costs about this much, so a shorter run is left to the calling thread. */
+/** Starting a thread and warming it up costs about this much, so by default each must have that much to do. */
 const THREAD_START_SECONDS = 0.3;
+/** A run that looks shorter than this is left to the calling thread, until it has lasted this long. */
+const SOLO_SECONDS = 2 * THREAD_START_SECONDS;
 /** Threads that may join a run that looked short, in case it proves dense. */
 const MIN_THREADS_ON_CALL = 4;
 
@@ -52,20 +58,22 @@ export function thisMachine(): Machine {
   return { cores: availableParallelism(), bytes: Math.min(totalmem(), process.constrainedMemory() || Infinity) };
 }
 
-function searchSeconds({ rows, variables }: Shape, { test, stopAfter }: Settings): number {
+function searchSeconds({ rows, variables }: Shape, { test, stopAfter, method, preset }: Settings): number {
   const pairs = (variables * (variables - 1)) / 2;
   const testing =
     test === "kci"
-      ? COST.secondsPerRowCubed * rows ** 3 * pairs
+      ? COST.secondsPerRowCubed * rows ** 3 * (pairs + COST.exactTestsPerVariable * variables)
       : rows * (COST.secondsPerPairRow * pairs + COST.secondsPerVariableRow * variables);
-  return testing + (stopAfter ? 0 : COST.secondsPerVariableFitted * variables);
+  const directing =
+    method === "carefl-h" && preset === "robust" ? COST.secondsPerVariable : COST.secondsPerVariableByPairs;
+  return testing + (stopAfter ? 0 : directing * variables);
 }
 
 function peakBytes({ rows, variables }: Shape, { test, resamples = 0 }: Settings, threads: number): number {
   const cells = rows * variables;
-  const search = (COST.bytesPerPair * variables * (variables - 1)) / 2;
-  const thread =
-    COST.bytesPerThread + COST.bytesPerThreadCell * cells + (test === "kci" ? COST.bytesPerRowSquared * rows ** 2 : 0);
+  const search = COST.bytesPerVariable * variables;
+  const caches = Math.min(COST.bytesPerThreadCell * cells, COST.cacheBytesPerThread);
+  const thread = COST.bytesPerThread + caches + (test === "kci" ? COST.bytesPerRowSquared * rows ** 2 : 0);
   // Each thread that takes a subsample runs a search of its own.
   return COST.bytesPerCell * cells + search * (1 + Math.min(resamples, threads)) + thread * threads;
 }
@@ -93,11 +101,6 @@ export function estimateRun(shape: Shape, settings: Settings, machine: Machine):
         `and this machine has ${gigabytes(machine.bytes)}. ${remedy}`,
     );
   }
-  const looksShort = asked === undefined && cpuSeconds < 2 * THREAD_START_SECONDS;
-  return {
-    cpuSeconds,
-    bytes: bytesOn(fitting),
-    workers: fitting,
-    soloMs: looksShort ? 2000 * THREAD_START_SECONDS : 0,
-  };
+  const looksShort = asked === undefined && cpuSeconds < SOLO_SECONDS;
+  return { cpuSeconds, bytes: bytesOn(fitting), workers: fitting, soloMs: looksShort ? 1000 * SOLO_SECONDS : 0 };
 }
