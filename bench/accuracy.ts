@@ -2,7 +2,9 @@
 import { parseArgs } from "node:util";
 import type { Section } from "./accuracy/section.js";
 
-const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {};
+const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
+  mixtures: () => import("./accuracy/mixtures.js"),
+};
 
 const { values, positionals } = parseArgs({ options: { data: { type: "string" } }, allowPositionals: true });
 const names = Object.keys(SECTIONS);

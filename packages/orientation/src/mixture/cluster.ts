@@ -5,7 +5,7 @@ import { completeRows, type NumberColumn } from "../pair/complete-rows.js";
 import type { Clustering } from "./clustering.js";
 import { type MechanismOptions, type MechanismSettings, mechanismOptions } from "./options.js";
 import { clusterByTheta, PAPER_ROWS } from "./paper/preset.js";
-import { canonicalPoints, type Points } from "./points.js";
+import { canonicalPoints, FARTHEST, type Points } from "./points.js";
 import { clusterByMixture, countMechanisms } from "./robust/preset.js";
 
 export interface Mechanism {
@@ -54,6 +54,12 @@ function checkColumns(columns: Float64Array[], clusters = 1): void {
   });
 }
 
+/** Lets an abort arrive. The fit between two such pauses takes a bounded time, whatever the rows. */
+async function heed(signal: AbortSignal | undefined): Promise<void> {
+  await setImmediate();
+  signal?.throwIfAborted();
+}
+
 function cluster({ x, y }: Points, { preset, clusters, seed }: MechanismSettings): Clustering {
   const random = (): Random => createRandom(deriveSeed(seed, "mixture"));
   if (preset === "robust") return clusterByMixture(x, y, clusters, random());
@@ -68,7 +74,9 @@ function orderLabels({ x, y }: Points, { labels, curvesAt }: Clustering): number
 }
 
 function describeMechanism({ x, y }: Points, { labels, curvesAt }: Clustering, label: number): Mechanism {
-  const causes = x.values.filter((_, row) => labels[row] === label).sort();
+  const own = x.values.filter((_, row) => labels[row] === label).sort();
+  const tame = own.filter((cause) => Math.abs(cause) < FARTHEST);
+  const causes = tame.length > 0 ? tame : own;
   if (x.unit < 0) causes.reverse();
   const [start, end] = [causes[0], causes[causes.length - 1]].map(Math.asinh);
   // Even near the middle, and sparse in a long tail.
@@ -76,7 +84,7 @@ function describeMechanism({ x, y }: Points, { labels, curvesAt }: Clustering, l
     Math.sinh(start + ((end - start) * at) / (CURVE_POINTS - 1)),
   );
   return {
-    rows: causes.length,
+    rows: own.length,
     curve: {
       cause: Array.from(grid, (value) => x.center + x.unit * value),
       effect: Array.from(curvesAt(grid)[label], (value) => y.center + y.unit * value),
@@ -119,11 +127,10 @@ export async function clusterMechanisms(
     ["effect", effect],
   ]);
   checkColumns(columns, settings.clusters);
-  settings.signal?.throwIfAborted();
   const points = canonicalPoints(columns[0], columns[1], ROBUST_ROWS, settings.seed);
+  await heed(settings.signal);
   const clustering = cluster(points, settings);
-  await setImmediate();
-  settings.signal?.throwIfAborted();
+  await heed(settings.signal);
   const ordered = orderLabels(points, clustering);
   const labels = new Array<number>(cause.length).fill(-1);
   const probabilities = new Array<number | null>(cause.length).fill(null);

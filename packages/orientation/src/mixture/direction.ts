@@ -16,10 +16,17 @@ export interface MixtureDirections {
   rowsUsed: number;
 }
 
-/** `logOdds` turns the gap between the scores into the odds of being right; it was fitted to simulations. */
+/**
+ * The slopes that turn the gap between the scores into log odds are from logistic fits to simulated pairs.
+ * The robust one is held down, from about 75 rows, to where chance gaps on linear Gaussian pairs stay undecided.
+ */
 const PRESETS = {
-  robust: { score: scoreByMixture, maxRows: 1000, logOdds: (gap: number, rows: number) => 1.5 * gap * Math.sqrt(rows) },
-  paper: { score: scoreByTheta, maxRows: PAPER_ROWS, logOdds: (gap: number) => 0.5 * gap },
+  robust: {
+    score: scoreByMixture,
+    maxRows: 1000,
+    slope: (rows: number) => Math.min(0.3 * rows, 2.6 * Math.sqrt(rows)),
+  },
+  paper: { score: scoreByTheta, maxRows: PAPER_ROWS, slope: () => 0.8 },
 };
 
 /** A direction is no surer than the link: its odds stay below this level over the p-value of independence. */
@@ -31,7 +38,7 @@ export function compareMixtureDirections(
   y: Float64Array,
   { preset, seed }: Pick<MechanismSettings, "preset" | "seed">,
 ): MixtureDirections {
-  const { score, maxRows, logOdds } = PRESETS[preset];
+  const { score, maxRows, slope } = PRESETS[preset];
   const points = canonicalPoints(x, y, maxRows, seed);
   const rowsUsed = points.x.untied.length;
   const [forward, backward] = [
@@ -40,6 +47,6 @@ export function compareMixtureDirections(
   ].map(([cause, effect]) => score(cause, effect, createRandom(deriveSeed(seed, "mixture"))));
   const [cause, effect] = forward < backward ? [points.x, points.y] : [points.y, points.x];
   const linkOdds = LINK_LEVEL / hsic(cause.untied, effect.untied).pValue;
-  const odds = Math.min(Math.exp(logOdds(Math.abs(forward - backward), rowsUsed)), linkOdds);
+  const odds = Math.min(Math.exp(slope(rowsUsed) * Math.abs(forward - backward)), linkOdds);
   return { forward, backward, confidence: rowsUsed >= MIN_ROWS && odds > 1 ? 1 - 1 / (1 + odds) : 0.5, rowsUsed };
 }

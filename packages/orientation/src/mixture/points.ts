@@ -28,7 +28,7 @@ const BLUR = 0.005;
 /** The distance from the 5th to the 95th percentile of a standard normal law. */
 const NORMAL_RANGE = 3.29;
 /** Wild values are drawn in to this many units, where they stay wild but cannot swamp a sum. */
-const FARTHEST = 1e4;
+export const FARTHEST = 1e4;
 
 /** Like standardizing, but by quantiles, which a wild value cannot move. */
 function removeUnits(column: Float64Array): Plain {

@@ -65,7 +65,7 @@ export function clusterByTheta(cause: Axis, effect: Axis, count: number, random:
   };
 }
 
-/** The log of the HSIC between the cause and theta, in units of what chance would give. */
+/** The log of the normalized HSIC between the cause and theta. */
 export function scoreByTheta(cause: Axis, effect: Axis, random: Random): number {
   const { theta } = fitLatents(cause, effect, random);
   return Math.log(hsic(cause.values.subarray(0, PAPER_ROWS), theta.subarray(0, PAPER_ROWS)).normalized + 1e-12);

@@ -40,7 +40,7 @@ function multiply(symmetric: Float64Array, vector: Float64Array): Float64Array {
   return product;
 }
 
-/** H K H, and the trace of its product with `other`, where H removes means. */
+/** H K H, where H removes means. */
 function center(gram: Float64Array, size: number): Float64Array {
   const means = multiply(gram, new Float64Array(size).fill(1 / size));
   const grand = means.reduce((sum, value) => sum + value) / size;

@@ -51,7 +51,7 @@ export function createSpline(x: Float64Array): Spline {
   return { knots, size, roughness, ridge };
 }
 
-/** De Boor's recursion. Beyond the knots, a curve continues along its last chord. */
+/** De Boor's recursion. Beyond the knots, a curve continues along its tangent. */
 export function createDesign({ knots, size }: Spline, x: Float64Array): Design {
   const design = { first: new Int32Array(x.length), values: new Float64Array(BAND * x.length) };
   x.forEach((point, row) => {
