@@ -13,7 +13,7 @@ export function toText(lines: (string | false)[]): string {
 /** Three significant figures. */
 export function figure(value: number): string {
   const rounded = Number(value.toPrecision(3));
-  return rounded !== 0 && Math.abs(rounded) < 0.001 ? rounded.toExponential() : `${rounded}`;
+  return rounded !== 0 && Math.abs(rounded) < 0.0001 ? rounded.toExponential() : `${rounded}`;
 }
 
 /** Rows of cells as aligned lines: labels on the left, figures on the right. */

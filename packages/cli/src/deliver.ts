@@ -39,7 +39,9 @@ export async function deliver<Kind extends Format>(
 function besideAnyEarlier({ path, format }: Destination): Destination {
   if (!existsSync(path)) return { path, format };
   const extension = extname(path);
-  const beside = `${path.slice(0, -extension.length)}.partial${extension}`;
+  const stem = `${path.slice(0, -extension.length)}.partial`;
+  let beside = stem + extension;
+  for (let copy = 2; existsSync(beside); copy++) beside = `${stem}-${copy}${extension}`;
   say(`note: ${path} is left as it was. The partial graph goes to ${beside}.`);
   return { path: beside, format };
 }

@@ -62,18 +62,18 @@ function valueOption(name: string, type: z.ZodType, help: string): Option {
 /** An option's flag. A switch without a default has two, one for each side. */
 export function optionsFor(name: string, schema: z.ZodType): Option[] {
   const type = unwrap(schema);
-  const help = schema.description ?? "";
+  const help = (schema.description ?? "").replace(/^[A-Z](?=[a-z ])/, (capital) => capital.toLowerCase());
   const preset = schema instanceof z.ZodDefault ? schema.def.defaultValue : undefined;
   if (type instanceof z.ZodBoolean) {
     const negated = flagOf(name).replace("--", "--no-");
-    if (preset === true) return [new Option(negated, `do not ${help}`)];
+    if (preset === true) return [new Option(negated, `skip this step: ${help}`)];
     const plain = new Option(flagOf(name), help);
     return preset === false ? [plain] : [plain, new Option(negated, `the opposite of ${flagOf(name)}`)];
   }
   const option = valueOption(name, type, help).makeOptionMandatory(type === schema);
   // A command line shows in the list of processes, which is no place for a password.
   if (name === "redis") option.env("CAUSEFLOW_REDIS");
-  return [preset === undefined || Array.isArray(preset) ? option : option.default(preset, `${preset}`)];
+  return [preset === undefined || Array.isArray(preset) ? option : option.default(preset)];
 }
 
 /** The flags that belong to a shape, as that shape's options. */

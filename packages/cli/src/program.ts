@@ -4,17 +4,18 @@ import { COMMANDS, type CommandEntry } from "./catalogue.js";
 import { type Flags, optionsFor } from "./flags.js";
 import { say } from "./terminal.js";
 
+const LIST_HELP = "\nGive <names> as a,b,c, by repeating the flag, or as @file with one name a line.";
+
 function addCommand(program: Command, { usage, summary, example, flags: groups, load }: CommandEntry): void {
-  const command = program
-    .command(usage)
-    .description(summary)
-    .addHelpText("after", `\nExample:\n  causeflow ${example}`);
+  const command = program.command(usage).description(summary);
   for (const [heading, shape] of Object.entries(groups)) {
     command.optionsGroup(`${heading}:`);
     for (const option of Object.entries(shape).flatMap(([name, schema]) => optionsFor(name, schema))) {
       command.addOption(option);
     }
   }
+  if (command.options.some(({ flags }) => flags.endsWith("<names>"))) command.addHelpText("after", LIST_HELP);
+  command.addHelpText("after", `\nExample:\n  causeflow ${example}`);
   command.showHelpAfterError(`See: causeflow ${command.name()} --help`).action(async () => {
     const flags = command.opts<Flags>();
     const { run } = await load();

@@ -1,6 +1,5 @@
 export type { AnyGraph } from "./edges.js";
 export * from "./formats.js";
-export type { NamedColumn } from "./pictures/figure.js";
 export * from "./pictures/render.js";
 export { parseGraph, readGraph } from "./read/graph.js";
 export { type RenderOptions, render } from "./render.js";

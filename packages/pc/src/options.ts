@@ -15,7 +15,10 @@ const tier = z.union([
 export const knowledgeOptionsShape = {
   require: z.array(rule).optional().describe('an edge that must be present: "a -> b"'),
   forbid: z.array(rule).optional().describe('an edge that must be absent: "a -> b", or "a -- b" for both directions'),
-  tiers: z.array(tier).optional().describe("groups of columns, earliest first; no edge points to an earlier group"),
+  tiers: z
+    .array(tier)
+    .optional()
+    .describe("groups of columns, earliest first, one --tiers each; no edge points to an earlier group"),
   causeOnly: names.optional().describe("columns that can only be causes: no edge points to them"),
 };
 

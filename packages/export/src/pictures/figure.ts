@@ -8,6 +8,7 @@ import { PICTURE_FORMATS, type PictureFormat } from "../formats.js";
 import type { Series } from "../plots/axis.js";
 import { type Canvas, completeRows, INK } from "../plots/scatter.js";
 import { escapeMarkup, visible } from "../text.js";
+import type { NamedColumn } from "./render.js";
 
 /** More dots than this only darken a plot and swell its file. */
 const MAX_DOTS = 2000;
@@ -15,12 +16,6 @@ const MARGIN = 16;
 const LINE_HEIGHT = 18;
 /** A generous mean width of a character of the notes, in pixels. */
 const CHARACTER_WIDTH = 6.2;
-
-/** A column and its name. null, undefined and NaN are missing. */
-export interface NamedColumn {
-  name: string;
-  values: ArrayLike<number | null | undefined>;
-}
 
 export interface Figure {
   title: string;

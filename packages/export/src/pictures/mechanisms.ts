@@ -4,7 +4,8 @@ import { counted } from "@causeflow/table/wording";
 import type { PictureFormat } from "../formats.js";
 import { shorten } from "../plots/axis.js";
 import { curveMark, scatterPlot } from "../plots/scatter.js";
-import { createCanvas, type NamedColumn, renderFigure, sampleOf, toSeries } from "./figure.js";
+import { createCanvas, renderFigure, sampleOf, toSeries } from "./figure.js";
+import type { NamedColumn } from "./render.js";
 
 /** Okabe and Ito's palette, which colour-blind readers can tell apart, with its yellow darkened. */
 const COLORS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#a39900"];

@@ -3,7 +3,8 @@ import type { PictureFormat } from "../formats.js";
 import { type Series, shorten } from "../plots/axis.js";
 import { type Canvas, FIT_HELP, fitOverlay, RESIDUAL_HELP, residualPlot, scatterPlot } from "../plots/scatter.js";
 import { formatConfidence } from "../text.js";
-import { createCanvas, type NamedColumn, renderFigure, sampleOf, toSeries } from "./figure.js";
+import { createCanvas, renderFigure, sampleOf, toSeries } from "./figure.js";
+import type { NamedColumn } from "./render.js";
 
 const MISLEADING_NOTE =
   "The conditional variances are misleading here: likelihood alone tends to pick the other direction.";

@@ -1,7 +1,12 @@
 // The plotting libraries load only when a picture is asked for.
 import type { MechanismClusters, PairOptions, PairResult } from "@causeflow/orientation";
 import type { PictureFormat } from "../formats.js";
-import type { NamedColumn } from "./figure.js";
+
+/** A column and its name. null, undefined and NaN are missing. */
+export interface NamedColumn {
+  name: string;
+  values: ArrayLike<number | null | undefined>;
+}
 
 /** Draws `orientPair(x.values, y.values, options)`: the fitted location and scale, and the residuals, both ways. */
 export async function renderPair(
