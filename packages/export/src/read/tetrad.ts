@@ -12,12 +12,12 @@ function section(text: string, heading: string): string[] {
 }
 
 /** Tetrad and causal-learn put edge properties and bootstrap shares after the second name, which may have spaces. */
-function parseEdge(line: string, longestFirst: string[]): Link {
-  const [, left, mark, rest] = line.match(/^(?:\d+\.\s+)?(.+?)\s+([<o-]-[>o-])\s+(.+)$/) ?? [];
-  const right = longestFirst.find(
-    (name) => rest === name || rest?.startsWith(`${name} `) || rest?.startsWith(`${name}\t`),
-  );
-  if (right === undefined || !longestFirst.includes(left)) {
+function parseEdge(line: string, names: Set<string>): Link {
+  const [, left, mark, rest = ""] = line.match(/^(?:\d+\.\s+)?(.+?)\s+([<o-]-[>o-])\s+(.+)$/) ?? [];
+  const right = [...rest.matchAll(/\s|$/g)]
+    .map(({ index }) => rest.slice(0, index))
+    .findLast((start) => names.has(start));
+  if (right === undefined || !names.has(left)) {
     throw new InputError(`"${line}" is not an edge between two of the names under "Graph Nodes:".`);
   }
   return linkOf(left, mark, right);
@@ -28,8 +28,8 @@ export function parseTetrad(text: string): AnyGraph {
   const list = section(text, "Graph Nodes:").join(";");
   // Older releases separate the names with commas.
   const names = list.split(list.includes(";") ? ";" : ",").flatMap((name) => name.trim() || []);
-  const longestFirst = names.toSorted((first, second) => second.length - first.length);
-  const links = section(text, "Graph Edges:").map((line) => parseEdge(line, longestFirst));
+  const known = new Set(names);
+  const links = section(text, "Graph Edges:").map((line) => parseEdge(line, known));
   return graphOf(
     names.map((name) => [name, {}]),
     links,

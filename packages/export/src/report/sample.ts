@@ -65,7 +65,8 @@ export function sampleRows(graph: AnyGraph, data: Data, mostRows: number): Sampl
     settingsIn(prepareOptionsShape, graph.getAttribute("options") ?? {}),
   );
   const linked = new Set(graph.filterNodes((node) => graph.degree(node) > 0));
-  const absent = [...linked].find((name) => !nodes.includes(name));
+  const known = new Set(nodes);
+  const absent = [...linked].find((name) => !known.has(name));
   if (absent !== undefined) {
     throw new InputError(
       `The data has no variable ${JSON.stringify(absent)}. Give --data the table that the graph was found in, read with the same flags.`,

@@ -119,7 +119,12 @@ function layeredStyle(graph: AnyGraph): DotAttributes {
 }
 
 function forcedStyle(graph: AnyGraph): DotAttributes {
-  return { layout: "sfdp", overlap: "false", ...(isSmall(graph) && { sep: "+30", esep: "+4", splines: true }) };
+  return {
+    layout: "sfdp",
+    overlap: "false",
+    sep: "+14",
+    ...(isSmall(graph) && { sep: "+30", esep: "+4", splines: true }),
+  };
 }
 
 export function writeDot(graph: AnyGraph, extras: DotExtras): string {
