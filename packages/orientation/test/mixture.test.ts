@@ -73,6 +73,15 @@ describe.each(PRESETS)("the %s preset", (preset) => {
     });
   });
 
+  test("ties where swapping the columns gives the same data", () => {
+    const { x, y } = poster(20);
+    const result = compareMixtureDirections(Float64Array.of(...x, ...y), Float64Array.of(...y, ...x), {
+      preset,
+      seed: 0,
+    });
+    expect(result).toMatchObject({ forward: result.backward, confidence: 0.5 });
+  });
+
   test("has no confidence in the direction of a linear Gaussian, an independent or a tiny pair", () => {
     const pairs = [
       simulate({ model: "dag-gaussian", variables: 2, rows: 80 }).columns,

@@ -41,6 +41,7 @@ export function compareMixtureDirections(
   const { score, maxRows, slope } = PRESETS[preset];
   const points = canonicalPoints(x, y, maxRows, seed);
   const rowsUsed = points.x.untied.length;
+  if (points.isSymmetric) return { forward: 0, backward: 0, confidence: 0.5, rowsUsed };
   const [forward, backward] = [
     [points.x, points.y],
     [points.y, points.x],

@@ -19,6 +19,8 @@ export interface Points {
   y: Axis;
   /** The caller's row for each of ours. Ours are shuffled, so any leading run of them is a fair subsample. */
   order: number[];
+  /** Swapping the columns would give the same data. */
+  isSymmetric: boolean;
 }
 
 type Plain = Pick<Axis, "values" | "center" | "unit">;
@@ -46,7 +48,7 @@ export function canonicalPoints(x: Float64Array, y: Float64Array, maxRows: numbe
   const toAxis = (plain: Plain, end: End): Axis => {
     const flip = Math.sign(end.unit);
     const values = plain.values.map((_, row) => flip * plain.values[order[row]]);
-    const random = createRandom(deriveSeed(seed, "ties", sign === 0 || end === first ? 0 : 1));
+    const random = createRandom(deriveSeed(seed, "ties", end === first ? 0 : 1));
     const fitted = values.slice(0, maxRows);
     const noise = fitted.map(() => BLUR * random.gaussian());
     const [blurred, untied] = [fitted, spreadTies(fitted, random)].map((list) =>
@@ -55,5 +57,5 @@ export function canonicalPoints(x: Float64Array, y: Float64Array, maxRows: numbe
     return { values, center: plain.center, unit: flip * plain.unit, blurred, untied };
   };
   const [endX, endY] = sign < 0 ? [second, first] : [first, second];
-  return { x: toAxis(plainX, endX), y: toAxis(plainY, endY), order };
+  return { x: toAxis(plainX, endX), y: toAxis(plainY, endY), order, isSymmetric: sign === 0 };
 }

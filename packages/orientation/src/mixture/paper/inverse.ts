@@ -1,5 +1,5 @@
 // Dense symmetric matrices, of which only the lower triangle is used: entry (i, j) is at size * i + j.
-// This runs at every step of the fit, where ml-matrix's general solver takes several times as long.
+import { choleskyInPlace } from "@causeflow/numerics";
 
 function dot(matrix: Float64Array, first: number, second: number, length: number): number {
   let [even, odd, at] = [0, 0, 0];
@@ -12,17 +12,11 @@ function dot(matrix: Float64Array, first: number, second: number, length: number
 
 /** Replaces a positive definite matrix by its inverse, and returns the log determinant that it had. */
 export function invertInPlace(matrix: Float64Array, size: number): number {
+  choleskyInPlace(matrix, size);
   let logDeterminant = 0;
-  // The Cholesky factor L.
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) {
-      const rest = matrix[size * i + j] - dot(matrix, size * i, size * j, j);
-      matrix[size * i + j] = j < i ? rest / matrix[size * j + j] : Math.sqrt(rest);
-    }
-    logDeterminant += 2 * Math.log(matrix[size * i + i]);
-  }
-  // The inverse of L, transposed into the upper triangle so that every product runs along rows.
+  // The inverse of the factor, transposed into the upper triangle so that every product runs along rows.
   for (let j = 0; j < size; j++) {
+    logDeterminant += 2 * Math.log(matrix[size * j + j]);
     matrix[size * j + j] = 1 / matrix[size * j + j];
     for (let i = j + 1; i < size; i++) {
       matrix[size * j + i] = -dot(matrix, size * i + j, size * j + j, i - j) / matrix[size * i + i];
