@@ -39,10 +39,7 @@ export function confidenceFrom(logOdds: number): number {
 /** The log odds that a lead in log-likelihood is right, given how badly the leading model fits. */
 export function logOddsOfLead(lead: number, winner: readonly FitAnswer[]): number {
   const rows = Math.max(1, winner[0].rows);
-  const misfit = winner.reduce(
-    (sum, fit) => sum + Math.max(0, fit.misfit - T("MF0", 15) * Math.sqrt(fit.parents.length)),
-    0,
-  );
+  const misfit = winner.reduce((sum, fit) => sum + fit.misfit, 0);
   const noise = T("N0", 2) + T("N1", 0.08) * Math.sqrt(rows) + T("N2", 0.5) * misfit;
   return saturate(lead / noise, MAX_LOG_ODDS);
 }

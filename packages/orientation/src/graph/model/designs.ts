@@ -4,9 +4,7 @@ import type { ModelColumns, Scale } from "./columns.js";
 import { Regression } from "./regression.js";
 
 /** A line, a smooth curve, or a wavy one. */
-const LOCATION_STEPS = [1, 4, 8];
-/** A trend in the log scale, or a curve. */
-const SCALE_STEPS = [1, 3];
+const SPLINE_STEPS = [1, 4, 8];
 /** Pairs grow as the square of the parents, so only families this small get a product for each. */
 const MAX_INTERACTING = 6;
 /** Room for a later term in the fitted mean. */
@@ -25,9 +23,9 @@ export interface Family {
   parentCost: number;
 }
 
-function stepsUpTo(steps: readonly number[], available: number, categorical: boolean): number[] {
+function stepsUpTo(available: number, categorical: boolean): number[] {
   if (available === 0) return [];
-  return categorical ? [available] : [...new Set(steps.map((step) => Math.min(step, available)))];
+  return categorical ? [available] : [...new Set(SPLINE_STEPS.map((step) => Math.min(step, available)))];
 }
 
 function fill(panel: Panel, columns: readonly Float32Array[], { picked }: RowSet): Panel {
@@ -42,7 +40,7 @@ export function locationDesign({ columns, parents, rows, scale, keepParents }: F
   const capacity = bases.flat().length + (interacting ? parents.length ** 2 : 0) + LINK_COLUMNS;
   const regression = new Regression(rows.count, capacity);
   const panels = parents.map((parent, index) => {
-    const steps = stepsUpTo(LOCATION_STEPS, bases[index].length, columns.traitsOf(parent).categorical);
+    const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
     const start = { used: steps[1] ?? steps[0] ?? 0, kept: keepParents ? (steps[0] ?? 0) : 0 };
     return fill(regression.add([parent], steps, start), bases[index], rows);
   });
@@ -56,13 +54,13 @@ export function locationDesign({ columns, parents, rows, scale, keepParents }: F
   return regression;
 }
 
-/** Kernel features of each parent's ranks, which unlike splines cannot run away in the tails. */
+/** A spline of each parent's ranks, which unlike its values cannot run away in the tails. */
 export function scaleDesign({ columns, parents, rows }: Family): Regression {
-  const features = parents.map((parent) => columns.features.of(parent));
-  const regression = new Regression(rows.count, features.flatMap((own) => own.columns).length + LINK_COLUMNS);
-  for (const [index, own] of features.entries()) {
-    const steps = stepsUpTo(SCALE_STEPS, own.columns.length, own.categorical);
-    fill(regression.add([parents[index]], steps, { exotic: true }), own.columns, rows);
+  const bases = parents.map((parent) => columns.of(parent, "rank").basis);
+  const regression = new Regression(rows.count, bases.flat().length + LINK_COLUMNS);
+  for (const [index, parent] of parents.entries()) {
+    const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
+    fill(regression.add([parent], steps, { exotic: true }), bases[index], rows);
   }
   return regression;
 }

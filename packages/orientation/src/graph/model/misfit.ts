@@ -10,12 +10,14 @@ import {
 import type { Family } from "./designs.js";
 
 const NOISE_FEATURES = 5;
+/** Dependence counts only beyond this many standard errors. */
+const SIGNIFICANCE = 2;
 /** In standard deviations of the noise. */
 const NOISE_BANDWIDTH = 1;
 
 /**
- * How much the noise still depends on the parents: a low-rank normalized HSIC times the rows, less what chance gives.
- * It is near 0 where the model fits.
+ * How much the noise still depends on the parents: a low-rank normalized HSIC times the rows, less what chance could give.
+ * It is 0 where the model fits.
  */
 export function misfitOf(noise: Panel, { columns, parents, rows }: Family): number {
   return withPanels(() => {
@@ -26,11 +28,13 @@ export function misfitOf(noise: Panel, { columns, parents, rows }: Family): numb
     gaussianEigenfunctions(panel.slice(1), standardized, NOISE_BANDWIDTH);
     const features = panel.slice(1, orthonormalize(panel).length);
     let misfit = 0;
+    let degrees = 0;
     for (const parent of parents) {
       const { observed } = columns.features.of(parent);
-      for (const product of crossProduct(features, columns.features.load(parent, rows)))
-        misfit += observed * product ** 2 - 1;
+      const products = crossProduct(features, columns.features.load(parent, rows));
+      for (const product of products) misfit += observed * product ** 2;
+      degrees += products.length;
     }
-    return misfit;
+    return Math.max(0, misfit - degrees - SIGNIFICANCE * Math.sqrt(2 * degrees));
   });
 }
