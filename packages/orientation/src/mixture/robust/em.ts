@@ -1,46 +1,23 @@
 // Expectation-maximization, in which each maximization is one step of Fisher scoring.
-import { logGamma } from "@causeflow/numerics";
 import { type Aim, fitFamily } from "./family.js";
 import { explain, type Fit, type Freedom, type Mixture, type Problem } from "./model.js";
 import { GAUSSIAN, learnLaw, type NoiseLaw } from "./noise-law.js";
 import { stepScales } from "./scales.js";
+import { fitShares } from "./shares.js";
 import { FIRST_STIFFNESS, smooth } from "./smoother.js";
-import { sum } from "./sum.js";
 
-/** Each mechanism's share is counted with this many extra rows, which steadies curves that overlap. */
-const PRIOR_ROWS = 3;
-/** Any more outliers than this must be explained by a mechanism or by the noise's tails. */
-const MAX_OUTLIER_SHARE = 0.03;
-const MIN_OUTLIER_SHARE = 1e-4;
 /** About how many parameters a learned law is worth. */
 const LAW_PARAMETERS = 3.5;
 /** EM has converged when PATIENCE steps in a row each gain less than TOLERANCE nats. */
 const TOLERANCE = 0.02;
 const PATIENCE = 3;
 
-/** What the shares take off the log evidence under their Dirichlet prior, given that labels can be permuted. */
-function costOfShares(shares: number[], rows: number): number {
-  const count = shares.length;
-  const imbalance = -PRIOR_ROWS * sum(shares.map((share) => Math.log(share * count)));
-  return imbalance + ((count - 1) * Math.log1p(rows / (PRIOR_ROWS * count))) / 2 - logGamma(count + 1);
-}
-
 function assess({ design, y }: Problem, mixture: Mixture, freedom: Freedom): Fit {
-  const { family, spread, shares } = mixture;
+  const { family, spread, shares, sharesCost } = mixture;
   const posterior = explain(mixture, design, y);
   const parameters = (freedom.scales ? shares.length - 1 : 0) + (freedom.law ? LAW_PARAMETERS : 0);
-  const cost =
-    family.cost + (spread?.cost ?? 0) + costOfShares(shares, y.length) + (parameters * Math.log(y.length)) / 2;
+  const cost = family.cost + (spread?.cost ?? 0) + sharesCost + (parameters * Math.log(y.length)) / 2;
   return { mixture, posterior, freedom, evidence: posterior.logLikelihood - cost };
-}
-
-function sharesOf(memberships: Float64Array[]): Pick<Mixture, "shares" | "outlierShare"> {
-  const counts = memberships.map(sum);
-  const explained = sum(counts);
-  return {
-    shares: counts.map((count) => (count + PRIOR_ROWS) / (explained + PRIOR_ROWS * counts.length)),
-    outlierShare: Math.max(MIN_OUTLIER_SHARE, Math.min(MAX_OUTLIER_SHARE, 1 - explained / memberships[0].length)),
-  };
 }
 
 /** Under a Gaussian law, the targets are the rows' own effects. */
@@ -65,7 +42,7 @@ function step(problem: Problem, fit: Fit): Fit {
     law,
     family: fitFamily(problem.spline, problem.design, aimCurves(fit, law, scores), fit.mixture.family),
     ...stepScales(problem, fit, law, scores),
-    ...sharesOf(memberships),
+    ...fitShares(memberships),
   };
   return assess(problem, mixture, fit.freedom);
 }
@@ -98,7 +75,7 @@ export function startFrom(problem: Problem, memberships: Float64Array[], logScal
     spread,
     law: GAUSSIAN,
     logScales: curves.map(() => logScale),
-    ...sharesOf(memberships),
+    ...fitShares(memberships),
   };
   return assess(problem, mixture, { spread: spread !== undefined });
 }

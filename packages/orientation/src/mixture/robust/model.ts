@@ -2,6 +2,7 @@
 
 import type { Family } from "./family.js";
 import type { NoiseLaw } from "./noise-law.js";
+import type { Shares } from "./shares.js";
 import type { Curve } from "./smoother.js";
 import { type Design, evaluate, type Spline } from "./spline.js";
 
@@ -23,11 +24,8 @@ export interface Freedom {
   law?: boolean;
 }
 
-export interface Mixture {
+export interface Mixture extends Shares {
   family: Family;
-  /** The mechanisms' shares of the rows that are not outliers. */
-  shares: number[];
-  outlierShare: number;
   logScales: number[];
   /** How the log of the noise's scale changes with the cause; absent where it does not. */
   spread?: Curve;
