@@ -69,12 +69,16 @@ export function sequence(length: number): Int32Array {
   return rowsWhere(length, () => true);
 }
 
-/** Replaces each value by 0, 1, 2... in order of first appearance. */
+/** Replaces each of a few distinct values by 0, 1, 2... in order of first appearance. */
 export function encode(values: Float64Array): Float64Array {
-  const codes = new Map<number, number>();
-  return values.map((value) => {
-    if (Number.isNaN(value)) return value;
-    if (!codes.has(value)) codes.set(value, codes.size);
-    return codes.get(value) as number;
-  });
+  const levels: number[] = [];
+  const codes = values.slice();
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    let code = 0;
+    while (code < levels.length && levels[code] !== values[row]) code++;
+    levels[code] = values[row];
+    codes[row] = code;
+  }
+  return codes;
 }

@@ -126,6 +126,12 @@ describe("redundant columns stay nodes but leave the dataset", () => {
     }),
   )("a copy: %s", (_, copy) => expect(noticed(prepare({ x, x2: copy, y }), "copy")).toEqual(["x", "x2"]));
 
+  it("a copy that is mostly zeros, and no other such column", () => {
+    const sparse = (seed) => noise(200, seed).map((v) => Math.max(0, v - 1.4));
+    const data = Object.fromEntries(times(100, (seed) => [`g${seed}`, sparse(seed)]));
+    expect(noticed(prepare({ ...data, twin: sparse(7).map((v) => 3 * v) }), "copy")).toEqual(["g7", "twin"]);
+  });
+
   it("a relabelled category", () => {
     const sex = x.map((v) => (v > 0 ? "f" : "m"));
     expect(noticed(prepare({ y, sex, male: x.map((v) => Number(v <= 0)) }), "copy")).toEqual(["male", "sex"]);

@@ -1,7 +1,7 @@
 // Finds columns that rank or group the rows as another does, so that no test could tell the two apart.
 import { MIN_ROWS } from "@causeflow/core";
-import { ranks, sortOrder, standardize } from "@causeflow/numerics";
-import { countPresent, encode, gather, rowsWhere } from "../vectors.js";
+import { ranks, standardize } from "@causeflow/numerics";
+import { countPresent, dot, encode, gather, orderMissingLast, rowsWhere } from "../vectors.js";
 import type { KindedColumn } from "./kinds.js";
 
 /** A rounded copy ties some rows that its original does not; a threshold or a floor ties far more, and is no copy. */
@@ -10,6 +10,17 @@ const MIN_RANK_CORRELATION = 0.999;
 const MIN_SHARED = 0.95;
 /** Comparisons of two rows that one column's sketch holds, in words of 32. */
 const SKETCH_WORDS = 32;
+/** How far a copy's lone moves may, by chance, get ahead of those that it shares with its original. */
+const MAX_LONE_MOVES = 4;
+
+interface Candidate {
+  column: KindedColumn;
+  /** Of cells that are not missing. */
+  count: number;
+  sketch: Int32Array;
+  /** Of the rows by value, once it has been needed. */
+  order: Int32Array | undefined;
+}
 
 export interface Copy {
   original: KindedColumn;
@@ -29,58 +40,80 @@ function sketch(values: Float64Array): Int32Array {
   return bits;
 }
 
-/** Rules out nearly every pair of columns at the first word, which keeps the search over all pairs cheap. */
-function mayBeCopies(a: Int32Array, b: Int32Array): boolean {
+function countBits(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+/**
+ * 1 if two columns move together in their sketches, -1 if oppositely, and otherwise 0. Nearly every pair is ruled
+ * out at the first word, which keeps the search over all pairs cheap.
+ */
+function direction(a: Int32Array, b: Int32Array): number {
   let together = 0;
   let opposed = 0;
-  let alone = 0;
+  let balance = 0;
   for (let word = 0; word < a.length; word += 3) {
     together |= (a[word] & b[word]) | (a[word + 1] & b[word + 1]);
     opposed |= (a[word] & b[word + 1]) | (a[word + 1] & b[word]);
-    if (together && opposed) return false;
-    alone |= ((a[word] | a[word + 1]) & b[word + 2]) | ((b[word] | b[word + 1]) & a[word + 2]);
+    if (together && opposed) return 0;
+    const movesA = a[word] | a[word + 1];
+    const movesB = b[word] | b[word + 1];
+    // Rounding stills a copy now and then; columns that are mostly zeros nearly always move alone.
+    balance += countBits(movesA & movesB) - countBits((movesA & b[word + 2]) | (movesB & a[word + 2]));
+    if (balance < -MAX_LONE_MOVES) return 0;
   }
-  return (together | opposed) !== 0 || alone === 0;
+  return balance < 0 ? 0 : opposed ? -1 : 1;
 }
 
-/** Whether no two rows are in one order by `x` and in the other by `y`. */
-function neverDisagree(x: Float64Array, y: Float64Array): boolean {
+/** Whether no two rows are in one order by `x` and in the other by `sign * y`. `order` sorts `x`. */
+function neverDisagree(x: Float64Array, order: Int32Array, y: Float64Array, sign: number): boolean {
   let highestBefore = Number.NEGATIVE_INFINITY;
   let highest = highestBefore;
-  return sortOrder(x).every((row, position, order) => {
-    if (x[row] !== x[order[position - 1]]) highestBefore = highest;
-    highest = Math.max(highest, y[row]);
-    return y[row] >= highestBefore;
-  });
+  for (let position = 0; position < order.length && !Number.isNaN(x[order[position]]); position++) {
+    if (position > 0 && x[order[position]] !== x[order[position - 1]]) highestBefore = highest;
+    const value = sign * y[order[position]];
+    if (value < highestBefore) return false;
+    if (value > highest) highest = value;
+  }
+  return true;
 }
 
-function isMonotoneCopy(original: Float64Array, copy: Float64Array): boolean {
+function ranksAgree(original: Float64Array, copy: Float64Array): boolean {
   const shared = rowsWhere(copy.length, (row) => !Number.isNaN(original[row] + copy[row]));
-  if (shared.length < Math.max(MIN_ROWS, MIN_SHARED * countPresent(copy))) return false;
   const [x, y] = [original, copy].map((values) => standardize(ranks(gather(values, shared))));
-  const correlation = x.reduce((sum, value, row) => sum + value * y[row], 0) / shared.length;
-  return (
-    Math.abs(correlation) >= MIN_RANK_CORRELATION && neverDisagree(x, correlation > 0 ? y : y.map((rank) => -rank))
-  );
+  return Math.abs(dot(x, y)) / shared.length >= MIN_RANK_CORRELATION;
+}
+
+function covers(original: Float64Array, copy: Candidate): boolean {
+  let spare = Math.min(copy.count - MIN_ROWS, (1 - MIN_SHARED) * copy.count);
+  const { values } = copy.column;
+  for (let row = 0; row < values.length && spare >= 0; row++) {
+    if (Number.isNaN(original[row]) && !Number.isNaN(values[row])) spare--;
+  }
+  return spare >= 0;
+}
+
+/** The checks run from the cheapest to the dearest. */
+function isCopy(original: Candidate, copy: Candidate): boolean {
+  const sign = direction(original.sketch, copy.sketch);
+  if (sign === 0) return false;
+  const [x, y] = [original.column.values, copy.column.values];
+  original.order ??= orderMissingLast(x);
+  return neverDisagree(x, original.order, y, sign) && covers(x, copy) && ranksAgree(x, y);
 }
 
 function continuousCopies(columns: KindedColumn[]): Copy[] {
-  const originals: KindedColumn[] = [];
-  const sketches: Int32Array[] = [];
+  const originals: Candidate[] = [];
   const copies: Copy[] = [];
   const fullestFirst = columns
-    .map((column) => ({ column, count: countPresent(column.values) }))
+    .map((column) => ({ column, count: countPresent(column.values), sketch: sketch(column.values), order: undefined }))
     .sort((a, b) => b.count - a.count);
-  for (const { column } of fullestFirst) {
-    const bits = sketch(column.values);
-    const original = originals.find(
-      (other, index) => mayBeCopies(sketches[index], bits) && isMonotoneCopy(other.values, column.values),
-    );
-    if (original) copies.push({ original, copy: column });
-    else {
-      originals.push(column);
-      sketches.push(bits);
-    }
+  for (const candidate of fullestFirst) {
+    const original = originals.find((other) => isCopy(other, candidate));
+    if (original) copies.push({ original: original.column, copy: candidate.column });
+    else originals.push(candidate);
   }
   return copies;
 }

@@ -25,9 +25,11 @@ export interface KindOverrides {
 
 /** Whether the values are consecutive whole numbers, in any order. */
 export function isCounter(values: Float64Array): boolean {
-  if (!values.every(Number.isInteger)) return false;
+  const seen = new Set<number>();
+  // Most columns fail within a few rows, on a fraction or a repeat.
+  if (!values.every((value) => Number.isInteger(value) && !seen.has(value) && seen.add(value))) return false;
   const sorted = values.toSorted();
-  return sorted.every((value, row) => value === sorted[0] + row);
+  return sorted[sorted.length - 1] - sorted[0] === sorted.length - 1;
 }
 
 function hasIdentifierName({ name, values }: Column): boolean {
@@ -44,9 +46,9 @@ export function isIndex(column: Column): boolean {
 
 /** The values with their rare levels merged into one; undefined if most rows would be merged. */
 function poolRareLevels(values: Float64Array): Float64Array | undefined {
+  if (countDistinct(values, FEW_LEVELS + 1) <= FEW_LEVELS) return values;
   const counts = new Map<number, number>();
   for (const value of present(values)) counts.set(value, (counts.get(value) ?? 0) + 1);
-  if (counts.size <= FEW_LEVELS) return values;
   // Levels of equal size share their fate, so that their names cannot matter.
   const sizes = [...counts.values()].sort((a, b) => b - a);
   const least = Math.max(MIN_LEVEL_ROWS, (sizes[MAX_LEVELS] ?? 0) + 1);

@@ -34,7 +34,8 @@ function countColours(colourings: Colouring[]): number {
 }
 
 function refineFully(colourings: Colouring[], rowClasses: Int32Array): void {
-  for (let before = -1, after = countColours(colourings); after > before; ) {
+  const levels = colourings.reduce((sum, { colours }) => sum + colours.length, 0);
+  for (let before = -1, after = countColours(colourings); after > before && after < levels; ) {
     refine(colourings, rowClasses);
     [before, after] = [after, countColours(colourings)];
   }

@@ -7,7 +7,7 @@ import { probeRows } from "./relation.js";
 /** Parts and their total tend to be neighbours by name. */
 const RUN_LENGTH = 32;
 /** Up to this many columns, each is compared with every other; beyond it, only those whose names suggest a total. */
-const MAX_SUSPECTS = 1000;
+const MAX_SUSPECTS = 500;
 const TOTAL_NAME = /total|sum/i;
 /** A total of up to about five parts correlates this much with each. */
 const MIN_CORRELATION = 0.3;
