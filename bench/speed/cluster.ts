@@ -1,7 +1,8 @@
 // How far a run can spread: its serial share, the cost of a trip through Redis, and the speed-up that those project.
 // `npm run bench:cluster`; add `-- --large` to time 5,000 variables x 500 rows on this machine instead.
 import { parseOptions } from "@causeflow/core";
-import { openClusterExecutor, parcelSize } from "@causeflow/pipeline/cluster/executor";
+import { openClusterExecutor } from "@causeflow/pipeline/cluster/executor";
+import { ParcelSizer } from "@causeflow/pipeline/cluster/sizer";
 import type { Job } from "@causeflow/pipeline/executors/executor";
 import { createJobRunner } from "@causeflow/pipeline/executors/runner";
 import { discover } from "@causeflow/pipeline/index";
@@ -29,7 +30,7 @@ interface Profile {
   /** Preparation, and the planning between batches. */
   serial: number;
   /** `encoding` is the time to write a batch's tasks, and read its results, as JSON. */
-  batches: { tasks: number[]; encoding: number }[];
+  batches: { kind: string; tasks: number[]; encoding: number }[];
   subsample: number;
 }
 
@@ -38,8 +39,6 @@ interface RedisCost {
   trip: number;
   /** The run's own CPU time for one parcel. */
   sending: number;
-  /** Wall time for each task, in full parcels. */
-  perTask: number;
 }
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
@@ -67,7 +66,7 @@ async function profile(shape: (typeof SHAPES)[number]): Promise<Profile> {
     for (const job of jobs) done.push(await timed(() => runJob(job)));
     const replies = JSON.stringify(done.map(([, result]) => result));
     const [encoding, results] = await timed(() => JSON.stringify(jobs) && JSON.parse(replies));
-    if (jobs.length > 0) batches.push({ tasks: done.map(([time]) => time), encoding });
+    if (jobs.length > 0) batches.push({ kind: jobs[0].kind, tasks: done.map(([time]) => time), encoding });
     inBatches += performance.now() - start;
     return results;
   };
@@ -91,13 +90,11 @@ async function measureRedis(): Promise<RedisCost> {
       for (let trip = 0; trip < TRIPS; trip++) await lastValueFrom(executor.run([EMPTY_TASK]));
     };
     await oneByOne();
-    const [trips] = await timed(oneByOne);
-    const size = parcelSize(Number.MAX_SAFE_INTEGER, 1);
     const before = process.cpuUsage();
-    const [bulk] = await timed(() => lastValueFrom(executor.run(new Array(size * TRIPS).fill(EMPTY_TASK))));
+    const [trips] = await timed(oneByOne);
     const { user, system } = process.cpuUsage(before);
     await executor.close();
-    return { trip: trips / TRIPS, sending: (user + system) / 1000 / TRIPS, perTask: bulk / (size * TRIPS) };
+    return { trip: trips / TRIPS, sending: (user + system) / 1000 / TRIPS };
   } finally {
     await cluster.stop();
   }
@@ -105,11 +102,13 @@ async function measureRedis(): Promise<RedisCost> {
 
 /** Replays a batch: the run sends parcels one after another, and each goes to the core that is free first. */
 function batchTime(
-  { tasks, encoding }: Profile["batches"][number],
+  { kind, tasks, encoding }: Profile["batches"][number],
+  sizer: ParcelSizer,
   cores: number,
   { trip, sending }: RedisCost,
 ): number {
-  const size = parcelSize(tasks.length, cores);
+  const size = sizer.sizeFor(kind, tasks.length, cores);
+  sizer.record(kind, tasks.length, sum(tasks));
   const free = new Array<number>(cores).fill(0);
   for (let start = 0; start < tasks.length; start += size) {
     const core = free.indexOf(Math.min(...free));
@@ -125,8 +124,11 @@ function projectedRow(
   cost: RedisCost,
 ): (string | number)[] {
   const alone = serial + sum(batches.map(({ tasks }) => sum(tasks))) + resamples * subsample;
-  const spread = (cores: number): number =>
-    serial + sum(batches.map((batch) => batchTime(batch, cores, cost))) + Math.ceil(resamples / cores) * subsample;
+  const spread = (cores: number): number => {
+    const sizer = new ParcelSizer();
+    const searching = sum(batches.map((batch) => batchTime(batch, sizer, cores, cost)));
+    return serial + searching + Math.ceil(resamples / cores) * subsample;
+  };
   return [
     resamples > 0 ? `${name}, ${resamples} resamples` : name,
     alone / 1000,
@@ -139,8 +141,8 @@ async function project(): Promise<void> {
   const cost = await measureRedis();
   printTable(
     "Redis on loopback, milliseconds",
-    ["A parcel's round trip", "The run's CPU time for a parcel", "A task in a full parcel"],
-    [[cost.trip, cost.sending, cost.perTask]],
+    ["Round trip of a parcel of one empty task", "Of which the run's own CPU time"],
+    [[cost.trip, cost.sending]],
     3,
   );
   const rows: (string | number)[][] = [];

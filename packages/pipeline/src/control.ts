@@ -24,6 +24,7 @@ export function observeRun(
   run: (control: Control) => Promise<CausalGraph>,
 ): Observable<DiscoveryEvent> {
   return new Observable((subscriber) => {
+    signal?.throwIfAborted();
     const halting = new AbortController();
     const haltOn = (trigger: Observable<unknown>, reason: () => unknown): void =>
       subscriber.add(trigger.subscribe(() => halting.abort(reason())));

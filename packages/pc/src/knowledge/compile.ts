@@ -61,7 +61,9 @@ function createResolver(names: readonly string[]): { resolve: Resolve; assertAll
       }),
     assertAllKnown() {
       if (unknown.size === 0) return;
-      throw new InputError(`The knowledge names ${[...unknown].join(", ")}, but no variable is called so.`);
+      throw new InputError(
+        `The knowledge names ${[...unknown].join(", ")}, but no such column is among those analysed.`,
+      );
     },
   };
 }

@@ -7,6 +7,7 @@ import type { Job } from "../executors/executor.js";
 import { fromFailure } from "../executors/failure.js";
 import { commit } from "./connection.js";
 import {
+  type Answer,
   assertWorkloadPresent,
   PREFIX,
   parcelField,
@@ -23,7 +24,7 @@ import {
 const MAX_TICKETS = 5;
 
 interface Outstanding {
-  subscriber: Subscriber<unknown[]>;
+  subscriber: Subscriber<Answer>;
   /** A parcel of long jobs lets the short ones of other runs go first. */
   long: boolean;
   tickets: number;
@@ -52,7 +53,7 @@ export class Courier {
     this.queue.on("error", () => {});
   }
 
-  send(jobs: readonly Job[], long: boolean): Observable<unknown[]> {
+  send(jobs: readonly Job[], long: boolean): Observable<Answer> {
     return new Observable((subscriber) => {
       const parcel = this.parcels++;
       const entry = { subscriber, long, tickets: 0, absences: 0 };
@@ -72,7 +73,7 @@ export class Courier {
       this.outstanding.delete(reply.parcel);
       this.redis.hdel(runKey(this.run), parcelField(reply.parcel)).catch(this.onFault);
       if ("failure" in reply) subscriber?.error(fromFailure(reply.failure));
-      else subscriber?.next(reply.results);
+      else subscriber?.next(reply);
       subscriber?.complete();
     }
   }

@@ -1,5 +1,6 @@
 import { InputError, type Notice } from "@causeflow/core";
 import {
+  EMPTY,
   exhaustMap,
   firstValueFrom,
   from,
@@ -16,12 +17,8 @@ import { whenAborted } from "../pause.js";
 import { createServer } from "./connection.js";
 import { Courier } from "./courier.js";
 import { HEARTBEAT_MS, writeWorkload } from "./protocol.js";
+import { PARCELS_PER_THREAD, ParcelSizer } from "./sizer.js";
 import { watchServer, watchWorkers } from "./watch.js";
-
-/** Parcels in flight for each thread: enough to even out their lengths, too few to keep another run waiting. */
-const PARCELS_PER_THREAD = 4;
-/** Spreads the cost of a trip through Redis, yet loses under a second's work with a worker. */
-const MAX_PARCEL_JOBS = 32;
 
 interface Surroundings {
   signal: AbortSignal;
@@ -71,27 +68,26 @@ export async function openClusterExecutor(
     await attempt(writeWorkload(redis, courier.run, workload));
     courier.receive(inbox).catch(fail);
     keepUp(interval(HEARTBEAT_MS).pipe(exhaustMap(() => courier.renew())));
-    return { threads, run: (jobs) => inParcels(jobs, threads, courier).pipe(takeUntil(ended)), close };
+    const sizer = new ParcelSizer();
+    return { threads, run: (jobs) => inParcels(jobs, threads, courier, sizer).pipe(takeUntil(ended)), close };
   } catch (error) {
     await close();
     throw error;
   }
 }
 
-/** How many of a batch's tasks travel together. */
-export function parcelSize(tasks: number, threads: number): number {
-  return Math.max(1, Math.min(Math.ceil(tasks / (PARCELS_PER_THREAD * threads)), MAX_PARCEL_JOBS));
-}
-
-function inParcels(jobs: readonly Job[], threads: number, courier: Courier): Observable<Finished> {
-  const long = jobs[0]?.kind === "subsample";
-  const inFlight = PARCELS_PER_THREAD * threads;
-  const size = long ? 1 : parcelSize(jobs.length, threads);
+function inParcels(jobs: readonly Job[], threads: number, courier: Courier, sizer: ParcelSizer): Observable<Finished> {
+  if (jobs.length === 0) return EMPTY;
+  const [{ kind }] = jobs;
+  // Subsamples all queue at once, so that a worker that joins late finds some.
+  const long = kind === "subsample";
+  const size = long ? 1 : sizer.sizeFor(kind, jobs.length, threads);
   const send = (start: number): Observable<Finished> =>
-    courier
-      .send(jobs.slice(start, start + size), long)
-      .pipe(mergeMap((results) => results.map((result, at) => ({ index: start + at, result }))));
+    courier.send(jobs.slice(start, start + size), long).pipe(
+      tap(({ results, milliseconds }) => sizer.record(kind, results.length, milliseconds)),
+      mergeMap(({ results }) => results.map((result, at) => ({ index: start + at, result }))),
+    );
   return range(0, Math.ceil(jobs.length / size)).pipe(
-    mergeMap((parcel) => send(parcel * size), long ? Infinity : inFlight),
+    mergeMap((parcel) => send(parcel * size), long ? Infinity : PARCELS_PER_THREAD * threads),
   );
 }

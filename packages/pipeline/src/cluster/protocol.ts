@@ -31,8 +31,11 @@ const parcelSchema = z.array(
   z.union([taskSchema, z.strictObject({ kind: z.literal("subsample"), index: z.int().min(0) })]),
 );
 
+const answerSchema = z.strictObject({ results: z.array(z.unknown()), milliseconds: z.number().min(0) });
+export type Answer = z.output<typeof answerSchema>;
+
 export const replySchema = z.union([
-  z.strictObject({ parcel: z.int(), results: z.array(z.unknown()) }),
+  answerSchema.extend({ parcel: z.int() }),
   z.strictObject({ parcel: z.int(), failure: z.strictObject({ message: z.string(), inputFault: z.boolean() }) }),
 ]);
 export type Reply = z.output<typeof replySchema>;

@@ -11,7 +11,17 @@ import { type Pool, startPool } from "../executors/pool.js";
 import { type WorkerOptions, workerOptions } from "../options.js";
 import { VERSION } from "../version.js";
 import { createServer } from "./connection.js";
-import { HEARTBEAT_MS, PREFIX, QUEUE, readParcel, readWorkload, runKey, ticketSchema, writeReply } from "./protocol.js";
+import {
+  type Answer,
+  HEARTBEAT_MS,
+  PREFIX,
+  QUEUE,
+  readParcel,
+  readWorkload,
+  runKey,
+  ticketSchema,
+  writeReply,
+} from "./protocol.js";
 import { enrol, resign } from "./roster.js";
 
 /** A dead worker's parcels go to another after about this long. Only threads compute, so locks are renewed on time. */
@@ -35,11 +45,14 @@ class RunPools {
     private readonly log: (message: string) => void,
   ) {}
 
-  async compute(run: string, jobs: readonly Job[]): Promise<unknown[]> {
+  async compute(run: string, jobs: readonly Job[]): Promise<Answer> {
     const pool = this.pools.get(run) ?? this.open(run);
     this.pools.set(run, pool);
-    const finished = await lastValueFrom((await pool).offer(shareBatch(jobs)).pipe(take(jobs.length), toArray()));
-    return finished.sort((a, b) => a.index - b.index).map(({ result }) => result);
+    const threads = await pool;
+    const start = performance.now();
+    const finished = await lastValueFrom(threads.offer(shareBatch(jobs)).pipe(take(jobs.length), toArray()));
+    const results = finished.sort((a, b) => a.index - b.index).map(({ result }) => result);
+    return { results, milliseconds: performance.now() - start };
   }
 
   /** Stops the threads, and frees the data, of the runs that have finished or expired. */
@@ -88,7 +101,7 @@ export async function joinCluster(options: WorkerOptions): Promise<ClusterWorker
     const { run, parcel } = ticket;
     try {
       const jobs = await readParcel(redis, ticket);
-      if (jobs && !leaving) await writeReply(redis, run, { parcel, results: await pools.compute(run, jobs) });
+      if (jobs && !leaving) await writeReply(redis, run, { parcel, ...(await pools.compute(run, jobs)) });
     } catch (error) {
       // Work cut short by leaving is no failure: the run sees its ticket gone, and sends it again.
       if (!leaving) await writeReply(redis, run, { parcel, failure: toFailure(error) });
