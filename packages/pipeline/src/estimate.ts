@@ -35,6 +35,8 @@ const COST = {
 const THREAD_START_SECONDS = 0.3;
 /** A run that looks shorter than this is left to the calling thread, until it has lasted this long. */
 const SOLO_SECONDS = 2 * THREAD_START_SECONDS;
+/** A longer run can have tasks that take seconds, so its calling thread stays free to hear a stop. */
+const LONG_RUN_SECONDS = 10;
 /** Threads that may join a run that looked short, in case it proves dense. */
 const MIN_THREADS_ON_CALL = 4;
 
@@ -102,5 +104,11 @@ export function estimateRun(shape: Shape, settings: Settings, machine: Machine):
     );
   }
   const looksShort = asked === undefined && cpuSeconds < SOLO_SECONDS;
-  return { cpuSeconds, bytes: bytesOn(fitting), workers: fitting, soloMs: looksShort ? 1000 * SOLO_SECONDS : 0 };
+  return {
+    cpuSeconds,
+    bytes: bytesOn(fitting),
+    workers: fitting,
+    callerComputes: fitting === 1 || cpuSeconds < LONG_RUN_SECONDS,
+    soloMs: looksShort ? 1000 * SOLO_SECONDS : 0,
+  };
 }

@@ -14,6 +14,15 @@ test("a small table starts alone, and a large one on every core", () => {
   expect(estimate(5000, 500)).toMatchObject({ workers: 64, soloMs: 0 });
 });
 
+test("the calling thread computes only in a short run, or when it is alone", () => {
+  const runs = [
+    estimate(20, 500, { workers: 2 }),
+    estimate(20, 2000, { workers: 2, test: "kci" }),
+    estimate(5000, 500, { workers: 1 }),
+  ];
+  expect(runs.map((run) => run.callerComputes)).toEqual([true, false, true]);
+});
+
 test("workers that are asked for start at once", () => {
   expect(estimate(5, 200, { workers: 3 })).toMatchObject({ workers: 3, soloMs: 0 });
 });

@@ -6,14 +6,19 @@ import type { Pool } from "./pool.js";
 import { createJobRunner } from "./runner.js";
 
 export interface Staffing {
-  /** Threads that compute, the calling one included. */
+  /** Threads that compute. */
   workers: number;
+  /** Whether the calling thread is one of them. It is if it is the only one. */
+  callerComputes: boolean;
   /** How long the calling thread works alone before it starts the others. */
   soloMs: number;
 }
 
-/** Runs jobs in the calling thread, joined by a pool of `workers - 1` more as soon as they are up. */
-export async function openLocalExecutor(workload: Workload, { workers, soloMs }: Staffing): Promise<Executor> {
+/** Runs jobs in the calling thread, in a pool, or in both: the pool joins in as soon as it is up. */
+export async function openLocalExecutor(
+  workload: Workload,
+  { workers, callerComputes, soloMs }: Staffing,
+): Promise<Executor> {
   const closing = new AbortController();
   const runJob = createJobRunner(workload, createPause(closing.signal));
   const runHere = (jobs: Iterable<[number, Job]>): Observable<Finished> =>
@@ -34,7 +39,7 @@ export async function openLocalExecutor(workload: Workload, { workers, soloMs }:
   let pool: Pool | undefined;
   const hire = (): void => {
     try {
-      pool = startPool(workload, workers - 1);
+      pool = startPool(workload, callerComputes ? workers - 1 : workers);
       started.next(pool);
       started.complete();
     } catch (error) {
@@ -46,7 +51,8 @@ export async function openLocalExecutor(workload: Workload, { workers, soloMs }:
     run: (jobs) =>
       defer(() => {
         const batch = shareBatch(jobs);
-        return merge(started.pipe(mergeMap((threads) => threads.offer(batch))), runHere(claimJobs(batch))).pipe(
+        const pooled = started.pipe(mergeMap((threads) => threads.offer(batch)));
+        return (callerComputes ? merge(pooled, runHere(claimJobs(batch))) : pooled).pipe(
           take(jobs.length),
           finalize(() => withdrawBatch(batch)),
         );
