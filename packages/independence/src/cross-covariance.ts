@@ -17,11 +17,17 @@ interface Entry {
   weight: number;
 }
 
+export interface Layout {
+  parts: Entry[][];
+  /** The number of y's features. */
+  width: number;
+}
+
 /**
  * The cross-covariance in two parts: the monotone trend (or the differences between levels), and all the rest. Each is
  * tested alone, so that the commonest kind of dependence is not diluted by the many rarer ones.
  */
-export function partsOf(x: Side, y: Side): Entry[][] {
+export function layoutOf(x: Side, y: Side): Layout {
   const weightOf = (side: Side, index: number): number => (side.categorical ? 1 : FEATURE_WEIGHTS[index]);
   const trend: Entry[] = [];
   const rest: Entry[] = [];
@@ -31,43 +37,63 @@ export function partsOf(x: Side, y: Side): Entry[][] {
       (leading ? trend : rest).push({ at: i * y.features + j, weight: weightOf(x, i) * weightOf(y, j) });
     }
   }
-  return rest.length > 0 ? [trend, rest] : [trend];
+  return { parts: rest.length > 0 ? [trend, rest] : [trend], width: y.features };
+}
+
+/** The largest multiple correlation of one feature with the other side's, less what chance gives. */
+function strengthOf(correlations: ArrayLike<number>, width: number, rows: number): number {
+  const height = correlations.length / width;
+  let largest = correlations[0] ** 2;
+  for (let line = 0; line < height + width; line++) {
+    const [first, step, count] = line < height ? [line * width, 1, width] : [line - height, width, height];
+    let explained = -count / rows;
+    for (let k = 0; k < count; k++) explained += correlations[first + k * step] ** 2;
+    largest = Math.max(largest, explained);
+  }
+  return Math.sqrt(Math.min(1, largest));
+}
+
+function weightedEnergy(correlations: ArrayLike<number>, part: Entry[]): number {
+  let sum = 0;
+  for (const { at, weight } of part) sum += (weight * correlations[at]) ** 2;
+  return sum;
+}
+
+export function pValueOf(correlations: ArrayLike<number>, { parts }: Layout, traces: Traces[]): number {
+  const trend = squaredNormTail(weightedEnergy(correlations, parts[0]), traces[0]);
+  if (parts.length === 1) return trend;
+  return combinePValues(trend, squaredNormTail(weightedEnergy(correlations, parts[1]), traces[1]));
 }
 
 /** Tests a cross-covariance of orthonormal features, given each part's null traces. */
-export function judge(correlations: ArrayLike<number>, parts: Entry[][], traces: Traces[], rows: number): TestResult {
-  let statistic = 0;
-  let energy = 0;
-  const pValues = parts.map((part, index) => {
-    let sum = 0;
-    for (const { at, weight } of part) {
-      sum += (weight * correlations[at]) ** 2;
-      energy += correlations[at] ** 2 - 1 / rows;
-    }
-    statistic += rows * sum;
-    return squaredNormTail(sum, traces[index]);
-  });
-  const pValue = parts.length > 1 ? combinePValues(pValues[0], pValues[1]) : pValues[0];
-  return { statistic, pValue, strength: Math.sqrt(Math.min(1, Math.max(energy, correlations[0] ** 2))), rows };
+export function judge(correlations: ArrayLike<number>, layout: Layout, traces: Traces[], rows: number): TestResult {
+  return {
+    statistic: rows * layout.parts.reduce((sum, part) => sum + weightedEnergy(correlations, part), 0),
+    pValue: pValueOf(correlations, layout, traces),
+    strength: strengthOf(correlations, layout.width, rows),
+    rows,
+  };
 }
 
 /** The null of unconditional independence, under which the entries are uncorrelated with variance 1 / (rows - 1). */
-export function exchangeableTraces(part: Entry[], rows: number): Traces {
-  const traces: Traces = [0, 0, 0];
-  for (const { weight } of part) {
-    const variance = (weight * weight) / (rows - 1);
-    traces[0] += variance;
-    traces[1] += variance ** 2;
-    traces[2] += variance ** 3;
-  }
-  return traces;
+export function exchangeableTraces({ parts }: Layout, rows: number): Traces[] {
+  return parts.map((part) => {
+    const traces: Traces = [0, 0, 0];
+    for (const { weight } of part) {
+      const variance = (weight * weight) / (rows - 1);
+      traces[0] += variance;
+      traces[1] += variance * variance;
+      traces[2] += variance * variance * variance;
+    }
+    return traces;
+  });
 }
 
 /**
  * Tests orthonormal residual features. The null comes from the covariance of their row-wise products, so it holds when
  * the noise's scale varies with the given variables. `inflation` undoes each row's shrinkage by its leverage.
  */
-export function testResiduals(x: Panel, y: Panel, parts: Entry[][], inflation: Panel): TestResult {
+export function testResiduals(x: Panel, y: Panel, layout: Layout, inflation: Panel): TestResult {
   const correlations = crossProduct(x, y);
   const size = correlations.length;
   const inflated = Panel.allocate(y.rows, y.columns);
@@ -77,7 +103,7 @@ export function testResiduals(x: Panel, y: Panel, parts: Entry[][], inflation: P
     multiplyRows(products.slice(i * y.columns, (i + 1) * y.columns), inflated, x.slice(i, i + 1));
   }
   const moments = gram(products);
-  const traces = parts.map((part) => {
+  const traces = layout.parts.map((part) => {
     const covariance: number[] = [];
     for (const a of part) {
       for (const b of part) {
@@ -87,5 +113,5 @@ export function testResiduals(x: Panel, y: Panel, parts: Entry[][], inflation: P
     }
     return tracesOf(covariance, part.length);
   });
-  return judge(correlations, parts, traces, x.rows);
+  return judge(correlations, layout, traces, x.rows);
 }

@@ -10,7 +10,7 @@ import {
   withPanels,
 } from "@causeflow/numerics";
 import { conditioningBasis, indexFeatures } from "./conditioning-basis.js";
-import { exchangeableTraces, judge, partsOf, testResiduals } from "./cross-covariance.js";
+import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-covariance.js";
 import type { FeatureStore } from "./features.js";
 import type { Conditioner, RowSet } from "./types.js";
 
@@ -80,15 +80,14 @@ export function kernelTest(store: FeatureStore): Conditioner {
         const [left, right] = sides.map((side) => residualsOf(side, panel, fullRank));
         if (left.columns === 0 || right.columns === 0) return null;
 
-        const parts = partsOf(
+        const layout = layoutOf(
           { categorical: store.of(x).categorical, features: left.columns },
           { categorical: store.of(y).categorical, features: right.columns },
         );
         if (given.length === 0 && !(store.of(x).spiky && store.of(y).spiky)) {
-          const traces = parts.map((part) => exchangeableTraces(part, rows.count));
-          return judge(crossProduct(left, right), parts, traces, rows.count);
+          return judge(crossProduct(left, right), layout, exchangeableTraces(layout, rows.count), rows.count);
         }
-        return testResiduals(left, right, parts, inflationOf(leverage, panel.slice(rank, fullRank)));
+        return testResiduals(left, right, layout, inflationOf(leverage, panel.slice(rank, fullRank)));
       });
   };
 }

@@ -1,7 +1,7 @@
 import { MIN_ROWS } from "@causeflow/core";
 import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
-import { exchangeableTraces, judge, partsOf } from "./cross-covariance.js";
-import type { FeatureStore } from "./features.js";
+import { exchangeableTraces, judge, type Layout, layoutOf, pValueOf } from "./cross-covariance.js";
+import type { FeatureStore, Features } from "./features.js";
 import { kernelTest } from "./kernel-test.js";
 import { testPairs } from "./shared-tests.js";
 import type { Pair, TestResult } from "./types.js";
@@ -27,24 +27,21 @@ export function featureTile(store: FeatureStore, variables: readonly number[]): 
   return { panel: columns.length > 0 ? Panel.of(columns) : Panel.allocate(store.dataset.rows, 0), starts };
 }
 
-/** Judges a block of a tile's products as if neither variable had gaps or spikes; the plan of each shape is shared. */
-function blockJudge(store: FeatureStore): (x: number, y: number, block: number[], rows: number) => TestResult {
-  const plans = new Map<number, ReturnType<typeof partsOf>>();
-  return (x, y, block, rows) => {
-    const [left, right] = [store.of(x), store.of(y)];
-    const sides = [left, right].map(({ categorical, columns }) => ({ categorical, features: columns.length }));
-    const shape = sides.reduce((key, side) => key * 64 + 2 * side.features + Number(side.categorical), 0);
-    const parts = plans.get(shape) ?? partsOf(sides[0], sides[1]);
-    plans.set(shape, parts);
-    const toCorrelation = Math.sqrt(left.observed * right.observed) / rows;
-    for (let at = 0; at < block.length; at++) block[at] *= toCorrelation;
-    return judge(
-      block,
-      parts,
-      parts.map((part) => exchangeableTraces(part, rows)),
-      rows,
-    );
-  };
+/** The layout of one shape of pair, and scratch space for its products. */
+interface Plan {
+  layout: Layout;
+  block: Float64Array;
+}
+
+function planFor(plans: Map<number, Plan>, x: Features, y: Features): Plan {
+  const shape = 64 * (2 * x.columns.length + Number(x.categorical)) + 2 * y.columns.length + Number(y.categorical);
+  let plan = plans.get(shape);
+  if (!plan) {
+    const [left, right] = [x, y].map(({ categorical, columns }) => ({ categorical, features: columns.length }));
+    plan = { layout: layoutOf(left, right), block: new Float64Array(left.features * right.features) };
+    plans.set(shape, plan);
+  }
+  return plan;
 }
 
 /**
@@ -59,29 +56,35 @@ export function screenPairs(
 ): ScreenedPair[] {
   const found: ScreenedPair[] = [];
   const retest: Pair[] = [];
-  const judgeBlock = blockJudge(store);
+  const plans = new Map<number, Plan>();
+  const ofYs = ys.map((y) => store.of(y));
   withPanels(() => {
     const [left, right] = [featureTile(store, xs), featureTile(store, ys)];
     const products = crossProduct(left.panel, right.panel);
     for (const [i, x] of xs.entries()) {
-      for (const [j, y] of ys.entries()) {
-        if (x >= y) continue;
-        const block: number[] = [];
-        for (let a = left.starts[i]; a < left.starts[i + 1]; a++) {
-          for (let b = right.starts[j]; b < right.starts[j + 1]; b++) block.push(products[a * right.panel.columns + b]);
+      const first = store.of(x);
+      for (let j = 0; j < ys.length; j++) {
+        const [y, second] = [ys[j], ofYs[j]];
+        if (x >= y || first.columns.length === 0 || second.columns.length === 0) continue;
+        const complete = first.observed === store.dataset.rows && second.observed === store.dataset.rows;
+        const rows = complete ? first.observed : store.completeRows.of([x, y]).count;
+        if (rows < MIN_ROWS) continue;
+        const { layout, block } = planFor(plans, first, second);
+        const toCorrelation = Math.sqrt(first.observed * second.observed) / rows;
+        for (let at = 0; at < block.length; at++) {
+          const row = left.starts[i] + Math.floor(at / layout.width);
+          block[at] = toCorrelation * products[row * right.panel.columns + right.starts[j] + (at % layout.width)];
         }
-        const rows = store.completeRows.of([x, y]).count;
-        if (block.length === 0 || rows < MIN_ROWS) continue;
-        const result = judgeBlock(x, y, block, rows);
-        const [first, second] = [store.of(x), store.of(y)];
-        if (rows === store.dataset.rows && !(first.spiky && second.spiky)) {
-          if (result.pValue <= level) found.push({ x, y, ...result });
-        } else if (
-          result.pValue <= RETEST_WITHIN * level ||
-          rows < MIN_OVERLAP * Math.max(first.observed, second.observed)
-        ) {
-          retest.push([x, y]);
-        }
+        const exact = complete && !(first.spiky && second.spiky);
+        const bar = exact
+          ? level
+          : rows < MIN_OVERLAP * Math.max(first.observed, second.observed)
+            ? 1
+            : RETEST_WITHIN * level;
+        const traces = exchangeableTraces(layout, rows);
+        if (pValueOf(block, layout, traces) > bar) continue;
+        if (exact) found.push({ x, y, ...judge(block, layout, traces, rows) });
+        else retest.push([x, y]);
       }
     }
   });

@@ -1,5 +1,6 @@
 import { ascending, type Pdag, type Propagator, reachable } from "@causeflow/pc";
-import { confidenceFrom, type DirectionQuestion, type EdgeScorer } from "./edge-scorer.js";
+import { confidenceFrom } from "./confidence.js";
+import type { DirectionQuestion, EdgeScorer } from "./edge-scorer.js";
 
 /** Below these log odds a test has said nothing, and its arrow is only a tie-break. */
 const NO_EVIDENCE = 0.5;

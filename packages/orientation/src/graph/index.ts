@@ -1,3 +1,4 @@
+export { logOddsOf } from "./confidence.js";
 export * from "./direct-edges.js";
 export * from "./edge-scorer.js";
 export * from "./evidence.js";

@@ -6,7 +6,9 @@ import type { FitQuestion } from "./model/fit-family.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats: a smaller gain is no reason to overrule the tests. */
-const LEAST_GAIN = T("LG", 1);
+export const LEAST_GAIN = T("LG", 1);
+/** Moves to equivalent graphs gain the same but for rounding, which must not choose between them. */
+const TIED_GAIN = 0.05;
 /** Fits on different rows need not agree on one best order, so the climb is also bounded. */
 const MAX_SWEEPS = 30;
 
@@ -40,7 +42,7 @@ export class OrderSearch {
       const promising = [...open]
         .map((variable, index) => ({ variable, gain: this.best(proposals[index])?.gain ?? 0 }))
         .filter(({ gain }) => gain > 0)
-        .sort((a, b) => b.gain - a.gain);
+        .sort((a, b) => Math.round(b.gain) - Math.round(a.gain));
       const moved = new Set<number>();
       for (const { variable } of promising) {
         // An earlier move of this sweep may have made this one stale; then it waits for fresh fits.
@@ -111,7 +113,7 @@ export class OrderSearch {
       questions.every((question) => this.fits.has(question)),
     )) {
       const gain = this.fits.gainOf(proposal.questions);
-      if (gain > (best?.gain ?? LEAST_GAIN)) best = { ...proposal, gain };
+      if (gain > (best ? best.gain + TIED_GAIN : LEAST_GAIN)) best = { ...proposal, gain };
     }
     return best;
   }

@@ -2,7 +2,8 @@ import { type FeatureStore, indicatorColumns, pickRows, rowsNeeded } from "@caus
 import { variance } from "@causeflow/numerics";
 import type { DirectionSettings } from "../options.js";
 import { compareDirections } from "../pair/compare.js";
-import { type DirectionQuestion, logOddsOf } from "./edge-scorer.js";
+import { logOddsOf } from "./confidence.js";
+import type { DirectionQuestion } from "./edge-scorer.js";
 
 const MAX_INDICATORS = 8;
 

@@ -16,7 +16,7 @@ import {
 } from "@causeflow/pc";
 import { CausalOrder } from "./causal-order.js";
 import type { Fits } from "./fits.js";
-import { OrderSearch } from "./order-search.js";
+import { LEAST_GAIN, OrderSearch } from "./order-search.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 const MAX_ROUNDS = T("MR", 8);
@@ -126,7 +126,7 @@ async function beats(rival: OrderSearch, holder: OrderSearch, fits: Fits): Promi
     .flatMap((child) => [holder, rival].map((search) => [child, search.parents[child]] as const));
   const questions = fits.onSharedRows(families);
   await fits.load(questions);
-  return fits.gainOf(questions) > 0;
+  return fits.gainOf(questions) > LEAST_GAIN;
 }
 
 /**

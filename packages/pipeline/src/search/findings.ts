@@ -3,6 +3,9 @@ import { type Dataset, DECIDED_CONFIDENCE, type Separation } from "@causeflow/co
 import { type Direction, type Link, type Pdag, pairKey, type Skeleton } from "@causeflow/pc";
 import type { FoundEdge } from "./types.js";
 
+/** A hidden common cause breaks what every direction test assumes, so their evidence counts for this share. */
+const CONFOUNDED_TRUST = 0.5;
+
 /** Tasks compute in single precision, so further digits would be noise. */
 function rounded(value: number): number {
   return Number(value.toPrecision(4));
@@ -25,8 +28,21 @@ function toEdge({ variables }: Dataset, link: Link, direction?: Direction): Foun
   };
 }
 
-export function edgesOf(dataset: Dataset, skeleton: Skeleton, graph?: Pdag): FoundEdge[] {
-  return [...skeleton.links].map(([key, link]) => toEdge(dataset, link, graph?.directions.get(key)));
+export function edgesOf(
+  dataset: Dataset,
+  skeleton: Skeleton,
+  graph: Pdag | undefined,
+  confounded: ReadonlySet<number>,
+): FoundEdge[] {
+  return [...skeleton.links].map(([key, link]) => {
+    const direction = graph?.directions.get(key);
+    const doubted = direction && direction.basis !== "knowledge" && confounded.has(link.x) && confounded.has(link.y);
+    return toEdge(
+      dataset,
+      link,
+      doubted ? { ...direction, confidence: 0.5 + CONFOUNDED_TRUST * (direction.confidence - 0.5) } : direction,
+    );
+  });
 }
 
 /** `refined` holds the `pairKey` of each pair that refinement parted. */

@@ -25,8 +25,9 @@ import {
   type Tester,
 } from "@causeflow/pc";
 import { edgesOf, separationsOf } from "./findings.js";
+import { confoundedGroup } from "./hidden-factor.js";
 import { limitsOf } from "./limits.js";
-import { cycleNotice, hiddenFactorNotices, rowNotices } from "./notices.js";
+import { cycleNotice, hiddenCauseNotice, rowNotices } from "./notices.js";
 import { chosenScorer } from "./scorers.js";
 import { createTester } from "./testers.js";
 import type { Findings, Search, SearchContext, SearchRequest } from "./types.js";
@@ -40,6 +41,7 @@ class StagedSearch implements Search {
   private readonly skeleton: Skeleton;
   private readonly partedByRefinement = new Set<number>();
   private readonly notices: Notice[] = [];
+  private confounded: number[] = [];
   private graph?: Pdag;
 
   constructor(
@@ -90,7 +92,8 @@ class StagedSearch implements Search {
     } else {
       const onSeparated = (separation: SeparatedPair): void => this.announceRemoval(separation);
       await searchAdjacencies(skeleton, { tester, knowledge: request.knowledge, limits: bounds, onSeparated });
-      this.notices.push(...hiddenFactorNotices(request.dataset, skeleton));
+      this.confounded = confoundedGroup(request.dataset, skeleton);
+      if (this.confounded.length > 0) this.notices.push(hiddenCauseNotice(request.dataset, this.confounded));
     }
     await measureUntested(skeleton, tester);
     this.notices.push(...rowNotices(request.dataset, !request.stopAfter));
@@ -127,13 +130,7 @@ class StagedSearch implements Search {
       this.announceArrow(direction);
     });
     applyKnowledge(this.graph, skeleton, request.knowledge);
-    const propagator = await justifyArrows(
-      this.graph,
-      skeleton,
-      refined.arrows,
-      fits,
-      scorer ? undefined : splineScorer(fits),
-    );
+    const propagator = await justifyArrows(this.graph, skeleton, refined.arrows, fits, !scorer);
     if (scorer) await directEdges(propagator, scorer);
   }
 
@@ -141,7 +138,7 @@ class StagedSearch implements Search {
     const { dataset } = this.request;
     return {
       kind,
-      edges: edgesOf(dataset, this.skeleton, this.graph),
+      edges: edgesOf(dataset, this.skeleton, this.graph, new Set(this.confounded)),
       separations: separationsOf(dataset, this.skeleton, this.partedByRefinement),
       notices: [...this.notices],
     };

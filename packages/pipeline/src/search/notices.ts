@@ -2,12 +2,8 @@
 import { type Dataset, MIN_ROWS, type Notice } from "@causeflow/core";
 import { CompleteRows } from "@causeflow/independence";
 import { MAX_FIT_ROWS } from "@causeflow/orientation/graph/model/columns";
-import type { Arrow, Skeleton } from "@causeflow/pc";
+import type { Arrow } from "@causeflow/pc";
 
-/** A table this wide can show a common factor... */
-const FACTOR_MIN_VARIABLES = 6;
-/** ...by this share of a group's pairs being dependent, with most of their links surviving in triangles. */
-const FACTOR_DEPENDENT_SHARE = 0.8;
 const NAMES_SHOWN = 5;
 
 function listed(names: string[]): string {
@@ -48,26 +44,11 @@ export function rowNotices(dataset: Dataset, fitted: boolean): Notice[] {
   return notices;
 }
 
-/**
- * A hidden cause of many variables leaves nearly all of them dependent, and no observed set explains that away for
- * long: parted pairs need large sets, or stay linked.
- */
-export function hiddenFactorNotices({ variables }: Dataset, skeleton: Skeleton): Notice[] {
-  const unexplained = skeleton.neighbours.map((neighbours) => neighbours.size);
-  for (const { x, y, given } of skeleton.separations.values()) {
-    if (given.length < 2) continue;
-    unexplained[x]++;
-    unexplained[y]++;
-  }
-  const ranked = [...unexplained.keys()].sort((a, b) => unexplained[b] - unexplained[a]);
-  const size = ranked.findLastIndex((variable, rank) => unexplained[variable] >= FACTOR_DEPENDENT_SHARE * rank) + 1;
-  if (size < FACTOR_MIN_VARIABLES) return [];
-  const columns = ranked
-    .slice(0, size)
-    .sort((a, b) => a - b)
-    .map((variable) => variables[variable].name);
+export function hiddenCauseNotice({ variables }: Dataset, group: readonly number[]): Notice {
+  const columns = group.map((variable) => variables[variable].name);
   const message =
-    `A hidden common cause, such as a market or batch effect, is likely behind ${listed(columns)}: nearly all their ` +
-    "pairs are dependent, and no one column explains it. Links among them may not be causal. Add the factor as a column if you can.";
-  return [{ code: "hidden-common-cause", message, columns }];
+    `A hidden common cause, such as a market or batch effect, is likely behind ${listed(columns)}: they move together, ` +
+    "and no one column explains it. Links among them may not be causal, so their directions are undecided. " +
+    "Add the common cause as a column if you can.";
+  return { code: "hidden-common-cause", message, columns };
 }

@@ -1,6 +1,6 @@
 // Which direction test a search uses.
 import { InputError } from "@causeflow/core";
-import { type EdgeScorer, logOddsOf } from "@causeflow/orientation/graph/edge-scorer";
+import { type EdgeScorer, logOddsOf } from "@causeflow/orientation/graph/index";
 import { directionOptions } from "@causeflow/orientation/options";
 import type { CustomScorer, SearchContext, SearchRequest } from "./types.js";
 

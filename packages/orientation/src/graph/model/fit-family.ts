@@ -41,5 +41,5 @@ export function fitFamily(columns: ModelColumns, question: FitQuestion): FitAnsw
     .filter(({ gain, misfit }) => Number.isFinite(gain + misfit))
     .sort((a, b) => b.gain - a.gain);
   const best = fits[0] ?? { gain: 0, parents: [], misfit: 0, straight: true };
-  return { ...best, rows: rows.count, coarse };
+  return { ...best, ...(best.gain < 0 && !keepParents && { gain: 0, parents: [] }), rows: rows.count, coarse };
 }

@@ -13,7 +13,7 @@ const MAX_PASSES = 10;
 const CLIMB_BUDGET = T("CB", 200);
 const MAX_CLIMBS = 10;
 /** In nats; anything less is rounding. */
-const LEAST_GAIN = 1e-6;
+const LEAST_GAIN = 0.01;
 const RIDGE = 1e-6;
 
 type Score = (child: number, parents: readonly number[]) => number;

@@ -13,8 +13,6 @@ const OUTLYING = T("OUT", 4);
 /** A scale that varies this much changes the weights enough to need more than one pass. */
 const STRONG_LOG_SCALE_VARIANCE = 0.3;
 const MAX_PASSES = 3;
-/** Dependence that the model leaves counts against it as in a likelihood ratio: half its chi-square. */
-const MISFIT_WEIGHT = T("MW", 0.5);
 /** Added to absolute residuals, as a share of their mean, so that a near-zero one cannot dominate in logarithms. */
 const LOG_OFFSET = 0.2;
 /** The least residual, in the child's standard deviations, that single precision can resolve. */
@@ -65,11 +63,11 @@ class LocationScaleFit {
     const parents = family.parents.filter((parent) => location.inputs.has(parent) || scale.inputs.has(parent));
     const misfit = misfitOf(noise, family);
     const straight = location.straight && scale.straight;
-    if (parents.length === 0) return { gain: -MISFIT_WEIGHT * misfit, parents, misfit, straight };
+    if (parents.length === 0) return { gain: 0, parents, misfit, straight };
     const shrinkage = Math.log(variance(response.column(0)) / variance(noise.column(0))) / 2 - mean(logScale.column(0));
     const cost = location.cost + scale.cost + (family.keepParents ? 0 : family.parentCost * parents.length);
     return {
-      gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost - MISFIT_WEIGHT * misfit,
+      gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost,
       parents,
       misfit,
       straight,

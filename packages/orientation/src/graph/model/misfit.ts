@@ -9,11 +9,12 @@ import {
 } from "@causeflow/numerics";
 import type { Family } from "./designs.js";
 
-const NOISE_FEATURES = 5;
+/** Location, spread and skew. Finer features would mostly see a sharp-edged noise blurred by a good fit. */
+const NOISE_FEATURES = 3;
 /** Dependence counts only beyond this many standard errors. */
 const SIGNIFICANCE = 2;
 /** In standard deviations of the noise. */
-const NOISE_BANDWIDTH = 1;
+const NOISE_BANDWIDTH = 2;
 
 /**
  * How much the noise still depends on the parents: a low-rank normalized HSIC times the rows, less what chance could give.
@@ -25,7 +26,8 @@ export function misfitOf(noise: Panel, { columns, parents, rows }: Family): numb
     copyScaled(standardized, noise, Math.sqrt(noise.rows / (gram(noise)[0] || 1)));
     const panel = Panel.allocate(noise.rows, 1 + NOISE_FEATURES);
     panel.column(0).fill(1);
-    gaussianEigenfunctions(panel.slice(1), standardized, NOISE_BANDWIDTH);
+    copyScaled(panel.slice(1, 2), standardized);
+    gaussianEigenfunctions(panel.slice(2), standardized, NOISE_BANDWIDTH);
     const features = panel.slice(1, orthonormalize(panel).length);
     let misfit = 0;
     let degrees = 0;
