@@ -74,6 +74,35 @@ describe("dated rows", () => {
     expect(() => prepare({ date: twice, ticker: times(300, (row) => "PQ"[row % 2]), close, t })).toThrow(/ticker/);
   });
 
+  it("joins a column of times to the dates", () => {
+    const bars = {
+      day: times(300, (row) => day(Math.floor(row / 10))),
+      at: times(300, (row) => `${8 + (row % 10)}:30`),
+      a,
+      b,
+    };
+    expect(
+      prepare(
+        reordered(
+          bars,
+          times(300, (row) => 299 - row),
+        ),
+      ).dataset,
+    ).toEqual(prepare({ date, a, b }).dataset);
+  });
+
+  it("on scattered dates, converts prices but not ages", () => {
+    let offset = 0;
+    const days = t.map((value) => {
+      offset += 1 + Math.round(60 * value ** 2);
+      return offset;
+    });
+    const age = days.map((born) => 90 - Math.floor(born / 365));
+    const patients = { born: days.map(day), age, pressure: age.map((years, row) => 100 + years + 3 * r[row]) };
+    expect(inSourceOrder(prepare(patients), "pressure")).toEqual(patients.pressure);
+    expect(noticed(prepare({ traded: days.map(day), a, b }), "returns")).toEqual(["a", "b"]);
+  });
+
   it("counts a row that was saved twice once", () => {
     const doubled = reordered({ date, a, b }, [...times(300, (row) => row), 17]);
     expect(prepare(doubled).dataset).toEqual(prepare({ date, a, b }).dataset);

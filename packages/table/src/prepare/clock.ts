@@ -1,5 +1,6 @@
 // Finds the column that puts the rows in time order.
-import { sortOrder } from "@causeflow/numerics";
+import { quantile, sortOrder } from "@causeflow/numerics";
+import { parseDate } from "../cells/dates.js";
 import type { Column } from "../table.js";
 import { allDistinct, allPresent, countDistinct, countPresent, gather, orderMissingLast } from "../vectors.js";
 import { type Frame, filterRows, takeRows } from "./frame.js";
@@ -7,6 +8,8 @@ import { isCounter } from "./kinds.js";
 
 /** A column with more gaps than this dates some events, not the rows. */
 const MIN_DATED_SHARE = 0.9;
+/** Months differ in length by a tenth, and their last trading days by a little more. */
+const GAP_TOLERANCE = 0.2;
 
 const YEAR_NAME = /^(year|yr|date|jahr|année|año)$/i;
 const STEP_NAME = /^(t|time|timestamp|date|day|week|month|quarter|period|step)$/i;
@@ -25,6 +28,24 @@ export function chooseClock(candidates: readonly Column[]): Column | undefined {
     .map((column) => ({ column, times: countDistinct(column.values) }))
     .filter(({ times }) => times > 1)
     .sort((a, b) => b.times - a.times)[0]?.column;
+}
+
+/** Where a column of times of day tells apart the rows that share a date: the two as one clock, named as the times. */
+export function withTimeOfDay(clock: Column, columns: readonly Column[]): Column | undefined {
+  const hours = columns.find(({ levels }) => levels?.length && levels.every((level) => /^\d\d?:\d\d/.test(level)));
+  if (!hours?.levels || clock.type !== "date") return undefined;
+  const offsets = hours.levels.map((level) => parseDate(`1970-01-01 ${level}`, "ymd"));
+  const values = clock.values.map((day, row) => day + offsets[hours.values[row]]);
+  const isBetter = !allDistinct(clock.values) && countDistinct(values) === countPresent(clock.values);
+  return isBetter ? { name: hours.name, type: "date", values } : undefined;
+}
+
+/** Whether a sorted frame's rows come at steady intervals, as a series' do and birthdays do not. */
+export function isSteady({ sourceRows }: Frame, clock: Column): boolean {
+  const times = gather(clock.values, sourceRows);
+  const gaps = times.subarray(1).map((time, row) => time - times[row]);
+  const usual = quantile(gaps.sort(), 0.5);
+  return 2 * gaps.filter((gap) => Math.abs(gap - usual) <= GAP_TOLERANCE * usual).length > gaps.length;
 }
 
 /** Oldest first, with undated rows last. */

@@ -4,7 +4,7 @@ import type { PrepareSettings } from "../options.js";
 import { type Column, namesOf } from "../table.js";
 import { sequence } from "../vectors.js";
 import { counted, listed, noticeAbout, quoted } from "../wording.js";
-import { repeatedTime, sortByTime, unstack, withoutRepeatedRows } from "./clock.js";
+import { isSteady, repeatedTime, sortByTime, unstack, withoutRepeatedRows } from "./clock.js";
 import { continuousColumns, type Frame, filterRows } from "./frame.js";
 import { toChanges } from "./returns.js";
 import { classifySeries, undatedWalks } from "./wandering.js";
@@ -21,12 +21,13 @@ function needsTimeOrder({ transform, lags }: Settings): boolean {
   return lags > 0 || transform === "returns" || transform === "auto-returns" || transform === "differences";
 }
 
-function levelsToChanges(frame: Frame, { transform }: Settings, notices: Notice[]): Frame {
+function levelsToChanges(frame: Frame, { transform }: Settings, notices: Notice[], steady = true): Frame {
   const columns = continuousColumns(frame);
   if (transform === "returns" || transform === "differences") {
     return toChanges(frame, columns, transform === "returns", notices);
   }
-  const { wandering, persistent } = classifySeries(columns);
+  // Scattered dates may be birthdays, which sort the ages without making them a walk.
+  const { wandering, persistent } = classifySeries(steady ? columns : undatedWalks(columns, 1));
   const takesReturns = transform === "auto" || transform === "auto-returns";
   const changed = takesReturns || transform === "log" ? wandering : [];
   const kept = changed === wandering ? persistent : [...wandering, ...persistent];
@@ -71,7 +72,7 @@ export function toSeries(frame: Frame, clock: Column | undefined, settings: Sett
   const repeated = repeatedTime(single, clock);
   if (repeated !== undefined) return withRepeatedDates(sorted, clock, repeated, settings);
   const dated = filterRows(single, (row) => !Number.isNaN(clock.values[single.sourceRows[row]]));
-  const changes = levelsToChanges(dated, settings, notices);
+  const changes = levelsToChanges(dated, settings, notices, isSteady(dated, clock));
   if (changes === dated && settings.lags === 0) return { frame: sorted, times: clock.values };
   const lost = sorted.sourceRows.length - dated.sourceRows.length;
   if (lost > 0) {

@@ -4,7 +4,7 @@ import type { PrepareSettings } from "../options.js";
 import { type Column, faultsOf, namesOf, type Table } from "../table.js";
 import { sequence } from "../vectors.js";
 import { counted, noticeAbout, refuseAll } from "../wording.js";
-import { chooseClock, tellsTime } from "./clock.js";
+import { chooseClock, tellsTime, withTimeOfDay } from "./clock.js";
 import { rescale } from "./expression.js";
 import { byName, type Frame, withoutEmptyRows } from "./frame.js";
 import { assignKinds, isIndex } from "./kinds.js";
@@ -49,6 +49,23 @@ function rescaled(
   return [...rescale(measured, transform, notices), ...columns.filter((column) => !isMeasured(column))].sort(byName);
 }
 
+/** Sets aside the columns that date or number the rows. An index that is asked for by name is a variable. */
+function setAside(columns: Column[], asked: Set<string>, notices: Notice[]): { names: Set<string>; clock?: Column } {
+  const times = columns.filter(tellsTime);
+  const dates = chooseClock(times);
+  refuseAll(faultsOf(dates ? [dates] : []));
+  const finer = dates && withTimeOfDay(dates, columns);
+  const dated = namesOf(finer ? [...times, finer] : times);
+  const indexes = namesOf(
+    columns.filter((column) => !asked.has(column.name) && !times.includes(column) && isIndex(column)),
+  );
+  notices.push(
+    ...noticeAbout("dates", "Set aside as dates", dated),
+    ...noticeAbout("identifier", "Set aside as an index (--continuous keeps it)", indexes),
+  );
+  return { names: new Set([...dated, ...indexes]), clock: finer ?? dates };
+}
+
 function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[]): { frame: Frame; clock?: Column } {
   const names = namesOf(table.columns);
   const [excluded, categorical, continuous] = [settings.exclude, settings.categorical, settings.continuous].map(
@@ -56,21 +73,11 @@ function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[
   );
   const wanted = settings.columns && matchNames(settings.columns, names);
   const isWanted = ({ name }: Column): boolean => wanted?.has(name) ?? true;
-  const spelledOut = new Set(settings.columns);
   const offered = table.columns.filter(({ name }) => !excluded.has(name)).sort(byName);
   const untyped = offered.filter(({ name }) => !categorical.has(name) && !continuous.has(name));
-  const times = untyped.filter(tellsTime);
-  const indexes = untyped.filter(
-    (column) => !spelledOut.has(column.name) && !times.includes(column) && isIndex(column),
-  );
-  const clock = chooseClock(times);
-  const setAside = new Set([...times, ...indexes]);
-  const variables = offered.filter((column) => !setAside.has(column));
-  refuseAll(faultsOf([...(clock ? [clock] : []), ...variables.filter(isWanted)]));
-  notices.push(
-    ...noticeAbout("dates", "Set aside as dates", namesOf(times)),
-    ...noticeAbout("identifier", "Set aside as an index (--continuous keeps it)", namesOf(indexes.filter(isWanted))),
-  );
+  const { names: aside, clock } = setAside(untyped, new Set(settings.columns), notices);
+  const variables = offered.filter(({ name }) => !aside.has(name));
+  refuseAll(faultsOf(variables.filter(isWanted)));
   const scope = settings.transform.endsWith("cpm") ? variables : variables.filter(isWanted);
   const chosen = rescaled(withoutSentinels(scope, notices), settings, categorical, notices).filter(isWanted);
   const kept = settings.topVariance ? keepTopVariance(chosen, settings.topVariance, notices) : chosen;
