@@ -178,6 +178,7 @@ describe("bad input exits with 2 and names the cause", () => {
     ["discover absent.csv -o graph.png", /graph\.png.*\.svg/],
     ["discover data.csv -o data.csv", /an input/],
     ["discover data.csv --redsi=redis://me:secret@127.0.0.1:1", /--redsi=redis:\/\/\*\*\*@127/],
+    ["test data.csv x1 x2 --given x3 x4", /'x4'.*a,b,c/],
     ["pair data.csv x1 x1", /"x1" twice/],
     ["simulate --labels labels.csv", /--labels needs a mixture/],
   ])("%s", async (line, cause) => {

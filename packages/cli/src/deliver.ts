@@ -22,17 +22,19 @@ export async function deliver<Kind extends Format>(
   { files, shown, log }: Delivery<Kind>,
 ): Promise<void> {
   const failures: unknown[] = [];
-  const steps = files.map(
-    ({ path, format }) =>
-      async () =>
-        writeFile(path, await write(format), log),
-  );
-  if (shown) steps.push(async () => print(await write(shown)));
-  for (const step of steps) await step().catch((error: unknown) => failures.push(error));
-  if (failures.length === 0) return;
-  if (!failures.every((error) => error instanceof InputError))
-    throw failures.find((error) => !(error instanceof InputError));
-  throw new InputError(failures.map(({ message }) => message).join("\n"));
+  const attempt = async (format: Kind, send: (content: Content) => Promise<void>): Promise<void> => {
+    try {
+      await send(await write(format));
+    } catch (error) {
+      failures.push(error);
+    }
+  };
+  for (const { path, format } of files) await attempt(format, (content) => writeFile(path, content, log));
+  if (shown) await attempt(shown, print);
+
+  const refusals = failures.filter((error) => error instanceof InputError);
+  if (refusals.length < failures.length) throw failures.find((error) => !(error instanceof InputError));
+  if (refusals.length > 0) throw new InputError(refusals.map(({ message }) => message).join("\n"));
 }
 
 /** Most formats cannot be asked whether they hold a complete result, so a partial graph spares every earlier file. */

@@ -71,8 +71,8 @@ export function optionsFor(name: string, schema: z.ZodType): Option[] {
     return preset === false ? [plain] : [plain, new Option(negated, `the opposite of ${flagOf(name)}`)];
   }
   const option = valueOption(name, type, help).makeOptionMandatory(type === schema);
-  // A command line shows in the list of processes, which is no place for a password.
-  if (name === "redis") option.env("CAUSEFLOW_REDIS");
+  // A command line shows in the list of processes, which is no place for a password. Empty means unset.
+  if (name === "redis" && process.env.CAUSEFLOW_REDIS !== "") option.env("CAUSEFLOW_REDIS");
   return [preset === undefined || Array.isArray(preset) ? option : option.default(preset)];
 }
 

@@ -6,6 +6,15 @@ import { say } from "./terminal.js";
 
 const LIST_HELP = "\nGive <names> as a,b,c, by repeating the flag, or as @file with one name a line.";
 
+/** Commander's own message gives only a count, and the usual cause is a list written with spaces. */
+function refuseStrayArguments(command: Command): void {
+  const [stray] = command.args.slice(command.registeredArguments.length);
+  if (stray === undefined) return;
+  command.error(
+    `error: unexpected argument '${stray}'. Write a list as a,b,c, repeat -o for each file, and quote a value that has spaces.`,
+  );
+}
+
 function addCommand(program: Command, { usage, summary, example, flags: groups, load }: CommandEntry): void {
   const command = program.command(usage).description(summary);
   for (const [heading, shape] of Object.entries(groups)) {
@@ -16,11 +25,15 @@ function addCommand(program: Command, { usage, summary, example, flags: groups, 
   }
   if (command.options.some(({ flags }) => flags.endsWith("<names>"))) command.addHelpText("after", LIST_HELP);
   command.addHelpText("after", `\nExample:\n  causeflow ${example}`);
-  command.showHelpAfterError(`See: causeflow ${command.name()} --help`).action(async () => {
-    const flags = command.opts<Flags>();
-    const { run } = await load();
-    process.exitCode = await run({ args: command.args, flags, log: flags.quiet ? () => {} : say });
-  });
+  command
+    .showHelpAfterError(`See: causeflow ${command.name()} --help`)
+    .allowExcessArguments()
+    .action(async () => {
+      refuseStrayArguments(command);
+      const flags = command.opts<Flags>();
+      const { run } = await load();
+      process.exitCode = await run({ args: command.args, flags, log: flags.quiet ? () => {} : say });
+    });
 }
 
 export function createProgram(): Command {

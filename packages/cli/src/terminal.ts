@@ -6,14 +6,15 @@ export type Content = string | Iterable<string>;
 
 export type Log = (message: string) => void;
 
-/** A mistyped flag makes a usage error quote its URL, so credentials are hidden wherever they turn up. */
-function withoutCredentials(line: string): string {
-  return line.replace(/(rediss?:\/*).*@/i, "$1***@").replace(/([?&]password=)[^\s&'"]*/gi, "$1***");
+/** A mistyped flag makes an error quote its URL, so the credentials in any argument are hidden wherever they turn up. */
+export function withoutCredentials(message: string, args: readonly string[]): string {
+  const secrets = args.flatMap((arg) => arg.match(/(?<=rediss?:\/\/).+@|(?<=[?&])password=[^&]+/gi) ?? []);
+  return secrets.reduce((text, secret) => text.replaceAll(secret, secret.endsWith("@") ? "***@" : "***"), message);
 }
 
 /** Writes to standard error. Nothing that a user's file holds can act on the terminal. */
 export function say(message: string): void {
-  const lines = message.split("\n").map((line) => visible(withoutCredentials(line)));
+  const lines = withoutCredentials(message, process.argv).split("\n").map(visible);
   process.stderr.write(`${lines.join("\n")}\n`);
 }
 

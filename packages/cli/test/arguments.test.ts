@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { optionsFor } from "../src/flags.js";
 import { expandLists } from "../src/lists.js";
@@ -12,6 +12,7 @@ const SHAPE = {
   transpose: z.boolean().optional(),
   shares: z.array(z.number().positive()).optional(),
   exclude: z.array(z.string()).default([]),
+  redis: z.string().optional(),
 };
 
 function parse(...args) {
@@ -24,6 +25,14 @@ function parse(...args) {
 test("a shape's defaults hold, and a switch without one stays unset", () => {
   expect(parse()).toEqual({ method: "a", refine: true });
   expect([parse("--transpose").transpose, parse("--no-transpose").transpose]).toEqual([true, false]);
+});
+
+test("CAUSEFLOW_REDIS stands for --redis, unless it is empty", () => {
+  onTestFinished(vi.unstubAllEnvs);
+  vi.stubEnv("CAUSEFLOW_REDIS", "redis://127.0.0.1");
+  expect(parse().redis).toBe("redis://127.0.0.1");
+  vi.stubEnv("CAUSEFLOW_REDIS", "");
+  expect(parse()).not.toHaveProperty("redis");
 });
 
 test("values take their option's type", () => {

@@ -8,7 +8,7 @@ import { describePair } from "../src/commands/pair.js";
 import { deliver, deliverGraph } from "../src/deliver.js";
 import { checkWritable } from "../src/files.js";
 import { roughly } from "../src/progress.js";
-import { say } from "../src/terminal.js";
+import { withoutCredentials } from "../src/terminal.js";
 
 let folder = "";
 const at = (name) => join(folder, name);
@@ -54,12 +54,14 @@ test("a partial graph replaces no file", async () => {
 
 test.each([
   "redis://:secret@127.0.0.1",
-  "'--redsi=rediss://me:a@b/secret c@127.0.0.1:6380/0'",
+  "--redsi=rediss://me:a@b/secret c@127.0.0.1:6380/0",
   "redis://127.0.0.1?db=1&password=secret",
-])("no password is printed from %s", (url) => {
-  say(`Cannot read ${url}`);
-  expect(process.stderr.write.mock.lastCall[0]).toContain("127.0.0.1");
-  expect(process.stderr.write.mock.lastCall[0]).not.toContain("secret");
+])("the password in %s is hidden, and nothing else", (typed) => {
+  const advice = "Try redis://host or rediss://user:password@host.";
+  const shown = withoutCredentials(`Cannot read '${typed}'. ${advice}`, ["discover", typed]);
+  expect(shown).not.toContain("secret");
+  expect(shown).toContain("127.0.0.1");
+  expect(shown).toContain(advice);
 });
 
 test("pair says when it cannot tell, and when the conditional variances mislead", async () => {
