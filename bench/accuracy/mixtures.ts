@@ -13,8 +13,6 @@ import {
 import { printTable } from "../table.js";
 
 const PRESETS = ["paper", "robust"] as const;
-/** The defaults were chosen on lower seeds. */
-const FIRST_SEED = 10_000;
 /** The mixtures' noise at alpha = 1. */
 const SIGMA = 0.05;
 
@@ -32,7 +30,7 @@ const POSTER: [name: string, options: SimulateOptions, published: number][] = [
   ["f3, first share 0.75", { model: "mixture-f3", shares: [3, 1] }, 0.867],
 ];
 
-const seeds = (count: number): number[] => Array.from({ length: count }, (_, run) => FIRST_SEED + run);
+const seeds = (first: number, count: number): number[] => Array.from({ length: count }, (_, run) => first + run);
 const cycle = <Item>(items: readonly Item[], turn: number): Item => items[Math.floor(turn) % items.length];
 
 /** Each row's likeliest mechanism, given the true curves, shares and noise. */
@@ -55,7 +53,7 @@ async function posterTable(): Promise<void> {
   const rows = [];
   for (const [name, setting, published] of POSTER) {
     const indices = { paper: [] as number[], robust: [] as number[], truth: [] as number[] };
-    for (const seed of seeds(50)) {
+    for (const seed of seeds(10_000, 50)) {
       const options = { ...setting, rows: 100, seed };
       const { columns, labels = [] } = simulate(options);
       for (const preset of PRESETS) {
@@ -86,7 +84,7 @@ async function countTable(): Promise<void> {
     const cells = [name];
     for (const size of [100, 500]) {
       let right = 0;
-      for (const seed of seeds(12)) {
+      for (const seed of seeds(20_000, 12)) {
         const { x, y } = simulate({ ...optionsOf(seed), rows: size, seed }).columns;
         if ((await clusterMechanisms(x, y)).clusters === count) right++;
       }
@@ -110,7 +108,7 @@ function directionTable(): void {
   const rows = Object.entries(cases).map(([name, optionsOf]) => [
     name,
     ...PRESETS.flatMap((preset) => {
-      const answers = seeds(36).map((seed) => {
+      const answers = seeds(10_000, 36).map((seed) => {
         const { columns, truth } = simulate({ ...optionsOf(seed), rows: 100, seed });
         const [x, y] = truth.nodes();
         const { forward, backward, confidence } = compareMixtureDirections(columns[x], columns[y], { preset, seed: 0 });

@@ -121,6 +121,18 @@ describe("the number of mechanisms", () => {
     expect((await clusterMechanisms(x, y)).clusters).toBe(1);
   });
 
+  test("is one where the noise has a hard edge, and there are rows enough to show it", async () => {
+    const { x, y } = simulate({ model: "anm-sigmoid", noise: "exponential", rows: 500, seed: 10_001 }).columns;
+    expect((await clusterMechanisms(x, y)).clusters).toBe(1);
+  });
+
+  test("is one for short samples with flat noise", async () => {
+    for (let seed = 0; seed < 6; seed++) {
+      const { x, y } = simulate({ model: "lsnm-sine-tanh", noise: "uniform", rows: 100, seed }).columns;
+      expect((await clusterMechanisms(x, y)).clusters).toBe(1);
+    }
+  });
+
   test("is one for a count, whose levels are not mechanisms", async () => {
     const { x, y } = sample([(x) => x], 200, (random) => 0.6 * random.gaussian());
     expect((await clusterMechanisms(x, y.map(Math.round))).clusters).toBe(1);

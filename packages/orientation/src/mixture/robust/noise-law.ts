@@ -24,8 +24,6 @@ const BIN = 0.02;
 const BINS = 400;
 /** In mean absolute residuals. */
 const UNIT = 2.5;
-/** The smoothing kernel's width on the bins' scale, at one row; it shrinks as the cube root of the rows. */
-const BANDWIDTH = 0.6;
 /** Keeps the log density finite in empty tails. */
 const FLOOR = 1e-12;
 /** Any more, and steps overshoot. */
@@ -66,6 +64,11 @@ function fitUnimodal(masses: number[], widths: number[]): number[] {
   const totals = left.map((likelihood, bins) => likelihood + right[BINS - bins]);
   const peak = totals.indexOf(Math.max(...totals));
   return [...fromLeft(peak).density, ...fromRight(BINS - peak).density.reverse()];
+}
+
+/** On the bins' scale. Past 100 rows it shrinks faster, or a second mechanism would be bought to sharpen a hard edge. */
+function bandwidth(rows: number): number {
+  return Math.min(0.6 / Math.cbrt(rows), 2.8 / Math.cbrt(rows) ** 2);
 }
 
 /** A Gaussian blur, which cannot add a peak. */
@@ -112,7 +115,7 @@ export function learnLaw(residuals: Float64Array[], weights: Float64Array[]): No
   });
   const centers = masses.map((_, bin) => unit * Math.sinh(BIN * (bin - BINS / 2)));
   const widths = centers.map((center) => BIN * Math.sqrt(unit ** 2 + center ** 2));
-  const heights = blur(fitUnimodal(masses, widths), BANDWIDTH / Math.cbrt(total) / BIN);
+  const heights = blur(fitUnimodal(masses, widths), Math.max(1, bandwidth(total) / BIN));
   const area = heights.reduce((sum, height, bin) => sum + height * widths[bin], 0);
   const densities = heights.map((height) => height / area + FLOOR);
   const scores = densities.map(

@@ -3,11 +3,13 @@ import { spacingEntropy } from "../../pair/entropy.js";
 import type { Clustering } from "../clustering.js";
 import type { Axis } from "../points.js";
 import { explain, type Problem } from "./model.js";
-import { chooseMixture, fitMixture } from "./search.js";
+import { type CountRule, chooseMixture, fitMixture } from "./search.js";
 import { createDesign, createSpline, evaluate } from "./spline.js";
 
-/** How far past the best number of mechanisms to search: a direction needs a good fit, not the right count. */
-const LOOK_AHEAD = { clusters: 3, direction: 1 };
+/** On few rows, two Gaussian mechanisms mimic one with flat noise by up to about this head start. */
+const FOR_CLUSTERS: CountRule = { lookAhead: 3, headStart: 5 };
+/** A direction needs a good fit, not the right count. */
+const FOR_DIRECTION: CountRule = { lookAhead: 1, headStart: 0 };
 
 function createProblem(cause: Axis, effect: Axis): Problem {
   const order = sortOrder(cause.blurred);
@@ -17,14 +19,14 @@ function createProblem(cause: Axis, effect: Axis): Problem {
 }
 
 export function countMechanisms(cause: Axis, effect: Axis, random: Random): number {
-  return chooseMixture(createProblem(cause, effect), LOOK_AHEAD.clusters, random).mixture.shares.length;
+  return chooseMixture(createProblem(cause, effect), FOR_CLUSTERS, random).mixture.shares.length;
 }
 
 /** Each row goes to its likeliest mechanism, or to the nearest curve if none could have made it. */
 export function clusterByMixture(cause: Axis, effect: Axis, count: number | undefined, random: Random): Clustering {
   const problem = createProblem(cause, effect);
   const { spline } = problem;
-  const { mixture } = count ? fitMixture(problem, count, random) : chooseMixture(problem, LOOK_AHEAD.clusters, random);
+  const { mixture } = count ? fitMixture(problem, count, random) : chooseMixture(problem, FOR_CLUSTERS, random);
   const { memberships, residuals } = explain(mixture, createDesign(spline, cause.values), effect.values);
   const labels = Array.from(cause.values, (_, row) =>
     memberships.reduce((best, membership, k) => {
@@ -43,7 +45,5 @@ export function clusterByMixture(cause: Axis, effect: Axis, count: number | unde
 /** Nats a row to describe the cause, and then the effect by the best mixture. */
 export function scoreByMixture(cause: Axis, effect: Axis, random: Random): number {
   const problem = createProblem(cause, effect);
-  return (
-    spacingEntropy(cause.untied) - chooseMixture(problem, LOOK_AHEAD.direction, random).evidence / problem.y.length
-  );
+  return spacingEntropy(cause.untied) - chooseMixture(problem, FOR_DIRECTION, random).evidence / problem.y.length;
 }

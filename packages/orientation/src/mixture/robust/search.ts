@@ -102,13 +102,20 @@ export function fitMixture(problem: Problem, count: number, random: Random): Fit
   return fits.next().value;
 }
 
-/**
- * The fit with the number of mechanisms that the data support. Two may fit no better than one where there are three,
- * so the search goes `lookAhead` past the best number so far.
- */
-export function chooseMixture(problem: Problem, lookAhead: number, random: Random): Fit {
+export interface CountRule {
+  /** How far past the best number so far to search: two mechanisms may fit no better than one where there are three. */
+  lookAhead: number;
+  /** The nats by which a single mechanism is favoured. */
+  headStart: number;
+}
+
+/** The fit with the number of mechanisms that the data support. */
+export function chooseMixture(problem: Problem, { lookAhead, headStart }: CountRule, random: Random): Fit {
   const countOf = (fit: Fit): number => fit.mixture.shares.length;
-  const merit = (fit: Fit): number => fit.evidence - (MIN_GAIN + MIN_GAIN_PER_ROW * problem.y.length) * countOf(fit);
+  const merit = (fit: Fit): number =>
+    fit.evidence -
+    (MIN_GAIN + MIN_GAIN_PER_ROW * problem.y.length) * countOf(fit) +
+    (countOf(fit) === 1 ? headStart : 0);
   const fits = growMixtures(problem, random);
   let best = fits.next().value;
   for (let count = 2; count <= Math.min(MAX_CLUSTERS, countOf(best) + lookAhead); count++) {
