@@ -4,12 +4,29 @@ import type { RowSet } from "./types.js";
 /** Knows which variables have missing cells, and which rows a set of variables leaves. */
 export class CompleteRows {
   private readonly gapped: (boolean | undefined)[] = [];
+  private readonly coverings = new Map<number, boolean>();
 
   constructor(private readonly dataset: Dataset) {}
 
   hasGaps(variable: number): boolean {
     this.gapped[variable] ??= this.dataset.variables[variable].values.includes(Number.NaN);
     return this.gapped[variable];
+  }
+
+  /** As few of the variables as leave the same complete rows, where some histories lie within others. */
+  limiting(variables: Iterable<number>): number[] {
+    const gapped = [...new Set(variables)].filter((variable) => this.hasGaps(variable)).sort((a, b) => a - b);
+    return gapped.filter((a) => !gapped.some((b) => b !== a && this.covers(a, b) && (b < a || !this.covers(b, a))));
+  }
+
+  /** Whether `wide` is observed wherever `narrow` is. */
+  private covers(wide: number, narrow: number): boolean {
+    const key = wide * this.dataset.variables.length + narrow;
+    const [outer, inner] = [wide, narrow].map((variable) => this.dataset.variables[variable].values);
+    const covers =
+      this.coverings.get(key) ?? outer.every((value, row) => !Number.isNaN(value) || Number.isNaN(inner[row]));
+    this.coverings.set(key, covers);
+    return covers;
   }
 
   of(variables: readonly number[]): RowSet {

@@ -71,11 +71,11 @@ export function conditioningBasis(
     return panel.slice(used - columns, used);
   };
   for (const member of members) copyScaled(next(member.columns), member);
-  if (ownRank > 0) for (const member of smooth) gaussianEigenfunctions(next(ownRank), member, OWN_BANDWIDTH);
   if (jointRank > 0) {
     const gamma = 1 / (2 * JOINT_BANDWIDTH_SQUARED * given.length);
     used += gaussianFactor(panel.slice(used, used + jointRank), panel.slice(1, 1 + dimensions), gamma).columns;
   }
+  if (ownRank > 0) for (const member of smooth) gaussianEigenfunctions(next(ownRank), member, OWN_BANDWIDTH);
   return { panel, rank: orthonormalize(panel.slice(0, used)).length };
 }
 

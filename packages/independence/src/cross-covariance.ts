@@ -53,13 +53,13 @@ function strengthOf(correlations: ArrayLike<number>, width: number, rows: number
   return Math.sqrt(Math.min(1, largest));
 }
 
-function weightedEnergy(correlations: ArrayLike<number>, part: Entry[]): number {
+export function weightedEnergy(correlations: ArrayLike<number>, part: Entry[]): number {
   let sum = 0;
   for (const { at, weight } of part) sum += (weight * correlations[at]) ** 2;
   return sum;
 }
 
-export function pValueOf(correlations: ArrayLike<number>, { parts }: Layout, traces: Traces[]): number {
+function pValueOf(correlations: ArrayLike<number>, { parts }: Layout, traces: Traces[]): number {
   const trend = squaredNormTail(weightedEnergy(correlations, parts[0]), traces[0]);
   if (parts.length === 1) return trend;
   return combinePValues(trend, squaredNormTail(weightedEnergy(correlations, parts[1]), traces[1]));

@@ -1,8 +1,9 @@
 import { MIN_ROWS } from "@causeflow/core";
 import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
-import { exchangeableTraces, judge, type Layout, layoutOf, pValueOf } from "./cross-covariance.js";
+import { exchangeableTraces, judge, type Layout, layoutOf, weightedEnergy } from "./cross-covariance.js";
 import type { FeatureStore, Features } from "./features.js";
 import { kernelTest } from "./kernel-test.js";
+import { squaredNormTail } from "./null-distribution.js";
 import { testPairs } from "./shared-tests.js";
 import type { Pair, TestResult } from "./types.js";
 
@@ -10,6 +11,7 @@ import type { Pair, TestResult } from "./types.js";
 const RETEST_WITHIN = 30;
 /** A pair that shares less than this of either's rows may look quite different on them, and is always retested. */
 const MIN_OVERLAP = 0.5;
+const FLOOR_STEP = 0.5;
 
 export interface ScreenedPair extends TestResult {
   x: number;
@@ -31,14 +33,22 @@ export function featureTile(store: FeatureStore, variables: readonly number[]): 
 interface Plan {
   layout: Layout;
   block: Float64Array;
+  /** For each part, an energy times the rows below which no pair is dependent or retested. */
+  floors: number[];
 }
 
-function planFor(plans: Map<number, Plan>, x: Features, y: Features): Plan {
+function planFor(plans: Map<number, Plan>, x: Features, y: Features, level: number): Plan {
   const shape = 64 * (2 * x.columns.length + Number(x.categorical)) + 2 * y.columns.length + Number(y.categorical);
   let plan = plans.get(shape);
   if (!plan) {
     const [left, right] = [x, y].map(({ categorical, columns }) => ({ categorical, features: columns.length }));
-    plan = { layout: layoutOf(left, right), block: new Float64Array(left.features * right.features) };
+    const layout = layoutOf(left, right);
+    const floors = exchangeableTraces(layout, 2).map((traces) => {
+      let floor = 0;
+      while (squaredNormTail(floor + FLOOR_STEP, traces) > RETEST_WITHIN * level) floor += FLOOR_STEP;
+      return floor;
+    });
+    plan = { layout, floors, block: new Float64Array(left.features * right.features) };
     plans.set(shape, plan);
   }
   return plan;
@@ -69,22 +79,18 @@ export function screenPairs(
         const complete = first.observed === store.dataset.rows && second.observed === store.dataset.rows;
         const rows = complete ? first.observed : store.completeRows.of([x, y]).count;
         if (rows < MIN_ROWS) continue;
-        const { layout, block } = planFor(plans, first, second);
+        const { layout, block, floors } = planFor(plans, first, second, level);
         const toCorrelation = Math.sqrt(first.observed * second.observed) / rows;
         for (let at = 0; at < block.length; at++) {
           const row = left.starts[i] + Math.floor(at / layout.width);
           block[at] = toCorrelation * products[row * right.panel.columns + right.starts[j] + (at % layout.width)];
         }
-        const exact = complete && !(first.spiky && second.spiky);
-        const bar = exact
-          ? level
-          : rows < MIN_OVERLAP * Math.max(first.observed, second.observed)
-            ? 1
-            : RETEST_WITHIN * level;
-        const traces = exchangeableTraces(layout, rows);
-        if (pValueOf(block, layout, traces) > bar) continue;
-        if (exact) found.push({ x, y, ...judge(block, layout, traces, rows) });
-        else retest.push([x, y]);
+        const apart = rows < MIN_OVERLAP * Math.max(first.observed, second.observed);
+        if (!apart && layout.parts.every((part, at) => (rows - 1) * weightedEnergy(block, part) < floors[at])) continue;
+        if (complete && !(first.spiky && second.spiky)) {
+          const result = judge(block, layout, exchangeableTraces(layout, rows), rows);
+          if (result.pValue <= level) found.push({ x, y, ...result });
+        } else retest.push([x, y]);
       }
     }
   });

@@ -22,7 +22,7 @@ export function testPairs(
 ): (TestResult | null)[] {
   const groups = new Map<string, number[]>();
   for (const [index, pair] of pairs.entries()) {
-    const gaps = pair.filter((variable) => completeRows.hasGaps(variable)).join();
+    const gaps = completeRows.limiting([...pair, ...given]).join();
     const group = groups.get(gaps) ?? [];
     group.push(index);
     groups.set(gaps, group);

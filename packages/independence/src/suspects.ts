@@ -3,73 +3,101 @@ import type { AdditiveProxy } from "./additive-proxy.js";
 import type { FeatureStore } from "./features.js";
 import { featureTile } from "./screen.js";
 
+const MAX_SUSPECTS = 4;
 /** Candidates beyond this number are first thinned by one matrix product. */
 const PROXY_BUDGET = 12;
-const MAX_SUSPECTS = 4;
-const CANDIDATES_PER_TILE = 64;
+const CANDIDATES_PER_TILE = 32;
 /** The proxy is near 7 under independence; below this the full test all but never rejects. */
 const UNSUSPICIOUS = 13;
+/** Keeps a candidate that the given variables determine from dividing by zero. */
+const RIDGE = 1e-3;
 
-function highest<Item>(items: readonly Item[], scores: number[], count: number): Item[] {
-  return [...scores.keys()]
-    .sort((a, b) => scores[b] - scores[a])
-    .slice(0, count)
-    .map((index) => items[index]);
+/** Which of all variables, the `excluded` aside, might depend on y given these? */
+export interface SuspectRequest {
+  y: number;
+  given: readonly number[];
+  excluded: readonly number[];
 }
 
-/** How much of y's residual from the given variables' features lies along each candidate's own residual. */
-function residualOverlaps(
-  store: FeatureStore,
-  y: number,
-  given: readonly number[],
-  candidates: readonly number[],
-): number[] {
+/** Orthonormal columns: `own` residual features of y, then the trends of the given variables. */
+interface Probe {
+  columns: Float32Array[];
+  own: number;
+}
+
+function highest(items: readonly number[], scoreOf: (item: number) => number, count: number, least = 0): number[] {
+  return items
+    .map((item) => ({ item, score: scoreOf(item) }))
+    .filter(({ score }) => score > least)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, count)
+    .map(({ item }) => item);
+}
+
+/** Two features of y catch a shift of its mean or of its spread. */
+function probeOf(store: FeatureStore, { y, given }: SuspectRequest): Probe {
+  const own = store.of(y).columns.slice(0, 2);
+  if (own.length === 0) return { columns: [], own: 0 };
+  const trends = given.flatMap((variable) => store.of(variable).columns.slice(0, 1));
+  const bends = given.flatMap((variable) => store.of(variable).columns.slice(1));
   return withPanels(() => {
-    // Two features of y catch a shift of its mean or its spread; only the trends of the given are taken off candidates.
-    const trends = given.flatMap((variable) => store.of(variable).columns.slice(0, 1));
-    const bends = given.flatMap((variable) => store.of(variable).columns.slice(1));
-    const panel = Panel.of([...trends, ...bends, ...store.of(y).columns.slice(0, 2)]);
+    const panel = Panel.of([...trends, ...bends, ...own]);
     const kept = orthonormalize(panel);
     const shared = kept.filter((position) => position < trends.length).length;
-    const own = kept.filter((position) => position >= trends.length + bends.length).length;
-    const probes = Panel.of([
-      ...panel.slice(kept.length - own, kept.length).toColumns(),
-      ...panel.slice(0, shared).toColumns(),
-    ]);
-    const overlaps: number[] = [];
-    for (let first = 0; first < candidates.length; first += CANDIDATES_PER_TILE) {
-      withPanels(() => {
-        const tile = featureTile(store, candidates.slice(first, first + CANDIDATES_PER_TILE));
-        const products = crossProduct(tile.panel, probes);
-        for (let index = 1; index < tile.starts.length; index++) {
-          let overlap = 0;
-          for (let feature = tile.starts[index - 1]; feature < tile.starts[index]; feature++) {
-            let [along, rest] = [0, 1 + 1e-3];
-            for (let k = 0; k < own; k++) along += products[feature * probes.columns + k] ** 2;
-            for (let k = own; k < probes.columns; k++) rest -= products[feature * probes.columns + k] ** 2;
-            overlap += along / rest;
-          }
-          overlaps.push(overlap);
-        }
-      });
-    }
-    return overlaps;
+    const residuals = panel.slice(
+      kept.filter((position) => position < trends.length + bends.length).length,
+      kept.length,
+    );
+    return { columns: [...residuals.toColumns(), ...panel.slice(0, shared).toColumns()], own: residuals.columns };
   });
 }
 
-/** The few variables, the `excluded` aside, that look most dependent on y given the rest, for the full test to judge. */
+/** For each probe and variable, how much of y's residual lies along the variable's own residual from the trends. */
+function residualOverlaps(store: FeatureStore, probes: Probe[]): Float64Array[] {
+  const variables = [...store.dataset.variables.keys()];
+  const overlaps = probes.map(() => new Float64Array(variables.length));
+  const all = probes.flatMap(({ columns }) => columns);
+  if (all.length === 0) return overlaps;
+  const panel = Panel.of(all);
+  for (let first = 0; first < variables.length; first += CANDIDATES_PER_TILE) {
+    withPanels(() => {
+      const { panel: tile, starts } = featureTile(store, variables.slice(first, first + CANDIDATES_PER_TILE));
+      const products = crossProduct(tile, panel);
+      for (let feature = 0, member = 0, at = 0; feature < tile.columns; feature++) {
+        while (feature >= starts[member + 1]) member++;
+        for (let index = 0; index < probes.length; index++) {
+          let along = 0;
+          let rest = 1 + RIDGE;
+          for (let k = 0; k < probes[index].own; k++) along += products[at++] ** 2;
+          for (let k = probes[index].own; k < probes[index].columns.length; k++) rest -= products[at++] ** 2;
+          overlaps[index][first + member] += along / rest;
+        }
+      }
+    });
+  }
+  return overlaps;
+}
+
+/** For each request, the few variables that look most dependent, for the full test to judge. */
 export function likelySuspects(
   store: FeatureStore,
   proxy: AdditiveProxy,
-  { y, given, excluded }: { y: number; given: readonly number[]; excluded: readonly number[] },
-): number[] {
-  const barred = new Set(excluded);
-  const candidates = [...store.dataset.variables.keys()].filter((variable) => !barred.has(variable));
-  if (store.of(y).columns.length === 0) return [];
-  const few =
-    candidates.length > PROXY_BUDGET
-      ? highest(candidates, residualOverlaps(store, y, given, candidates), PROXY_BUDGET)
-      : candidates;
-  const scores = few.map((x) => proxy.dependence(x, y, given));
-  return highest(few, scores, Math.min(MAX_SUSPECTS, scores.filter((score) => score > UNSUSPICIOUS).length));
+  requests: readonly SuspectRequest[],
+): number[][] {
+  const { variables, rows } = store.dataset;
+  const overlaps = withPanels(() =>
+    residualOverlaps(
+      store,
+      requests.map((request) => probeOf(store, request)),
+    ),
+  );
+  return requests.map(({ y, given, excluded }, index) => {
+    const barred = new Set(excluded);
+    const candidates = [...variables.keys()].filter((variable) => !barred.has(variable));
+    const few =
+      candidates.length > PROXY_BUDGET
+        ? highest(candidates, (x) => overlaps[index][x], PROXY_BUDGET, UNSUSPICIOUS / (2 * rows))
+        : candidates;
+    return highest(few, (x) => proxy.dependence(x, y, given), MAX_SUSPECTS, UNSUSPICIOUS);
+  });
 }

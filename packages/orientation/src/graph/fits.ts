@@ -1,4 +1,4 @@
-import { ascending } from "@causeflow/pc";
+import type { CompleteRows } from "@causeflow/independence";
 import type { FitAnswer, FitQuestion } from "./model/fit-family.js";
 
 export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]>;
@@ -9,11 +9,13 @@ function keyOf({ child, parents, keepParents, rowsOf }: FitQuestion): string {
 
 /** The fits of one search, each asked for once. */
 export class Fits {
+  /** What the fits so far cost, as the sum of their families' squared sizes. */
+  work = 0;
   private readonly answers = new Map<string, FitAnswer>();
 
   constructor(
     private readonly ask: AskFits,
-    private readonly hasGaps: (variable: number) => boolean,
+    private readonly completeRows: CompleteRows,
   ) {}
 
   /** Questions about rival families, to be answered on the rows that all of them have. */
@@ -21,10 +23,7 @@ export class Fits {
     families: readonly (readonly [child: number, parents: readonly number[]])[],
     keepParents = false,
   ): FitQuestion[] {
-    const gapped = new Set<number>();
-    for (const [child, parents] of families)
-      for (const variable of [child, ...parents]) if (this.hasGaps(variable)) gapped.add(variable);
-    const rowsOf = ascending(gapped);
+    const rowsOf = this.completeRows.limiting(families.flat(2));
     return families.map(([child, parents]) => ({ child, parents, keepParents, rowsOf }));
   }
 
@@ -32,6 +31,7 @@ export class Fits {
     const missing = new Map<string, FitQuestion>();
     for (const question of questions) if (!this.has(question)) missing.set(keyOf(question), question);
     if (missing.size === 0) return;
+    for (const { parents } of missing.values()) this.work += (parents.length + 1) ** 2;
     const answers = await this.ask([...missing.values()]);
     for (const [index, key] of [...missing.keys()].entries()) this.answers.set(key, answers[index]);
   }

@@ -1,4 +1,6 @@
 // Models choose the causal order; tests keep the last word on which links exist.
+
+import type { SuspectRequest } from "@causeflow/independence";
 import {
   type Answer,
   type Arrow,
@@ -25,13 +27,6 @@ const RESTORED_PER_ROUND = 2;
 /** Above this share of linear models, a linear search is worth its time. */
 const LINEAR_SHARE = 0.4;
 
-/** Which of all variables, the `excluded` aside, might depend on y given these? */
-export interface SuspectRequest {
-  y: number;
-  given: readonly number[];
-  excluded: readonly number[];
-}
-
 export interface Refinement {
   tester: Tester;
   fits: Fits;
@@ -49,6 +44,8 @@ export interface Refined {
   /** Each kept link's test given the effect's other parents. */
   survived: (Question & Answer)[];
   dropped: SeparatedPair[];
+  /** Whether the search for a better order ran into its limit on work. */
+  exhausted: boolean;
 }
 
 function addCandidate(candidates: number[][], x: number, y: number): void {
@@ -107,7 +104,7 @@ async function searchOrder(
   let changed = [...candidates.keys()];
   for (let round = 0; changed.length > 0; round++) {
     await search.climb(changed);
-    if (round === MAX_ROUNDS) break;
+    if (round === MAX_ROUNDS || search.exhausted) break;
     const unchecked = [...candidates.keys()].filter((child) => !checked.has(`${child}:${search.parents[child]}`));
     for (const child of unchecked) checked.add(`${child}:${search.parents[child]}`);
     changed = [];
@@ -140,7 +137,7 @@ async function searchFromBothStarts(start: Pdag, skeleton: Skeleton, refinement:
     skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
   const first = await searchOrder(start, linked(), fixed, refinement);
   const effects = first.straight.filter((_, child) => first.parents[child].length > 0);
-  if (effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
+  if (first.exhausted || effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
 
   const linear = await refinement.linearGraph({ neighbours: first.order.candidates, positions: first.order.position });
   const arrows = linear
@@ -160,7 +157,7 @@ async function searchFromBothStarts(start: Pdag, skeleton: Skeleton, refinement:
  * the test reject them; a new link needs both to want it.
  */
 export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<Refined> {
-  const { order, parents } = await searchFromBothStarts(start, skeleton, refinement);
+  const { order, parents, exhausted } = await searchFromBothStarts(start, skeleton, refinement);
   const required = new Set(refinement.knowledge.required.map(([source, target]) => pairKey(source, target)));
   const questions = order.candidates.flatMap((others, y) =>
     others
@@ -168,7 +165,7 @@ export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refine
       .map((x) => ({ x, y, given: parents[y].filter((parent) => parent !== x) })),
   );
   const answers = await refinement.tester.test(questions);
-  const refined: Refined = { arrows: [], survived: [], dropped: [] };
+  const refined: Refined = { arrows: [], survived: [], dropped: [], exhausted };
   for (const [index, question] of questions.entries()) {
     const { x, y } = question;
     const answer = answers[index];

@@ -27,9 +27,9 @@ import {
 import { edgesOf, separationsOf } from "./findings.js";
 import { confoundedGroup } from "./hidden-factor.js";
 import { limitsOf } from "./limits.js";
-import { cycleNotice, hiddenCauseNotice, rowNotices } from "./notices.js";
+import { cycleNotice, hiddenCauseNotice, REFINEMENT_LIMITED, rowNotices } from "./notices.js";
 import { chosenScorer } from "./scorers.js";
-import { createTester } from "./testers.js";
+import { createTester, findSuspects } from "./testers.js";
 import type { Findings, Search, SearchContext, SearchRequest } from "./types.js";
 
 class StagedSearch implements Search {
@@ -48,13 +48,12 @@ class StagedSearch implements Search {
     private readonly request: SearchRequest,
     private readonly context: SearchContext,
   ) {
-    const completeRows = new CompleteRows(request.dataset);
     this.bounds = limitsOf(request);
     this.limits = { alpha: this.bounds.alpha, maxDepth: this.bounds.maxDepth };
     this.tester = createTester(request, context);
     this.fits = new Fits(
       (questions) => context.run(questions.map((question) => ({ kind: "fit" as const, ...question }))),
-      (variable) => completeRows.hasGaps(variable),
+      new CompleteRows(request.dataset),
     );
     this.scorer = chosenScorer(request, context, splineScorer(this.fits));
     this.skeleton = new Skeleton(request.dataset.variables.length);
@@ -114,12 +113,13 @@ class StagedSearch implements Search {
     const refined = await refine(before, skeleton, {
       tester,
       fits,
-      suspects: (requests) => context.run(requests.map((asked) => ({ kind: "suspects" as const, ...asked }))),
+      suspects: (requests) => findSuspects(requests, context),
       linearGraph: async (start) => (await context.run([{ kind: "linear-graph" as const, ...start }]))[0],
       knowledge: request.knowledge,
       alpha: this.bounds.alpha,
     });
     applyRefinement(skeleton, refined);
+    if (refined.exhausted) this.notices.push(REFINEMENT_LIMITED);
     for (const separation of refined.dropped) {
       this.partedByRefinement.add(pairKey(separation.x, separation.y));
       this.announceRemoval(separation);

@@ -6,6 +6,12 @@ import type { Arrow } from "@causeflow/pc";
 
 const NAMES_SHOWN = 5;
 
+export const REFINEMENT_LIMITED: Notice = {
+  code: "refinement-limited",
+  message: "The graph is so dense that refinement stopped at its limit on work. Some arrows may be left unrepaired.",
+  columns: [],
+};
+
 function listed(names: string[]): string {
   return (
     names.slice(0, NAMES_SHOWN).join(", ") +

@@ -23,7 +23,10 @@ export const taskSchema = z.discriminatedUnion("kind", [
     ),
   }),
   z.strictObject({ kind: z.literal("linear-graph"), neighbours: z.array(variables), positions: variables }),
-  z.strictObject({ kind: z.literal("suspects"), y: variable, given: variables, excluded: variables }),
+  z.strictObject({
+    kind: z.literal("suspects"),
+    requests: z.array(z.strictObject({ y: variable, given: variables, excluded: variables })),
+  }),
   z.strictObject({
     kind: z.literal("fit"),
     child: variable,

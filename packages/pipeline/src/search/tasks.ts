@@ -22,7 +22,7 @@ interface Results {
   screen: TestedPair[];
   tests: (Answer | null)[];
   shortlists: number[][][];
-  suspects: number[];
+  suspects: number[][];
   "linear-graph": number[][];
   fit: FitAnswer;
   direction: number | null;
@@ -51,7 +51,7 @@ export function createTaskRunner(
       case "shortlists":
         return task.requests.map(({ x, y, pools, sizes }) => shortlistSets(proxy, [x, y], pools, sizes));
       case "suspects":
-        return likelySuspects(features, proxy, task);
+        return likelySuspects(features, proxy, task.requests);
       case "linear-graph":
         return bestLinearGraph(models, task);
       case "fit":

@@ -1,6 +1,6 @@
 // The questions of PC, turned into tasks or handed to a caller's own test.
 import { type Dataset, InputError } from "@causeflow/core";
-import { CompleteRows } from "@causeflow/independence";
+import { CompleteRows, type SuspectRequest } from "@causeflow/independence";
 import type { Answer, Question, SetRequest, Tester } from "@causeflow/pc";
 import type { CustomTest, SearchContext, SearchRequest } from "./types.js";
 
@@ -9,6 +9,7 @@ const ROW_TESTS_PER_TASK = 100_000;
 /** Even with many rows, this many tests share the work on their set. */
 const LEAST_TESTS_PER_TASK = 16;
 const SHORTLISTS_PER_TASK = 32;
+const SUSPECT_REQUESTS_PER_TASK = 16;
 /** Rows times variables on one side of a screening tile, whose features should stay in the cache. */
 const CELLS_PER_TILE = 32_000;
 const TILES_PER_BATCH = 256;
@@ -19,7 +20,7 @@ function chunks<Item>(items: readonly Item[], size: number): Item[][] {
   );
 }
 
-/** Tests that share a conditioning set go into one task, and no question is asked twice in a batch. */
+/** Tests that share a conditioning set go into one task. */
 async function testBySet(
   questions: readonly Question[],
   perTask: number,
@@ -93,4 +94,12 @@ export function createTester({ dataset, settings, customTest }: SearchRequest, c
       return (await context.run(tasks)).flat();
     },
   };
+}
+
+export async function findSuspects(requests: readonly SuspectRequest[], { run }: SearchContext): Promise<number[][]> {
+  const tasks = chunks(requests, SUSPECT_REQUESTS_PER_TASK).map((requests) => ({
+    kind: "suspects" as const,
+    requests,
+  }));
+  return (await run(tasks)).flat();
 }

@@ -10,6 +10,8 @@ import type { InputCost, Regression } from "./regression.js";
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
 const OUTLYING = T("OUT", 4);
+/** Until a row is this many times further out still, weights are not worth a second set of products. */
+const WILD = 1.5;
 /** A scale that varies this much changes the weights enough to need more than one pass. */
 const STRONG_LOG_SCALE_VARIANCE = 0.3;
 const MAX_PASSES = 3;
@@ -28,6 +30,12 @@ export interface ModelFit {
   misfit: number;
   /** Whether it is linear, with a constant scale. */
   straight: boolean;
+}
+
+function largestMagnitude(values: Float32Array): number {
+  let largest = 0;
+  for (let row = 0; row < values.length; row++) largest = Math.max(largest, Math.abs(values[row]));
+  return largest;
 }
 
 class LocationScaleFit {
@@ -120,8 +128,10 @@ class LocationScaleFit {
     this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
   }
 
-  private rootWeights(): Panel {
+  /** None if all rows weigh the same. */
+  private rootWeights(): Panel | undefined {
     const limit = OUTLYING * this.updateNoise();
+    if (this.scale.inputs.size === 0 && largestMagnitude(this.noise.column(0)) < WILD * limit) return undefined;
     exponentiate(this.scratch, this.logScale, -1);
     const [weights, noise] = [this.scratch.column(0), this.noise.column(0)];
     for (let row = 0; row < weights.length; row++)

@@ -1,4 +1,4 @@
-import { addProduct, copyScaled, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
+import { addProduct, copyScaled, crossProduct, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
 import { GramFactor } from "./gram-factor.js";
 
 const T = (k: string, d: number): number => Number(process.env[k] ?? d);
@@ -40,6 +40,7 @@ export class Regression {
   private readonly terms: Term[] = [];
   private readonly design: Panel;
   private width = 1;
+  private known: { products: Float64Array; width: number } = { products: new Float64Array(0), width: 0 };
 
   /** `capacity` bounds the columns of all terms together. */
   constructor(rows: number, capacity: number) {
@@ -77,9 +78,7 @@ export class Regression {
     withPanels(() => {
       const { design, width } = this;
       copyScaled(design.slice(width, width + 1), response);
-      const weighted = rootWeights ? Panel.allocate(design.rows, width + 1) : design.slice(0, width + 1);
-      if (rootWeights) multiplyRows(weighted, design.slice(0, width + 1), rootWeights);
-      const factor = new GramFactor(gram(weighted), width + 1);
+      const factor = new GramFactor(rootWeights ? this.weightedGram(rootWeights) : this.plainGram(), width + 1);
       for (let cycle = 0, changed = true; changed && cycle < MAX_CYCLES; cycle++) {
         changed = false;
         for (const term of this.terms) changed = this.reconsider(term, factor, inputCost) || changed;
@@ -88,6 +87,30 @@ export class Regression {
       out.column(0).fill(0);
       addProduct(out, design.slice(0, width), factor.coefficients());
     });
+  }
+
+  private weightedGram(rootWeights: Panel): Float64Array {
+    const weighted = Panel.allocate(this.design.rows, this.width + 1);
+    multiplyRows(weighted, this.design.slice(0, this.width + 1), rootWeights);
+    return gram(weighted);
+  }
+
+  /** Only the products of the response, and of terms added since the last fit, are new. */
+  private plainGram(): Float64Array {
+    const size = this.width + 1;
+    const all = this.design.slice(0, size);
+    const { products: old, width: known } = this.known;
+    const products = known === 0 ? gram(all).slice() : new Float64Array(size * size);
+    if (known > 0) {
+      const fresh = crossProduct(all, all.slice(known));
+      for (let i = 0; i < size; i++) {
+        if (i < known) products.set(old.subarray(i * (known + 1), i * (known + 1) + known), i * size);
+        for (let j = known; j < size; j++)
+          products[i * size + j] = products[j * size + i] = fresh[i * (size - known) + j - known];
+      }
+    }
+    this.known = { products, width: this.width };
+    return products;
   }
 
   private columnsWithout(left?: Term): number[] {
