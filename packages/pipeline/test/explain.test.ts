@@ -36,6 +36,11 @@ test.each([
   expect(explain(JSON.parse(bytesOf(graph)), a, b)).toEqual(explain(graph, a, b));
 });
 
+test("an arrow from a lagged copy is put down to time", async () => {
+  const lagged = await discover({ lead: data.x.slice(1), follow: data.y.slice(0, -1) }, { ...inline, lags: 1 });
+  expect(explain(lagged, "follow", "lead_lag1").sentence).toMatch(/because lead_lag1 comes earlier in time/);
+});
+
 test("an open edge of a CPDAG", async () => {
   expect(explain(await discoverCpdag(data, inline), "x", "y").sentence).toMatch(/direction open/);
 });

@@ -52,10 +52,17 @@ function phraseLink({ pValue, strength, rows, provisional }: EdgeAttributes): st
   return `: no set that was tried separates them (largest p = ${figure(pValue)}${size}, ${rows} rows)`;
 }
 
-function phraseDirection({ source, target, undirected, evidence }: Extract<Verdict, { verdict: "linked" }>): string {
+function phraseDirection({
+  source,
+  target,
+  undirected,
+  acrossTime,
+  evidence,
+}: Extract<Verdict, { verdict: "linked" }>): string {
   if (undirected || !evidence.basis) return "The independence tests leave its direction open.";
+  const reason = acrossTime ? `${source} comes earlier in time` : REASONS[evidence.basis];
   const doubt = evidence.decided ? "" : ", but the data do not decide it";
-  return `The arrow is ${source} -> ${target} because ${REASONS[evidence.basis]}${doubt} (confidence ${percent(evidence.confidence)}).`;
+  return `The arrow is ${source} -> ${target} because ${reason}${doubt} (confidence ${percent(evidence.confidence)}).`;
 }
 
 function phraseStability({ stability }: EdgeAttributes): string {

@@ -3,7 +3,14 @@ import { compileKnowledge, knowledgeOptionsShape, type TimedNode } from "@causef
 import { z } from "zod";
 
 export type Verdict =
-  | { verdict: "linked"; source: string; target: string; undirected: boolean; evidence: EdgeAttributes }
+  | {
+      verdict: "linked";
+      source: string;
+      target: string;
+      undirected: boolean;
+      acrossTime: boolean;
+      evidence: EdgeAttributes;
+    }
   | ({ verdict: "separated" } & Omit<Separation, "pair">)
   /** Found in too few subsamples for `minStability`. */
   | { verdict: "unstable"; link: number }
@@ -25,7 +32,15 @@ export function judge({ attributes, nodes, edges }: Result, pair: [string, strin
   const edge = edges.find(({ source, target }) => isPair([source, target]));
   if (edge) {
     const { source, target, undirected = false } = edge;
-    return { verdict: "linked", source, target, undirected, evidence: { ...(edge.attributes as EdgeAttributes) } };
+    const [before, after] = [source, target].map((name) => nodes.find(({ key }) => key === name)?.attributes?.lag ?? 0);
+    return {
+      verdict: "linked",
+      source,
+      target,
+      undirected,
+      acrossTime: before !== after,
+      evidence: { ...(edge.attributes as EdgeAttributes) },
+    };
   }
   const unstable = attributes.unstable?.find((link) => isPair(link.pair));
   if (unstable) return { verdict: "unstable", link: unstable.link };
