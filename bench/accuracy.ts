@@ -3,6 +3,8 @@ import { parseArgs } from "node:util";
 import type { Section } from "./accuracy/section.js";
 
 const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
+  pairs: () => import("./accuracy/pairs.js"),
+  paper: () => import("./accuracy/pairs-paper.js"),
   mixtures: () => import("./accuracy/mixtures.js"),
 };
 

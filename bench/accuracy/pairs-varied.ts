@@ -17,7 +17,9 @@ function smooth(random: Random, inputs: Column[], lengths: number[]): Column {
   }));
   const at = (row: number): number =>
     waves.reduce((sum, { height, phase, frequencies }) => {
-      return sum + height * Math.cos(frequencies.reduce((angle, frequency, k) => angle + frequency * inputs[k][row], phase));
+      return (
+        sum + height * Math.cos(frequencies.reduce((angle, frequency, k) => angle + frequency * inputs[k][row], phase))
+      );
     }, 0);
   return standardize(inputs[0].map((_, row) => at(row)));
 }
@@ -56,7 +58,9 @@ function plus(signal: Column, noise: Column, size: number): Column {
 }
 
 function curve(random: Random, x: Column): Column {
-  return random.unit() < 0.5 ? warp(random, x, random.between(0.2, 1)) : smooth(random, [x], [logUniform(random, 0.8, 4)]);
+  return random.unit() < 0.5
+    ? warp(random, x, random.between(0.2, 1))
+    : smooth(random, [x], [logUniform(random, 0.8, 4)]);
 }
 
 type Mechanism = (random: Random, x: Column, noise: Column, size: number) => [x: Column, y: Column];
@@ -69,7 +73,10 @@ const MECHANISMS: Record<string, Mechanism> = {
     const scaled = noise.map((value, row) => value * Math.exp(strength * Math.tanh(logScale[row] / 2)));
     return [x, plus(curve(random, x), scaled, size)];
   },
-  "post-nonlinear": (random, x, noise, size) => [x, warp(random, plus(curve(random, x), noise, size), random.between(0.1, 0.6))],
+  "post-nonlinear": (random, x, noise, size) => [
+    x,
+    warp(random, plus(curve(random, x), noise, size), random.between(0.1, 0.6)),
+  ],
   "non-additive": (random, x, noise, size) => {
     const length = logUniform(random, 1, 5);
     return [x, smooth(random, [x, noise], [length, (1.5 * length) / size])];
@@ -90,7 +97,7 @@ function measure(random: Random, values: Column): Column {
   return values;
 }
 
-export const VARIED_ROWS = [30, 60, 120, 250, 500, 1000, 1000, 3000];
+const VARIED_ROWS = [30, 60, 120, 250, 500, 1000, 1000, 3000];
 
 /** The pair of this number, in which x causes y. */
 export function variedPair(index: number): { x: Column; y: Column; kind: string } {

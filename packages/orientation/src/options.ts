@@ -39,3 +39,8 @@ export type DirectionOptions = z.input<typeof directionOptions>;
 
 /** The options with their defaults filled in; plain JSON. */
 export type DirectionSettings = z.output<typeof directionOptions>;
+
+/** What the library's pair functions take. */
+export const pairOptions = directionOptions.extend({ signal: z.instanceof(AbortSignal).optional() });
+
+export type PairOptions = z.input<typeof pairOptions>;

@@ -51,8 +51,8 @@ export interface LocationScale {
 
 export interface FlowFit {
   effect: LocationScale;
-  /** The first input's own model, whose location and scale are constants. */
-  cause: LocationScale;
+  /** The first input's own noise is slope * value + intercept. */
+  causeMap: { slope: number; intercept: number };
 }
 
 function learningRates({ epochs, rate, annealed }: Recipe): number[] {
@@ -95,9 +95,10 @@ export async function fitFlow(
     const places = locate(knots, cause);
     map = { slope: interpolate(map.slope, places), intercept: interpolate(map.intercept, places) };
   }
-  const { slope, intercept } = causeMap(model, weights);
-  return {
-    effect: locationScale(effect, map),
-    cause: locationScale(cause, { slope: cause.map(() => slope), intercept: cause.map(() => intercept) }),
-  };
+  return { effect: locationScale(effect, map), causeMap: causeMap(model, weights) };
+}
+
+/** The flow's model of a cause that has no parents. */
+export function applyCauseMap({ causeMap: { slope, intercept } }: FlowFit, cause: Float64Array): LocationScale {
+  return locationScale(cause, { slope: cause.map(() => slope), intercept: cause.map(() => intercept) });
 }

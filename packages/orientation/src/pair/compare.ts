@@ -1,14 +1,16 @@
-import { DECIDED_CONFIDENCE, MIN_ROWS } from "@causeflow/core";
-import { createRandom, deriveSeed, mean } from "@causeflow/numerics";
+import { DECIDED_CONFIDENCE } from "@causeflow/core";
 import { createTrainer } from "../flow/backend.js";
+import { fitFlow, type Trainer } from "../flow/fit.js";
 import { flowRecipes } from "../flow/recipes.js";
+import { compareMixtureDirections } from "../mixture/direction.js";
 import type { DirectionSettings } from "../options.js";
-import { type Measures, measureHypothesis } from "./hypothesis.js";
-import { canonicalSample, type EdgeColumns, type End } from "./sample.js";
-import { spreadTies } from "./ties.js";
+import { confidenceOf } from "./confidence.js";
+import { scoreHypothesis } from "./hypothesis.js";
+import { inCallersOrder, type Prepared, type PreparedEnd, prepareEdge } from "./prepare.js";
+import type { EdgeColumns } from "./sample.js";
 
 export interface DirectionComparison {
-  /** "forward" is x -> y. */
+  /** "forward" is x -> y. Equal scores, the paper's "no conclusion", give "forward" with confidence 0.5. */
   direction: "forward" | "backward";
   /** 0.5 to 1: how often such an answer proves right, given that one of the two causes the other. */
   confidence: number;
@@ -19,45 +21,66 @@ export interface DirectionComparison {
   rowsUsed: number;
 }
 
-export async function compareDirections(
+interface Verdict {
+  /** With the first end as the cause, and with the second. */
+  scores: [number, number];
+  confidence: number;
+  rowsUsed: number;
+}
+
+/** Two points always lie on a line. */
+export const LEAST_ROWS = 3;
+
+async function judgeByFlows(edge: Prepared, settings: DirectionSettings, train: Trainer): Promise<Verdict> {
+  const { first, second } = edge;
+  const rowsUsed = edge.order.length;
+  // No score can be taken from a single row.
+  const heldOut = settings.trainShare === 1 ? 0 : Math.max(2, Math.floor((1 - settings.trainShare) * rowsUsed));
+  const experiment = { settings, train, trainRows: rowsUsed - heldOut, testRows: heldOut || rowsUsed };
+  const ofFirst = await scoreHypothesis(first, second, experiment);
+  const scores: Verdict["scores"] = [
+    ofFirst,
+    edge.sign === 0 ? ofFirst : await scoreHypothesis(second, first, experiment),
+  ];
+  const rows = Math.min(experiment.trainRows, experiment.testRows);
+  return { scores, confidence: confidenceOf(edge, scores, rows, settings), rowsUsed };
+}
+
+/** A mixture takes one cause, so each end first has its own parents' part taken away by an additive flow. */
+async function judgeByMixtures(edge: Prepared, settings: DirectionSettings, train: Trainer): Promise<Verdict> {
+  const trainRows = edge.order.length;
+  const [recipe] = flowRecipes({ ...settings, additiveOnly: true }, trainRows);
+  const adjusted = async ({ values, parents }: PreparedEnd): Promise<Float64Array> =>
+    parents.length > 0
+      ? (await fitFlow({ inputs: parents, effect: values, trainRows }, recipe, train)).effect.residual
+      : values;
+  const [first, second] = [await adjusted(edge.first), await adjusted(edge.second)];
+  const { forward, backward, confidence, rowsUsed } = compareMixtureDirections(first, second, settings);
+  return { scores: [forward, backward], confidence, rowsUsed };
+}
+
+export async function comparePrepared(
+  edge: Prepared,
+  settings: DirectionSettings,
+  signal?: AbortSignal,
+): Promise<DirectionComparison> {
+  const train = await createTrainer(settings.backend, signal);
+  const judge = settings.method === "anm-mm" ? judgeByMixtures : judgeByFlows;
+  const varies = ({ values }: PreparedEnd): boolean => values.some((value) => value !== values[0]);
+  const { scores, confidence, rowsUsed }: Verdict =
+    edge.order.length >= LEAST_ROWS && varies(edge.first) && varies(edge.second)
+      ? await judge(edge, settings, train)
+      : { scores: [0, 0], confidence: 0.5, rowsUsed: edge.order.length };
+  const [forward, backward] = inCallersOrder(edge, ...scores);
+  const direction = backward < forward ? "backward" : "forward";
+  return { direction, confidence, decided: confidence >= DECIDED_CONFIDENCE, scores: { forward, backward }, rowsUsed };
+}
+
+/** Compares x -> y with y -> x, each end having its known parents as further inputs. */
+export function compareDirections(
   columns: EdgeColumns,
   settings: DirectionSettings,
   signal?: AbortSignal,
 ): Promise<DirectionComparison> {
-  const sample = canonicalSample(columns, settings.seed);
-  const hasParents = sample.first.parents.length + sample.second.parents.length > 0;
-  const rowsUsed = Math.min(columns.x.length, hasParents ? 1000 : 20_000);
-  const random = createRandom(deriveSeed(settings.seed, "ties"));
-  const [first, second] = [sample.first, sample.second].map((end): End => {
-    const values = end.values.subarray(0, rowsUsed);
-    const parents = end.parents.map((parent) => parent.subarray(0, rowsUsed));
-    return { ...end, parents, values: settings.preset === "robust" ? spreadTies(values, random) : values };
-  });
-  const experiment = {
-    train: await createTrainer(settings.backend, signal),
-    trainRows: Math.ceil(settings.trainShare * rowsUsed),
-    betweenResiduals: settings.betweenResiduals,
-  };
-  const scoreOf = (measures: Measures): number => {
-    if (settings.method === "carefl-m") return measures.negativeLogLikelihood;
-    return settings.preset === "paper"
-      ? measures.hsic
-      : Math.log(measures.normalizedHsic + 1e-9) + 10 * measures.entropy;
-  };
-  const score = async (cause: End, effect: End): Promise<number> => {
-    const scores = [];
-    for (const recipe of flowRecipes(settings))
-      scores.push(scoreOf(await measureHypothesis(cause, effect, recipe, experiment)));
-    return mean(scores);
-  };
-  const scores = [await score(first, second), await score(second, first)];
-  const [forward, backward] = sample.sign < 0 ? scores.reverse() : scores;
-  const confidence = rowsUsed < MIN_ROWS ? 0.5 : 1 / (1 + Math.exp(-Math.abs(forward - backward)));
-  return {
-    direction: forward <= backward ? "forward" : "backward",
-    confidence,
-    decided: confidence >= DECIDED_CONFIDENCE,
-    scores: { forward, backward },
-    rowsUsed,
-  };
+  return comparePrepared(prepareEdge(columns, settings), settings, signal);
 }

@@ -1,12 +1,11 @@
 import { InputError, parseOptions } from "@causeflow/core";
-import { mean } from "@causeflow/numerics";
+import { mean, variance } from "@causeflow/numerics";
 import { createTrainer } from "../flow/backend.js";
 import { fitFlow, type LocationScale } from "../flow/fit.js";
 import { flowRecipes } from "../flow/recipes.js";
-import { directionOptions } from "../options.js";
+import { type PairOptions, pairOptions } from "../options.js";
 import { completeRows, type NumberColumn } from "./complete-rows.js";
-import type { PairOptions } from "./orient-pair.js";
-import { canonicalSample } from "./sample.js";
+import { inCallersOrder, prepareEdge, rowLimit } from "./prepare.js";
 
 export type FitOptions = PairOptions & {
   /** The effect's other parents. */
@@ -15,15 +14,16 @@ export type FitOptions = PairOptions & {
 
 /**
  * Fits effect = location + scale * residual, for pictures and diagnostics. Location and scale are in the effect's
- * units, and the residuals have mean 0 and variance 1. Rows keep their order; one with a missing value gets NaN.
+ * units, and the residuals have mean 0 and variance 1. Rows keep their order; one with a missing value,
+ * or a wild one that the robust preset leaves out, gets NaN.
  */
 export async function fitDirection(
   cause: NumberColumn,
   effect: NumberColumn,
   options?: FitOptions,
 ): Promise<LocationScale> {
-  const { signal, parents = [], ...rest } = options ?? {};
-  const settings = parseOptions(directionOptions, rest);
+  const { parents = [], ...rest } = options ?? {};
+  const { signal, ...settings } = parseOptions(pairOptions, rest);
   const { columns, kept } = completeRows([
     ["cause", cause],
     ["effect", effect],
@@ -31,18 +31,21 @@ export async function fitDirection(
   ]);
   if (kept.length === 0) throw new InputError("No row has a value in every column.");
   const [x, y, ...parentsOfY] = columns;
-  const { first, second, sign, order } = canonicalSample({ x, y, parentsOfY }, settings.seed);
-  const [from, to] = sign < 0 ? [second, first] : [first, second];
-  const regression = { inputs: [from.values, ...to.parents], effect: to.values, trainRows: Math.min(x.length, 1000) };
-  const fit = await fitFlow(regression, flowRecipes(settings)[0], await createTrainer(settings.backend, signal));
-  const center = mean(fit.effect.residual);
-  const spread = Math.sqrt(mean(fit.effect.residual.map((noise) => (noise - center) ** 2))) || 1;
+  const edge = prepareEdge({ x, y, parentsOfY }, settings, Number.POSITIVE_INFINITY);
+  const [from, to] = inCallersOrder(edge, edge.first, edge.second);
+  const trainRows = Math.min(edge.order.length, rowLimit(parents.length));
+  const regression = { inputs: [from.values, ...to.parents], effect: to.target, trainRows };
+  const [recipe] = flowRecipes(settings, trainRows);
+  const { effect: fit } = await fitFlow(regression, recipe, await createTrainer(settings.backend, signal));
+
+  const noise = to.values.map((value, at) => (value - fit.location[at]) / fit.scale[at]);
+  const [center, spread] = [mean(noise), Math.sqrt(variance(noise)) || 1];
   const [location, scale, residual] = [0, 1, 2].map(() => new Float64Array(cause.length).fill(Number.NaN));
-  for (const [ours, complete] of order.entries()) {
+  for (const [at, complete] of edge.order.entries()) {
     const row = kept[complete];
-    location[row] = to.center + to.unit * (fit.effect.location[ours] + fit.effect.scale[ours] * center);
-    scale[row] = Math.abs(to.unit) * fit.effect.scale[ours] * spread;
-    residual[row] = (Math.sign(to.unit) * (fit.effect.residual[ours] - center)) / spread;
+    location[row] = to.center + to.unit * (fit.location[at] + fit.scale[at] * center);
+    scale[row] = Math.abs(to.unit) * fit.scale[at] * spread;
+    residual[row] = (Math.sign(to.unit) * (noise[at] - center)) / spread;
   }
   return { location, scale, residual };
 }

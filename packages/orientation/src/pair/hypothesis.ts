@@ -1,51 +1,91 @@
+// CAREFL-H and CAREFL-M: Algorithms 1 to 3 of Sun and Schulte, "Cause-Effect Inference in Location-Scale Noise Models".
 import { hsic } from "@causeflow/independence";
-import { mean, negativeLogDensity } from "@causeflow/numerics";
-import { fitFlow, type LocationScale, type Recipe, type Trainer } from "../flow/fit.js";
+import { mean, negativeLogDensity, normalScores } from "@causeflow/numerics";
+import { applyCauseMap, fitFlow, type Recipe, type Trainer } from "../flow/fit.js";
+import { flowRecipes } from "../flow/recipes.js";
+import type { DirectionSettings } from "../options.js";
 import { spacingEntropy } from "./entropy.js";
-import type { End } from "./sample.js";
-
-/** How one direction's fitted flow fares on the test rows. Lower is better, except for the p-value. */
-export interface Measures {
-  hsic: number;
-  normalizedHsic: number;
-  pValue: number;
-  /** Mean over rows, of cause and effect together. */
-  negativeLogLikelihood: number;
-  /** The same under the best noise laws: the residuals' entropies plus their mean log scales. */
-  entropy: number;
-}
+import type { PreparedEnd } from "./prepare.js";
 
 export interface Experiment {
+  settings: DirectionSettings;
   train: Trainer;
-  /** The leading rows train; the others test, or all of them if there are no others. */
+  /** The leading rows train the flows, and the trailing rows score them. */
   trainRows: number;
-  betweenResiduals: boolean;
+  testRows: number;
 }
 
-/** Fits the hypothesis cause -> effect and measures it. */
-export async function measureHypothesis(
-  cause: End,
-  effect: End,
+/** One flow's account of "cause -> effect", on the test rows. */
+interface Hypothesis {
+  recipe: Recipe;
+  /** The cause's noise, then the effect's. */
+  residuals: [Float64Array, Float64Array];
+  /** The mean log scale, summed over both. */
+  logScale: number;
+  /** What the effect's noise should be independent of. */
+  against: Float64Array;
+}
+
+/** In nats for each factor of e in HSIC, which sees misfit that an entropy from few rows misses. */
+const HSIC_WEIGHT = 0.02;
+/** Normalized HSIC below about this over the rows is chance, and ratios of it mean nothing. */
+const HSIC_FLOOR = 5;
+/** The nats, summed over rows, that a scale network gains by fitting noise alone. */
+const SCALE_COST = 12;
+
+async function fitHypothesis(
+  cause: PreparedEnd,
+  effect: PreparedEnd,
   recipe: Recipe,
-  { train, trainRows, betweenResiduals }: Experiment,
-): Promise<Measures> {
-  const fit = (inputs: Float64Array[], { values }: End) =>
-    fitFlow({ inputs, effect: values, trainRows }, recipe, train);
-  const flow = await fit([cause.values, ...effect.parents], effect);
-  const causeModel = cause.parents.length > 0 ? (await fit(cause.parents, cause)).effect : flow.cause;
-  const tested = (column: Float64Array): Float64Array =>
-    trainRows < column.length ? column.subarray(trainRows) : column;
-  const cost = (ofNoise: (residual: Float64Array) => number): number =>
-    [causeModel, flow.effect].reduce(
-      (sum, { residual, scale }: LocationScale) => sum + ofNoise(tested(residual)) + mean(tested(scale).map(Math.log)),
-      0,
-    );
-  const dependence = hsic(tested(betweenResiduals ? causeModel.residual : cause.values), tested(flow.effect.residual));
+  { settings, train, trainRows, testRows }: Experiment,
+): Promise<Hypothesis> {
+  const explain = (end: PreparedEnd, inputs: Float64Array[]) =>
+    fitFlow({ inputs, effect: end.target, trainRows }, recipe, train);
+  const flow = await explain(effect, [cause.values, ...effect.parents]);
+  const causeModel =
+    cause.parents.length > 0 ? (await explain(cause, cause.parents)).effect : applyCauseMap(flow, cause.target);
+  const tested = (column: Float64Array): Float64Array => column.subarray(-testRows);
   return {
-    hsic: dependence.statistic,
-    normalizedHsic: dependence.normalized,
-    pValue: dependence.pValue,
-    negativeLogLikelihood: cost((residual) => mean(residual.map((noise) => negativeLogDensity(recipe.prior, noise)))),
-    entropy: cost(spacingEntropy),
+    recipe,
+    residuals: [tested(causeModel.residual), tested(flow.effect.residual)],
+    logScale: mean(tested(causeModel.scale).map(Math.log)) + mean(tested(flow.effect.scale).map(Math.log)),
+    against: tested(settings.betweenResiduals ? causeModel.residual : cause.values),
   };
+}
+
+/** The paper's scores: HSIC, or the mean negative log-likelihood under the prior. */
+function paperScore({ recipe, residuals, logScale, against }: Hypothesis, byIndependence: boolean): number {
+  if (byIndependence) return hsic(against, residuals[1]).statistic;
+  const [cause, effect] = residuals.map((noise) => mean(noise.map((value) => negativeLogDensity(recipe.prior, value))));
+  return cause + effect + logScale;
+}
+
+/**
+ * The entropies of both noises plus the log scales. That is the negative log-likelihood under the best noise laws,
+ * and also the mutual information of the two noises, plus a constant that both directions share.
+ */
+function robustScore({ residuals, logScale, against }: Hypothesis, byIndependence: boolean): number {
+  const information = spacingEntropy(residuals[0]) + spacingEntropy(residuals[1]) + logScale;
+  if (!byIndependence) return information;
+  const { normalized } = hsic(normalScores(against), normalScores(residuals[1]));
+  return information + HSIC_WEIGHT * Math.log(normalized + HSIC_FLOOR / against.length);
+}
+
+/** How badly the preset's flows explain the effect by the cause. */
+export async function scoreHypothesis(
+  cause: PreparedEnd,
+  effect: PreparedEnd,
+  experiment: Experiment,
+): Promise<number> {
+  const { settings, trainRows } = experiment;
+  const score = settings.preset === "paper" ? paperScore : robustScore;
+  const additive: number[] = [];
+  const scaled: number[] = [];
+  for (const recipe of flowRecipes(settings, trainRows)) {
+    const hypothesis = await fitHypothesis(cause, effect, recipe, experiment);
+    (recipe.additive ? additive : scaled).push(score(hypothesis, settings.method === "carefl-h"));
+  }
+  if (additive.length === 0 || scaled.length === 0) return mean([...additive, ...scaled]);
+  // A varying scale can make the wrong direction fit, so it has to earn its place.
+  return mean(scaled.map((value) => Math.min(value + SCALE_COST / trainRows, mean(additive))));
 }

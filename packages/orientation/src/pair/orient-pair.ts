@@ -1,11 +1,9 @@
 import { InputError, parseOptions } from "@causeflow/core";
-import { type DirectionOptions, directionOptions } from "../options.js";
-import { compareDirections, type DirectionComparison } from "./compare.js";
+import { type PairOptions, pairOptions } from "../options.js";
+import { comparePrepared, type DirectionComparison, LEAST_ROWS } from "./compare.js";
 import { completeRows, type NumberColumn } from "./complete-rows.js";
 import { conditionalVariance } from "./conditional-variance.js";
-import { canonicalSample } from "./sample.js";
-
-export type PairOptions = DirectionOptions & { signal?: AbortSignal };
+import { inCallersOrder, prepareEdge } from "./prepare.js";
 
 export interface PairResult extends DirectionComparison {
   /** The rows with both values present. */
@@ -16,13 +14,9 @@ export interface PairResult extends DirectionComparison {
   misleadingVariances: boolean;
 }
 
-/** Two points always lie on a line. */
-const LEAST_ROWS = 3;
-
 /** Tells whether x causes y ("forward") or y causes x, from rows of both. Rows with a missing value are left out. */
 export async function orientPair(x: NumberColumn, y: NumberColumn, options?: PairOptions): Promise<PairResult> {
-  const { signal, ...rest } = options ?? {};
-  const settings = parseOptions(directionOptions, rest);
+  const { signal, ...settings } = parseOptions(pairOptions, options);
   signal?.throwIfAborted();
   const { columns, kept } = completeRows([
     ["x", x],
@@ -39,14 +33,10 @@ export async function orientPair(x: NumberColumn, y: NumberColumn, options?: Pai
       `${"xy"[constant]} is ${columns[constant][0]} in every complete row: a constant has no direction.`,
     );
   }
-  const pair = { x: columns[0], y: columns[1] };
-  const comparison = await compareDirections(pair, settings, signal);
-  const { first, second, sign } = canonicalSample(pair, settings.seed);
-  const variances = [
-    conditionalVariance(first.values, second.values),
-    conditionalVariance(second.values, first.values),
-  ];
-  const [forward, backward] = sign < 0 ? variances.reverse() : variances;
+  const edge = prepareEdge({ x: columns[0], y: columns[1] }, settings);
+  const comparison = await comparePrepared(edge, settings, signal);
+  const [xs, ys] = inCallersOrder(edge, edge.first.values, edge.second.values);
+  const [forward, backward] = [conditionalVariance(xs, ys), conditionalVariance(ys, xs)];
   return {
     ...comparison,
     rows: kept.length,

@@ -56,16 +56,18 @@ function sortRows(columns: readonly Float64Array[]): number[] {
 /** Values closer than this, in standard deviations, may differ only by the rounding of their units. */
 const ROUNDING = 1e-7;
 
+function firstDifference(a: ArrayLike<number>, b: ArrayLike<number>): number {
+  for (let at = 0; at < a.length; at++) if (Math.abs(a[at] - b[at]) > ROUNDING) return a[at] - b[at];
+  return 0;
+}
+
 /** Negative if the table `a`, sorted, comes before the table `b`, sorted. */
 function compareTables(a: readonly Float64Array[], b: readonly Float64Array[]): number {
-  const [orderA, orderB] = [sortRows(a), sortRows(b)];
-  for (const [index, column] of a.entries()) {
-    for (let row = 0; row < column.length; row++) {
-      const difference = column[orderA[row]] - b[index][orderB[row]];
-      if (Math.abs(difference) > ROUNDING) return difference;
-    }
-  }
-  return 0;
+  // The leading columns nearly always settle it, and sort much faster alone.
+  const leading = firstDifference(a[0].toSorted(), b[0].toSorted());
+  if (leading !== 0) return leading;
+  const [cellsA, cellsB] = [a, b].map((table) => sortRows(table).flatMap((row) => table.map((column) => column[row])));
+  return firstDifference(cellsA, cellsB);
 }
 
 function allColumns(first: End, second: End): Float64Array[] {

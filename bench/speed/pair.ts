@@ -1,0 +1,46 @@
+// One pair with the paper preset, beside the row-by-row fit on native TensorFlow (.ci/tensorflow.sh sets that up).
+import { hsic } from "@causeflow/independence";
+import { standardize, trainFlow } from "@causeflow/numerics";
+import { directionOptions, orientPair } from "@causeflow/orientation";
+import { createTrainer } from "@causeflow/orientation/flow/backend";
+import { fitFlow, type Trainer } from "@causeflow/orientation/flow/fit";
+import { flowRecipes } from "@causeflow/orientation/flow/recipes";
+import { simulate } from "@causeflow/simulation";
+import { printTable } from "../table.js";
+
+const PAPER = directionOptions.parse({ preset: "paper" });
+
+/** The least of several runs, in milliseconds. */
+async function time(runs: number, work: () => Promise<unknown>): Promise<number> {
+  let least = Number.POSITIVE_INFINITY;
+  for (let run = 0; run < runs; run++) {
+    const start = performance.now();
+    await work();
+    least = Math.min(least, performance.now() - start);
+  }
+  return least;
+}
+
+/** CAREFL-H with the networks evaluated at every row. */
+async function rowByRow(x: Float64Array, y: Float64Array, train: Trainer): Promise<void> {
+  const columns = [x, y].map(standardize);
+  const [recipe] = flowRecipes(PAPER, x.length);
+  for (const [cause, effect] of [columns, columns.toReversed()]) {
+    const fit = await fitFlow({ inputs: [cause], effect, trainRows: x.length }, recipe, train, false);
+    hsic(cause, fit.effect.residual);
+  }
+}
+
+export default async function benchPair(): Promise<void> {
+  const native = await createTrainer("tensorflow");
+  const table: (string | number)[][] = [];
+  for (const rows of [1000, 10_000]) {
+    const { x, y } = simulate({ model: "lsnm-sine-tanh", noise: "uniform", rows }).columns;
+    const knots = await time(7, () => orientPair(x, y, PAPER));
+    const kernels = await time(2, () => rowByRow(x, y, trainFlow));
+    const tensorFlow = await time(1, () => rowByRow(x, y, native));
+    table.push([rows, tensorFlow, kernels, knots, tensorFlow / kernels, kernels / knots, tensorFlow / knots]);
+  }
+  const times = ["tfjs-node, row by row (ms)", "Kernels, row by row (ms)", "`orientPair`, at knots (ms)"];
+  printTable("One pair, paper preset", ["Rows", ...times, "× from kernels", "× from knots", "× in all"], table, 0);
+}

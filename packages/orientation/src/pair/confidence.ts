@@ -1,0 +1,58 @@
+import { MIN_ROWS } from "@causeflow/core";
+import { hsic } from "@causeflow/independence";
+import { mean, normalScores, standardize } from "@causeflow/numerics";
+import type { DirectionSettings } from "../options.js";
+import type { Prepared } from "./prepare.js";
+import { tieChance } from "./ties.js";
+
+/**
+ * A gap between the scores is weighed against its error, whose square is
+ * misfit + sampling / rows + overfit / rows² + ties × the chance of a tie. The log odds are slope × asinh(gap / error).
+ */
+interface Calibration {
+  slope: number;
+  misfit: number;
+  sampling: number;
+  overfit: number;
+  ties: number;
+}
+
+/** Fitted by maximum likelihood to simulated pairs; docs/pairs.md says which. */
+const CALIBRATIONS: Record<"robust" | "paperHsic" | "paperLikelihood", Calibration> = {
+  robust: { slope: 2.2, misfit: 0.0016, sampling: 0, overfit: 83, ties: 0.3 },
+  paperHsic: { slope: 1, misfit: 0.035, sampling: 8.3, overfit: 320, ties: 1.4 },
+  paperLikelihood: { slope: 10, misfit: 2.3, sampling: 500, overfit: 0, ties: 1.2 },
+};
+
+/** A direction is no surer than the link: its odds stay below this level over the p-value of independence. */
+const LINK_LEVEL = 0.05;
+/** Past this correlation of normal scores, the residuals are the networks' own error and not noise. */
+const NOISELESS = 0.9999;
+/** Confounding and selection, which no score reveals, leave at least this much doubt. */
+const MAX_CONFIDENCE = 0.995;
+
+/** The most that the pair allows the odds of a direction to be, whatever the scores say. */
+function oddsLimit({ first, second }: Prepared): number {
+  const [a, b] = [first, second].map(({ values }) => standardize(normalScores(values)));
+  if (Math.abs(mean(a.map((value, row) => value * b[row]))) > NOISELESS) return 1;
+  // A link can hide until the parents are allowed for, and an edge with parents has been tested already.
+  return first.parents.length + second.parents.length > 0 ? Infinity : LINK_LEVEL / hsic(a, b).pValue;
+}
+
+/** How often a direction that wins by these scores, from this many rows, proves right. */
+export function confidenceOf(
+  edge: Prepared,
+  scores: readonly [number, number],
+  rows: number,
+  { preset, method }: DirectionSettings,
+): number {
+  if (rows < MIN_ROWS) return 0.5;
+  const kind = preset === "robust" ? preset : method === "carefl-h" ? "paperHsic" : "paperLikelihood";
+  const { slope, misfit, sampling, overfit, ties } = CALIBRATIONS[kind];
+  const gap = Math.abs(kind === "paperHsic" ? Math.log(scores[0] / scores[1]) : scores[0] - scores[1]);
+  const tied = Math.max(tieChance(edge.first.values), tieChance(edge.second.values));
+  const error = Math.sqrt(misfit + sampling / rows + overfit / rows ** 2 + ties * tied);
+  // No location-scale model fits a column of a few levels, or of mostly zeros, so it tends to pass for the cause.
+  const odds = Math.min(Math.exp(slope * Math.asinh(gap / error)), oddsLimit(edge), 1 / tied);
+  return odds > 1 ? Math.min(1 - 1 / (1 + odds), MAX_CONFIDENCE) : 0.5;
+}
