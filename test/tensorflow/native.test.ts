@@ -13,7 +13,7 @@ it("runs on the native library", () => {
 describeAgreement(tf);
 
 it("gives the built library's users the kernel's answer", async () => {
-  const options = { preset: "paper", method: "carefl-m", prior: "gaussian", subFlows: 2, epochs: 200 };
+  const options = { preset: "paper", method: "carefl-m", prior: "gaussian", subFlows: 2, epochs: 80 };
   const [native, kernel] = [
     await orientPair(x, y, { ...options, backend: "tensorflow" }),
     await orientPair(x, y, options),

@@ -1,12 +1,12 @@
 // The affine autoregressive flow of CAREFL (Khemakhem et al., 2021), on a tile of 64 points. Each sub-flow does
-//   cause <- (cause - shift) * exp(-logScale)      effect <- (effect - t(inputs)) * exp(-s(inputs)),
+//   cause <- cause * exp(logGain) + shift      effect <- effect * exp(s(inputs)) + t(inputs),
 // where the inputs are the cause as it enters that sub-flow, and any further parents. The effect's steps add up
 // to one affine map, noise = slope * effect + intercept, and that map is what the passes carry.
 //
-// Weights, for each sub-flow: shift, logScale, the network t, and the network s unless the flow is additive.
+// Weights, for each sub-flow: shift, logGain, the network t, and the network s unless the flow is additive.
 // A tile's lines: mass (each point's share of the loss), effect, cause, then the inputs, of which the first is scratch.
 // The work area's lines: derivatives by slope, intercept and cause; one of scratch; then one stage for each sub-flow.
-// A stage's lines: slope, intercept and cause on entry; t; exp(-s); the networks' activations.
+// A stage's lines: slope, intercept and cause on entry; t; exp(s); the networks' activations.
 // After the last stage come the final slope, intercept and cause.
 import { addTo, hiddenBytes, LINE, networkBackward, networkBytes, networkForward } from "./flow-network";
 import { influence } from "./flow-noise";
@@ -18,7 +18,7 @@ const SLOPE = 0;
 const INTERCEPT = LINE;
 const CAUSE = 2 * LINE;
 const SHIFT = 3 * LINE;
-const SHRINK = 4 * LINE;
+const GAIN = 4 * LINE;
 const HIDDEN = 5 * LINE;
 const TILE_INPUTS = 3 * LINE;
 const FIRST_STAGE = 4 * LINE;
@@ -50,21 +50,21 @@ function addLine(target: i32, source: i32): void {
   }
 }
 
-function causeShrink(weights: i32, additive: bool): v128 {
-  return additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load32_splat(weights, 4)));
+function causeGain(weights: i32, additive: bool): v128 {
+  return additive ? f32x4.splat(1) : expLanes(v128.load32_splat(weights, 4));
 }
 
-/** Takes the map and the cause through one sub-flow. On entry the stage holds s where exp(-s) belongs. */
+/** Takes the map and the cause through one sub-flow. On entry the stage holds s where exp(s) belongs. */
 function advance(weights: i32, stage: i32, next: i32, additive: bool): void {
   const shift = v128.load32_splat(weights);
-  const causeFactor = causeShrink(weights, additive);
+  const causeFactor = causeGain(weights, additive);
   for (let at = 0; at < LINE; at += 16) {
     const from = stage + at;
-    const shrink = additive ? f32x4.splat(1) : expLanes(f32x4.neg(v128.load(from, SHRINK)));
-    v128.store(from, shrink, SHRINK);
-    v128.store(next + at, f32x4.mul(v128.load(from, SLOPE), shrink), SLOPE);
-    v128.store(next + at, f32x4.mul(f32x4.sub(v128.load(from, INTERCEPT), v128.load(from, SHIFT)), shrink), INTERCEPT);
-    v128.store(next + at, f32x4.mul(f32x4.sub(v128.load(from, CAUSE), shift), causeFactor), CAUSE);
+    const gain = additive ? f32x4.splat(1) : expLanes(v128.load(from, GAIN));
+    v128.store(from, gain, GAIN);
+    v128.store(next + at, f32x4.mul(v128.load(from, SLOPE), gain), SLOPE);
+    v128.store(next + at, f32x4.add(f32x4.mul(v128.load(from, INTERCEPT), gain), v128.load(from, SHIFT)), INTERCEPT);
+    v128.store(next + at, f32x4.add(f32x4.mul(v128.load(from, CAUSE), causeFactor), shift), CAUSE);
   }
 }
 
@@ -89,7 +89,7 @@ export function forward(
     networkForward(weights + 8, inputs, inputCount, units, stage + HIDDEN, stage + SHIFT);
     if (!additive) {
       const scaleWeights = weights + 8 + networkBytes(inputCount, units);
-      networkForward(scaleWeights, inputs, inputCount, units, stage + HIDDEN + hiddenBytes(units), stage + SHRINK);
+      networkForward(scaleWeights, inputs, inputCount, units, stage + HIDDEN + hiddenBytes(units), stage + GAIN);
     }
     advance(weights, stage, stage + stageBytes(units), additive);
     weights += subFlowBytes(inputCount, units, additive);
@@ -98,33 +98,30 @@ export function forward(
 }
 
 /** Takes the derivatives back through `advance`, leaving those by t and s in the stage's lines for them. */
-function retreat(weights: i32, gradient: i32, stage: i32, next: i32, work: i32, mass: i32, additive: bool): void {
-  const causeFactor = causeShrink(weights, additive);
+function retreat(weights: i32, gradient: i32, stage: i32, work: i32, mass: i32, additive: bool): void {
+  const causeFactor = causeGain(weights, additive);
   let byShift = f32x4.splat(0);
-  let byLogScale = byShift;
+  let byLogGain = byShift;
   for (let at = 0; at < LINE; at += 16) {
-    const bySlope = v128.load(work + at, SLOPE);
-    const byIntercept = v128.load(work + at, INTERCEPT);
-    const byCause = v128.load(work + at, CAUSE);
-    const shrink = v128.load(stage + at, SHRINK);
+    const gain = v128.load(stage + at, GAIN);
+    v128.store(stage + at, v128.load(work + at, INTERCEPT), SHIFT);
+    byShift = f32x4.add(byShift, v128.load(work + at, CAUSE));
+    const bySlope = f32x4.mul(v128.load(work + at, SLOPE), gain);
+    const byIntercept = f32x4.mul(v128.load(work + at, INTERCEPT), gain);
+    const byCause = f32x4.mul(v128.load(work + at, CAUSE), causeFactor);
     const stretch = f32x4.add(
-      f32x4.mul(bySlope, v128.load(next + at, SLOPE)),
-      f32x4.mul(byIntercept, v128.load(next + at, INTERCEPT)),
+      f32x4.mul(bySlope, v128.load(stage + at, SLOPE)),
+      f32x4.mul(byIntercept, v128.load(stage + at, INTERCEPT)),
     );
     // The mass is the derivative of the log-determinant.
-    v128.store(stage + at, f32x4.sub(v128.load(mass + at), stretch), SHRINK);
-    v128.store(stage + at, f32x4.neg(f32x4.mul(byIntercept, shrink)), SHIFT);
-    byLogScale = f32x4.add(
-      byLogScale,
-      f32x4.sub(v128.load(mass + at), f32x4.mul(byCause, v128.load(next + at, CAUSE))),
-    );
-    byShift = f32x4.sub(byShift, f32x4.mul(byCause, causeFactor));
-    v128.store(work + at, f32x4.mul(bySlope, shrink), SLOPE);
-    v128.store(work + at, f32x4.mul(byIntercept, shrink), INTERCEPT);
-    v128.store(work + at, f32x4.mul(byCause, causeFactor), CAUSE);
+    v128.store(stage + at, f32x4.sub(stretch, v128.load(mass + at)), GAIN);
+    byLogGain = f32x4.add(byLogGain, f32x4.sub(f32x4.mul(byCause, v128.load(stage + at, CAUSE)), v128.load(mass + at)));
+    v128.store(work + at, bySlope, SLOPE);
+    v128.store(work + at, byIntercept, INTERCEPT);
+    v128.store(work + at, byCause, CAUSE);
   }
   addTo(gradient, sumLanes(byShift));
-  if (!additive) addTo(gradient + 4, sumLanes(byLogScale));
+  if (!additive) addTo(gradient + 4, sumLanes(byLogGain));
 }
 
 /** Adds the tile's share to `gradient`. It follows `forward`, and then `rowDerivatives` or `knotDerivatives`. */
@@ -148,7 +145,7 @@ export function backward(
   for (let subFlow = subFlows - 1; subFlow >= 0; subFlow--) {
     const offset = subFlow * subFlowBytes(inputCount, units, additive);
     stage -= stageBytes(units);
-    retreat(weights + offset, gradient + offset, stage, stage + stageBytes(units), work, tile, additive);
+    retreat(weights + offset, gradient + offset, stage, work, tile, additive);
     copyLine(inputs, stage + CAUSE);
     for (let network = 0; network < networkCount(additive); network++) {
       const start = offset + 8 + network * networkBytes(inputCount, units);

@@ -77,9 +77,9 @@ export function causeMap(model: FlowModel, weights: Float32Array): { slope: numb
   let slope = 1;
   let intercept = 0;
   for (let start = 0; start < weights.length; start += weights.length / model.subFlows) {
-    const shrink = model.additive ? 1 : Math.exp(-weights[start + 1]);
-    slope *= shrink;
-    intercept = (intercept - weights[start]) * shrink;
+    const gain = model.additive ? 1 : Math.exp(weights[start + 1]);
+    slope *= gain;
+    intercept = intercept * gain + weights[start];
   }
   return { slope, intercept };
 }

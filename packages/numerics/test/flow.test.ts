@@ -24,12 +24,12 @@ function plainFlow(model, weights, [start, ...parents], value) {
   };
   let [cause, effect, logScale] = [start, value, 0];
   for (let subFlow = 0; subFlow < model.subFlows; subFlow++) {
-    const [shift, causeLogScale] = [weights[next++], weights[next++] * Number(!model.additive)];
+    const [shift, logGain] = [weights[next++], weights[next++] * Number(!model.additive)];
     const t = network([cause, ...parents]);
     const s = model.additive ? 0 : network([cause, ...parents]);
-    cause = (cause - shift) * Math.exp(-causeLogScale);
-    effect = (effect - t) * Math.exp(-s);
-    logScale += s + causeLogScale;
+    cause = cause * Math.exp(logGain) + shift;
+    effect = effect * Math.exp(s) + t;
+    logScale -= s + logGain;
   }
   return { cause, effect, logScale };
 }

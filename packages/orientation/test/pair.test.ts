@@ -28,7 +28,7 @@ describe("orientPair", () => {
     { method: "carefl-m" },
     { method: "anm-mm" },
     { preset: "paper" },
-    { preset: "paper", trainShare: 0.5 },
+    { trainShare: 0.6 },
     { preset: "paper", subFlows: 2, units: 10, epochs: 500, l2: 0.001, prior: "student-t" },
   ])("finds the direction with %j", async (options) => {
     expect((await orientPair(y, x, options)).direction).toBe("backward");

@@ -105,16 +105,16 @@ function flowLoss(tf: TensorFlow, model: FlowModel, variables: readonly Tf.Varia
   let { cause } = data;
   let [slope, intercept, logScale] = [tf.onesLike(cause), tf.zerosLike(cause), tf.zerosLike(cause)];
   for (let subFlow = 0; subFlow < model.subFlows; subFlow++) {
-    const [shift, causeLogScale] = [variables[next++], variables[next++]];
+    const [shift, logGain] = [variables[next++], variables[next++]];
     const inputs = data.parents.length > 0 ? tf.concat([cause, ...data.parents], 1) : cause;
-    cause = tf.sub(cause, shift);
-    intercept = tf.sub(intercept, network(inputs));
-    if (model.additive) continue;
-    const s = network(inputs);
-    const shrink = tf.exp(tf.neg(s));
-    cause = tf.mul(cause, tf.exp(tf.neg(causeLogScale)));
-    [slope, intercept] = [tf.mul(slope, shrink), tf.mul(intercept, shrink)];
-    logScale = tf.add(logScale, tf.add(s, causeLogScale));
+    const t = network(inputs);
+    if (!model.additive) {
+      const s = network(inputs);
+      const gain = tf.exp(s);
+      [cause, slope, intercept] = [tf.mul(cause, tf.exp(logGain)), tf.mul(slope, gain), tf.mul(intercept, gain)];
+      logScale = tf.sub(logScale, tf.add(s, logGain));
+    }
+    [cause, intercept] = [tf.add(cause, shift), tf.add(intercept, t)];
   }
   const atRows = (values: Tf.Tensor): Tf.Tensor =>
     data.interpolation ? tf.matMul(data.interpolation, values) : values;
