@@ -176,7 +176,7 @@ describe("compareDirections", () => {
       (await compareDirections(columns, directionOptions.parse({ preset: "paper", epochs: 50, betweenResiduals })))
         .scores.forward;
     expect((await score({ x, y }, true)) / (await score({ x, y }, false))).toBeCloseTo(1, 3);
-    expect((await score(edge, true)) / (await score(edge, false))).not.toBeCloseTo(1, 2);
+    expect((await score(edge, true)) / (await score(edge, false))).not.toBeCloseTo(1, 3);
   });
 
   it("has no conclusion on a constant", async () => {

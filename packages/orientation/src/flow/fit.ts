@@ -22,7 +22,7 @@ export interface Recipe {
   /** Whether the rate falls to zero along half a cosine. */
   annealed: boolean;
   l2: number;
-  /** The spread of the cause's first shifts and log-scales. */
+  /** The spread of the cause's first shifts and log gains. */
   causeSpread: number;
   seed: number;
 }

@@ -44,12 +44,14 @@ async function fitHypothesis(
   const flow = await explain(effect, [cause.values, ...effect.parents]);
   const causeModel =
     cause.parents.length > 0 ? (await explain(cause, cause.parents)).effect : applyCauseMap(flow, cause.target);
+  // Left in, the parents' part of the cause would drown the dependence that tells the direction.
+  const ownPart = cause.values.map((value, row) => value - causeModel.location[row]);
   const tested = (column: Float64Array): Float64Array => column.subarray(-testRows);
   return {
     recipe,
     residuals: [tested(causeModel.residual), tested(flow.effect.residual)],
     logScale: mean(tested(causeModel.scale).map(Math.log)) + mean(tested(flow.effect.scale).map(Math.log)),
-    against: tested(settings.betweenResiduals ? causeModel.residual : cause.values),
+    against: tested(settings.betweenResiduals ? causeModel.residual : ownPart),
   };
 }
 
