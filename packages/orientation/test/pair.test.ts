@@ -160,8 +160,8 @@ describe("orientPair's refusals", () => {
 describe("compareDirections", () => {
   const random = createRandom(9);
   const parent = draw(500, random.gaussian);
-  const cause = parent.map((v) => Math.tanh(v) + random.between(-1.5, 1.5));
-  const effect = cause.map((v, row) => 2 * Math.sin(v) + 2 * parent[row] + 0.5 * random.between(-1, 1));
+  const cause = parent.map((v) => v + random.between(-1.5, 1.5));
+  const effect = cause.map((v, row) => (v - parent[row]) ** 2 + v + 0.5 * random.between(-1, 1));
   const edge = { x: effect, y: cause, parentsOfX: [parent], parentsOfY: [parent] };
 
   it.each([{ preset: "paper" }, { method: "carefl-m" }, { method: "anm-mm" }])(
