@@ -27,7 +27,7 @@ async function rowByRow(x: Float64Array, y: Float64Array, train: Trainer): Promi
   const [recipe] = flowRecipes(PAPER, x.length);
   for (const [cause, effect] of [columns, columns.toReversed()]) {
     const fit = await fitFlow({ inputs: [cause], effect, trainRows: x.length }, recipe, train, false);
-    hsic(cause, fit.effect.residual);
+    hsic(cause, fit.residual);
   }
 }
 

@@ -72,18 +72,6 @@ export function initialWeights(model: FlowModel, random: Random, causeSpread: nu
   return Float32Array.from(weights);
 }
 
-/** The cause's noise is slope * cause + intercept. */
-export function causeMap(model: FlowModel, weights: Float32Array): { slope: number; intercept: number } {
-  let slope = 1;
-  let intercept = 0;
-  for (let start = 0; start < weights.length; start += weights.length / model.subFlows) {
-    const gain = model.additive ? 1 : Math.exp(weights[start + 1]);
-    slope *= gain;
-    intercept = intercept * gain + weights[start];
-  }
-  return { slope, intercept };
-}
-
 /** Each point's share of the rows. */
 export function pointMasses({ points, effect, interpolation }: FlowData): Float64Array {
   const masses = new Float64Array(points[0].length);

@@ -1,7 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
-  causeMap,
   createRandom,
   evaluateFlow,
   flowGradient,
@@ -97,10 +96,9 @@ function expectClose(actual, expected, tolerance) {
 }
 
 describe("the flow kernels", () => {
-  it("map cause and effect as the plain flow does", () => {
+  it("map the effect as the plain flow does", () => {
     const property = fc.property(examples, ({ model, weights, data: { points } }) => {
       const { slope, intercept } = evaluateFlow(model, weights, points);
-      const cause = causeMap(model, weights);
       const plain = Array.from(points[0], (_, at) =>
         plainFlow(
           model,
@@ -113,11 +111,6 @@ describe("the flow kernels", () => {
         slope.map((a, at) => 1.5 * a + intercept[at]),
         plain.map((flow) => flow.effect),
         1e-5,
-      );
-      expectClose(
-        points[0].map((x) => cause.slope * x + cause.intercept),
-        plain.map((flow) => flow.cause),
-        1e-9,
       );
     });
     fc.assert(property, { seed: 1, numRuns: 40 });

@@ -1,9 +1,10 @@
-import { createRandom, mean, standardize, trainFlow } from "@causeflow/numerics";
+import { createRandom, mean, negativeLogDensity, standardize, trainFlow } from "@causeflow/numerics";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { fitFlow } from "../src/flow/fit.js";
 import { interpolate, locate, placeKnots } from "../src/flow/knots.js";
 import { flowRecipes } from "../src/flow/recipes.js";
+import { fitRoot } from "../src/flow/root.js";
 import { directionOptions, fitDirection } from "../src/index.js";
 
 const random = createRandom(8);
@@ -40,8 +41,20 @@ describe("knots", () => {
     const [recipe] = flowRecipes(directionOptions.parse({ preset }), x.length);
     const atKnots = await fitFlow(regression, recipe, trainFlow);
     const byRow = await fitFlow(regression, recipe, trainFlow, false);
-    expect(correlation(atKnots.effect.residual, byRow.effect.residual)).toBeGreaterThan(0.995);
+    expect(correlation(atKnots.residual, byRow.residual)).toBeGreaterThan(0.995);
   });
+});
+
+it.each(["gaussian", "laplace", "student-t"])("gives a cause its likeliest constants under a %s prior", (prior) => {
+  const values = standardize(x.map(Math.exp));
+  const loss = (center, width) =>
+    mean(values.map((v) => negativeLogDensity(prior, (v - center) / width))) + Math.log(width);
+  const fit = fitRoot(values, values.length, { prior, additive: false });
+  const [center, width] = [fit.location[0], fit.scale[0]];
+  for (const step of [-0.02, 0.02]) {
+    expect(loss(center + step, width)).toBeGreaterThan(loss(center, width));
+    expect(loss(center, width + step)).toBeGreaterThan(loss(center, width));
+  }
 });
 
 describe("fitDirection", () => {

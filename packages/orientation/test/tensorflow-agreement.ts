@@ -1,6 +1,5 @@
 // Holds TensorFlow's flow against the SIMD kernel's. It runs on both the pure JavaScript and the native TensorFlow.
 import {
-  causeMap,
   createRandom,
   evaluateFlow,
   flowGradient,
@@ -29,6 +28,16 @@ function example(model) {
     ? { points: [knots], effect, interpolation: locate(knots, points[0]) }
     : { points, effect };
   return { data, weights: initialWeights(model, random, 0.5) };
+}
+
+/** The cause's noise is slope * cause + intercept. */
+function causeMap({ subFlows }, weights) {
+  let [slope, intercept] = [1, 0];
+  for (let start = 0; start < weights.length; start += weights.length / subFlows) {
+    const gain = Math.exp(weights[start + 1]);
+    [slope, intercept] = [slope * gain, intercept * gain + weights[start]];
+  }
+  return { slope, intercept };
 }
 
 function kernelLoss(model, weights, data) {

@@ -1,9 +1,7 @@
 import {
-  causeMap,
   createRandom,
   evaluateFlow,
   type FlowData,
-  type FlowMap,
   type FlowModel,
   type FlowTraining,
   initialWeights,
@@ -49,24 +47,10 @@ export interface LocationScale {
   residual: Float64Array;
 }
 
-export interface FlowFit {
-  effect: LocationScale;
-  /** The first input's own noise is slope * value + intercept. */
-  causeMap: { slope: number; intercept: number };
-}
-
 function learningRates({ epochs, rate, annealed }: Recipe): number[] {
   return Array.from({ length: epochs }, (_, step) =>
     annealed ? rate * Math.cos((Math.PI * step) / epochs / 2) ** 2 : rate,
   );
-}
-
-function locationScale(values: Float64Array, { slope, intercept }: FlowMap): LocationScale {
-  return {
-    location: slope.map((factor, row) => -intercept[row] / factor),
-    scale: slope.map((factor) => 1 / factor),
-    residual: slope.map((factor, row) => factor * values[row] + intercept[row]),
-  };
 }
 
 /**
@@ -78,7 +62,7 @@ export async function fitFlow(
   recipe: Recipe,
   train: Trainer,
   atKnots = inputs.length === 1,
-): Promise<FlowFit> {
+): Promise<LocationScale> {
   const { subFlows, units, additive, prior, l2 } = recipe;
   const model = { subFlows, units, additive, prior, inputs: inputs.length };
   const [cause] = inputs;
@@ -90,15 +74,12 @@ export async function fitFlow(
   const start = initialWeights(model, createRandom(recipe.seed), recipe.causeSpread);
   const weights = await train(model, start, data, { rates: learningRates(recipe), l2 });
 
-  let map = evaluateFlow(model, weights, knots ? [knots] : inputs);
-  if (knots) {
-    const places = locate(knots, cause);
-    map = { slope: interpolate(map.slope, places), intercept: interpolate(map.intercept, places) };
-  }
-  return { effect: locationScale(effect, map), causeMap: causeMap(model, weights) };
-}
-
-/** The flow's model of a cause that has no parents. */
-export function applyCauseMap({ causeMap: { slope, intercept } }: FlowFit, cause: Float64Array): LocationScale {
-  return locationScale(cause, { slope: cause.map(() => slope), intercept: cause.map(() => intercept) });
+  const map = evaluateFlow(model, weights, knots ? [knots] : inputs);
+  const places = knots && locate(knots, cause);
+  const [slope, intercept] = [map.slope, map.intercept].map((line) => (places ? interpolate(line, places) : line));
+  return {
+    location: slope.map((factor, row) => -intercept[row] / factor),
+    scale: slope.map((factor) => 1 / factor),
+    residual: slope.map((factor, row) => factor * effect[row] + intercept[row]),
+  };
 }

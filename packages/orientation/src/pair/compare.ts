@@ -52,7 +52,7 @@ async function judgeByMixtures(edge: Prepared, settings: DirectionSettings, trai
   const [recipe] = flowRecipes({ ...settings, additiveOnly: true }, trainRows);
   const adjusted = async ({ values, parents }: PreparedEnd): Promise<Float64Array> =>
     parents.length > 0
-      ? (await fitFlow({ inputs: parents, effect: values, trainRows }, recipe, train)).effect.residual
+      ? (await fitFlow({ inputs: parents, effect: values, trainRows }, recipe, train)).residual
       : values;
   const [first, second] = [await adjusted(edge.first), await adjusted(edge.second)];
   const { forward, backward, confidence, rowsUsed } = compareMixtureDirections(first, second, settings);

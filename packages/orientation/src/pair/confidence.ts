@@ -19,11 +19,13 @@ interface Calibration {
 
 /** Fitted by maximum likelihood to simulated pairs; docs/pairs.md says which. */
 const CALIBRATIONS: Record<"robust" | "paperHsic" | "paperLikelihood", Calibration> = {
-  robust: { slope: 2.2, misfit: 0.0016, sampling: 0, overfit: 83, ties: 0.3 },
-  paperHsic: { slope: 1, misfit: 0.035, sampling: 8.3, overfit: 320, ties: 1.4 },
-  paperLikelihood: { slope: 10, misfit: 2.3, sampling: 500, overfit: 0, ties: 1.2 },
+  robust: { slope: 1.8, misfit: 0.00013, sampling: 0.66, overfit: 6.6, ties: 0.15 },
+  paperHsic: { slope: 2.9, misfit: 1.5, sampling: 0, overfit: 12000, ties: 22 },
+  paperLikelihood: { slope: 4, misfit: 0.49, sampling: 0, overfit: 2700, ties: 0 },
 };
 
+/** The largest simulated pairs. More rows than these earn no more confidence. */
+const CALIBRATED_ROWS = 3000;
 /** A direction is no surer than the link: its odds stay below this level over the p-value of independence. */
 const LINK_LEVEL = 0.05;
 /** Past this correlation of normal scores, the residuals are the networks' own error and not noise. */
@@ -51,7 +53,8 @@ export function confidenceOf(
   const { slope, misfit, sampling, overfit, ties } = CALIBRATIONS[kind];
   const gap = Math.abs(kind === "paperHsic" ? Math.log(scores[0] / scores[1]) : scores[0] - scores[1]);
   const tied = Math.max(tieChance(edge.first.values), tieChance(edge.second.values));
-  const error = Math.sqrt(misfit + sampling / rows + overfit / rows ** 2 + ties * tied);
+  const counted = Math.min(rows, CALIBRATED_ROWS);
+  const error = Math.sqrt(misfit + sampling / counted + overfit / counted ** 2 + ties * tied);
   // No location-scale model fits a column of a few levels, or of mostly zeros, so it tends to pass for the cause.
   const odds = Math.min(Math.exp(slope * Math.asinh(gap / error)), oddsLimit(edge), 1 / tied);
   return odds > 1 ? Math.min(1 - 1 / (1 + odds), MAX_CONFIDENCE) : 0.5;

@@ -36,7 +36,7 @@ export async function fitDirection(
   const trainRows = Math.min(edge.order.length, rowLimit(parents.length));
   const regression = { inputs: [from.values, ...to.parents], effect: to.target, trainRows };
   const [recipe] = flowRecipes(settings, trainRows);
-  const { effect: fit } = await fitFlow(regression, recipe, await createTrainer(settings.backend, signal));
+  const fit = await fitFlow(regression, recipe, await createTrainer(settings.backend, signal));
 
   const noise = to.values.map((value, at) => (value - fit.location[at]) / fit.scale[at]);
   const [center, spread] = [mean(noise), Math.sqrt(variance(noise)) || 1];

@@ -1,8 +1,9 @@
 // CAREFL-H and CAREFL-M: Algorithms 1 to 3 of Sun and Schulte, "Cause-Effect Inference in Location-Scale Noise Models".
 import { hsic } from "@causeflow/independence";
 import { mean, negativeLogDensity, normalScores } from "@causeflow/numerics";
-import { applyCauseMap, fitFlow, type Recipe, type Trainer } from "../flow/fit.js";
+import { fitFlow, type Recipe, type Trainer } from "../flow/fit.js";
 import { flowRecipes } from "../flow/recipes.js";
+import { fitRoot } from "../flow/root.js";
 import type { DirectionSettings } from "../options.js";
 import { spacingEntropy } from "./entropy.js";
 import type { PreparedEnd } from "./prepare.js";
@@ -41,16 +42,16 @@ async function fitHypothesis(
 ): Promise<Hypothesis> {
   const explain = (end: PreparedEnd, inputs: Float64Array[]) =>
     fitFlow({ inputs, effect: end.target, trainRows }, recipe, train);
-  const flow = await explain(effect, [cause.values, ...effect.parents]);
+  const effectModel = await explain(effect, [cause.values, ...effect.parents]);
   const causeModel =
-    cause.parents.length > 0 ? (await explain(cause, cause.parents)).effect : applyCauseMap(flow, cause.target);
+    cause.parents.length > 0 ? await explain(cause, cause.parents) : fitRoot(cause.target, trainRows, recipe);
   // Left in, the parents' part of the cause would drown the dependence that tells the direction.
   const ownPart = cause.values.map((value, row) => value - causeModel.location[row]);
   const tested = (column: Float64Array): Float64Array => column.subarray(-testRows);
   return {
     recipe,
-    residuals: [tested(causeModel.residual), tested(flow.effect.residual)],
-    logScale: mean(tested(causeModel.scale).map(Math.log)) + mean(tested(flow.effect.scale).map(Math.log)),
+    residuals: [tested(causeModel.residual), tested(effectModel.residual)],
+    logScale: mean(tested(causeModel.scale).map(Math.log)) + mean(tested(effectModel.scale).map(Math.log)),
     against: tested(settings.betweenResiduals ? causeModel.residual : ownPart),
   };
 }

@@ -1,0 +1,39 @@
+import { type Prior, STUDENT_DEGREES } from "@causeflow/numerics";
+import type { LocationScale, Recipe } from "./fit.js";
+
+/** Enough for the likelihood to settle to about four decimals. */
+const ROUNDS = 30;
+/** Keeps the weight of a row that sits on the median finite. */
+const LEAST_NOISE = 1e-6;
+
+/** Each prior as a mixture of Gaussians: the expected precision of a row with this noise. */
+const PRECISIONS: Record<Prior, (noise: number) => number> = {
+  gaussian: () => 1,
+  laplace: (noise) => 1 / Math.max(Math.abs(noise), LEAST_NOISE),
+  "student-t": (noise) => (STUDENT_DEGREES + 1) / (STUDENT_DEGREES + noise ** 2),
+};
+
+/**
+ * The likeliest constant location and scale of a standardized column without parents, by EM on its leading rows.
+ * The flow trains these two as well, but from some starts Adam leaves them far off, which would swamp CAREFL-M's score.
+ */
+export function fitRoot(values: Float64Array, trainRows: number, { prior, additive }: Recipe): LocationScale {
+  const precisionOf = PRECISIONS[prior];
+  let [location, scale] = [0, 1];
+  for (let round = 0; round < ROUNDS; round++) {
+    let [weight, sum, squares] = [0, 0, 0];
+    for (let row = 0; row < trainRows; row++) {
+      const precision = precisionOf((values[row] - location) / scale);
+      weight += precision;
+      sum += precision * values[row];
+      squares += precision * (values[row] - location) ** 2;
+    }
+    location = sum / weight;
+    if (!additive) scale = Math.max(Math.sqrt(squares / trainRows), LEAST_NOISE);
+  }
+  return {
+    location: values.map(() => location),
+    scale: values.map(() => scale),
+    residual: values.map((value) => (value - location) / scale),
+  };
+}
