@@ -29,6 +29,7 @@ describe("orientPair", () => {
     { method: "anm-mm" },
     { preset: "paper" },
     { trainShare: 0.6 },
+    { subFlows: 32, units: 3, epochs: 100 },
     { preset: "paper", subFlows: 2, units: 10, epochs: 500, l2: 0.001, prior: "student-t" },
   ])("finds the direction with %j", async (options) => {
     expect((await orientPair(y, x, options)).direction).toBe("backward");
@@ -120,6 +121,19 @@ describe("pairs whose direction cannot be told", () => {
       expect(decided).toBe(false);
       expect(scores.forward + scores.backward).toSatisfy(Number.isFinite);
     });
+  });
+
+  it("stay undecided under anm-mm when only rounding parts the columns", async () => {
+    const [celsius, fahrenheit] = [100, 180].map((factor) => normal.map((v) => Math.round(v * factor)));
+    expect((await orientPair(celsius, fahrenheit, { method: "anm-mm" })).decided).toBe(false);
+  });
+
+  it("never get a score that is not a number, even where a deep flow meets a wild value", async () => {
+    for (let seed = 0; seed < 12; seed++) {
+      const options = { preset: "paper", method: "carefl-m", subFlows: 32, units: 2, epochs: 2, seed };
+      const { scores } = await orientPair(x.with(0, 1e9), y, options);
+      expect(scores.forward + scores.backward).toSatisfy(Number.isFinite);
+    }
   });
 
   it("reach no conclusion on a column and its copy in other units", async () => {

@@ -42,6 +42,8 @@ export function flowRecipes(settings: DirectionSettings, rows: number): Recipe[]
     additive: settings.additiveOnly || flow.additive,
     prior: settings.prior ?? flow.prior,
     epochs: settings.epochs ?? flow.epochs,
+    // The sub-flows' first gains multiply. In a flow deeper than the paper's, they would overflow.
+    causeSpread: flow.causeSpread * Math.min(1, Math.sqrt(PAPER.subFlows / (settings.subFlows ?? flow.subFlows))),
     l2: settings.l2 ?? decay / rows,
     seed: deriveSeed(settings.seed, "flow", index),
   }));

@@ -4,7 +4,7 @@ import { fitFlow, type Trainer } from "../flow/fit.js";
 import { flowRecipes } from "../flow/recipes.js";
 import { compareMixtureDirections } from "../mixture/direction.js";
 import type { DirectionSettings } from "../options.js";
-import { confidenceOf } from "./confidence.js";
+import { confidenceLimit, flowConfidence } from "./confidence.js";
 import { scoreHypothesis } from "./hypothesis.js";
 import { inCallersOrder, type Prepared, type PreparedEnd, prepareEdge } from "./prepare.js";
 import type { EdgeColumns } from "./sample.js";
@@ -43,7 +43,7 @@ async function judgeByFlows(edge: Prepared, settings: DirectionSettings, train: 
     edge.sign === 0 ? ofFirst : await scoreHypothesis(second, first, experiment),
   ];
   const rows = Math.min(experiment.trainRows, experiment.testRows);
-  return { scores, confidence: confidenceOf(edge, scores, rows, settings), rowsUsed };
+  return { scores, confidence: flowConfidence(edge, scores, rows, settings), rowsUsed };
 }
 
 /** A mixture takes one cause, so each end first has its own parents' part taken away by an additive flow. */
@@ -59,18 +59,22 @@ async function judgeByMixtures(edge: Prepared, settings: DirectionSettings, trai
   return { scores: [forward, backward], confidence, rowsUsed };
 }
 
+async function judge(edge: Prepared, settings: DirectionSettings, train: Trainer): Promise<Verdict> {
+  const noConclusion: Verdict = { scores: [0, 0], confidence: 0.5, rowsUsed: edge.order.length };
+  const isConstant = ({ values }: PreparedEnd): boolean => values.every((value) => value === values[0]);
+  if (edge.order.length < LEAST_ROWS || [edge.first, edge.second].some(isConstant)) return noConclusion;
+  const verdict = await (settings.method === "anm-mm" ? judgeByMixtures : judgeByFlows)(edge, settings, train);
+  if (!verdict.scores.every(Number.isFinite)) return noConclusion;
+  return { ...verdict, confidence: Math.min(verdict.confidence, confidenceLimit(edge)) };
+}
+
 export async function comparePrepared(
   edge: Prepared,
   settings: DirectionSettings,
   signal?: AbortSignal,
 ): Promise<DirectionComparison> {
   const train = await createTrainer(settings.backend, signal);
-  const judge = settings.method === "anm-mm" ? judgeByMixtures : judgeByFlows;
-  const varies = ({ values }: PreparedEnd): boolean => values.some((value) => value !== values[0]);
-  const { scores, confidence, rowsUsed }: Verdict =
-    edge.order.length >= LEAST_ROWS && varies(edge.first) && varies(edge.second)
-      ? await judge(edge, settings, train)
-      : { scores: [0, 0], confidence: 0.5, rowsUsed: edge.order.length };
+  const { scores, confidence, rowsUsed } = await judge(edge, settings, train);
   const [forward, backward] = inCallersOrder(edge, ...scores);
   const direction = backward < forward ? "backward" : "forward";
   return { direction, confidence, decided: confidence >= DECIDED_CONFIDENCE, scores: { forward, backward }, rowsUsed };

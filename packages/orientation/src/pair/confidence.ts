@@ -33,16 +33,27 @@ const NOISELESS = 0.9999;
 /** Confounding and selection, which no score reveals, leave at least this much doubt. */
 const MAX_CONFIDENCE = 0.995;
 
-/** The most that the pair allows the odds of a direction to be, whatever the scores say. */
-function oddsLimit({ first, second }: Prepared): number {
-  const [a, b] = [first, second].map(({ values }) => standardize(normalScores(values)));
-  if (Math.abs(mean(a.map((value, row) => value * b[row]))) > NOISELESS) return 1;
-  // A link can hide until the parents are allowed for, and an edge with parents has been tested already.
-  return first.parents.length + second.parents.length > 0 ? Infinity : LINK_LEVEL / hsic(a, b).pValue;
+function largerTieChance({ first, second }: Prepared): number {
+  return Math.max(tieChance(first.values), tieChance(second.values));
 }
 
-/** How often a direction that wins by these scores, from this many rows, proves right. */
-export function confidenceOf(
+function fromOdds(odds: number): number {
+  return odds > 1 ? Math.min(1 - 1 / (1 + odds), MAX_CONFIDENCE) : 0.5;
+}
+
+/** The most confidence that the pair allows, whatever the method and its scores. */
+export function confidenceLimit(edge: Prepared): number {
+  const { first, second } = edge;
+  const [a, b] = [first, second].map(({ values }) => standardize(normalScores(values)));
+  if (Math.abs(mean(a.map((value, row) => value * b[row]))) > NOISELESS) return 0.5;
+  // A link can hide until the parents are allowed for, and an edge with parents has been tested already.
+  const linkOdds = first.parents.length + second.parents.length > 0 ? Infinity : LINK_LEVEL / hsic(a, b).pValue;
+  // No continuous noise explains a column of a few levels, or of mostly zeros, so it tends to pass for the cause.
+  return fromOdds(Math.min(linkOdds, 1 / largerTieChance(edge)));
+}
+
+/** How often a direction that wins by these scores of its flows, from this many rows, proves right. */
+export function flowConfidence(
   edge: Prepared,
   scores: readonly [number, number],
   rows: number,
@@ -52,10 +63,7 @@ export function confidenceOf(
   const kind = preset === "robust" ? preset : method === "carefl-h" ? "paperHsic" : "paperLikelihood";
   const { slope, misfit, sampling, overfit, ties } = CALIBRATIONS[kind];
   const gap = Math.abs(kind === "paperHsic" ? Math.log(scores[0] / scores[1]) : scores[0] - scores[1]);
-  const tied = Math.max(tieChance(edge.first.values), tieChance(edge.second.values));
   const counted = Math.min(rows, CALIBRATED_ROWS);
-  const error = Math.sqrt(misfit + sampling / counted + overfit / counted ** 2 + ties * tied);
-  // No location-scale model fits a column of a few levels, or of mostly zeros, so it tends to pass for the cause.
-  const odds = Math.min(Math.exp(slope * Math.asinh(gap / error)), oddsLimit(edge), 1 / tied);
-  return odds > 1 ? Math.min(1 - 1 / (1 + odds), MAX_CONFIDENCE) : 0.5;
+  const error = Math.sqrt(misfit + sampling / counted + overfit / counted ** 2 + ties * largerTieChance(edge));
+  return fromOdds(Math.exp(slope * Math.asinh(gap / error)));
 }

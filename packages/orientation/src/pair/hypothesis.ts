@@ -74,7 +74,7 @@ function robustScore({ residuals, logScale, against }: Hypothesis, byIndependenc
   return information + HSIC_WEIGHT * Math.log(normalized + HSIC_FLOOR / against.length);
 }
 
-/** How badly the preset's flows explain the effect by the cause. */
+/** How badly the preset's flows explain the effect by the cause; NaN if one overflowed. */
 export async function scoreHypothesis(
   cause: PreparedEnd,
   effect: PreparedEnd,
@@ -86,6 +86,7 @@ export async function scoreHypothesis(
   const scaled: number[] = [];
   for (const recipe of flowRecipes(settings, trainRows)) {
     const hypothesis = await fitHypothesis(cause, effect, recipe, experiment);
+    if (!Number.isFinite(hypothesis.logScale + mean(hypothesis.residuals[1]))) return Number.NaN;
     (recipe.additive ? additive : scaled).push(score(hypothesis, settings.method === "carefl-h"));
   }
   if (additive.length === 0 || scaled.length === 0) return mean([...additive, ...scaled]);
