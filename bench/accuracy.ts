@@ -5,6 +5,8 @@ import type { Section } from "./accuracy/section.js";
 const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   pairs: () => import("./accuracy/pairs.js"),
   paper: () => import("./accuracy/pairs-paper.js"),
+  calibration: () => import("./accuracy/calibration.js"),
+  graphs: () => import("./accuracy/graphs.js"),
   mixtures: () => import("./accuracy/mixtures.js"),
 };
 

@@ -12,20 +12,19 @@ import type { FeatureStore } from "./features.js";
 import { indicatorColumns } from "./levels.js";
 import type { RowSet } from "./types.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Kernel features of each continuous member alone at 1,000 rows, by the size of the set. */
-const OWN_RANKS = [T("O1", 12), T("O2", 7), T("O3", 6), 5];
+const OWN_RANKS = [12, 7, 6, 5];
 /** Columns of the members' joint kernel at 1,000 rows, by the size of the set; one member needs none. */
-const JOINT_RANKS = [0, T("J2", 24), T("J3", 44), 52];
+const JOINT_RANKS = [0, 24, 44, 52];
 /** Ranks grow with the rows, so that what they miss stays below the noise... */
 const RANK_GROWTH = 0.35;
 /** ...but only this far, so that the test stays linear in the rows. */
 const MAX_GROWTH = 2;
 /** The basis may use up one degree of freedom in this many rows. */
-const ROWS_PER_COLUMN = T("RPC", 5);
-const OWN_BANDWIDTH = T("OB", 1);
+const ROWS_PER_COLUMN = 5;
+const OWN_BANDWIDTH = 1;
 /** The joint kernel's squared bandwidth for each member, in units of normal scores. */
-const JOINT_BANDWIDTH_SQUARED = T("JB", 1.5);
+const JOINT_BANDWIDTH_SQUARED = 1.5;
 /** In the joint kernel, two levels are about as far apart as two typical values of a continuous member. */
 const LEVEL_DISTANCE = 1.5;
 

@@ -3,8 +3,6 @@ import { FEATURE_WEIGHTS } from "./features.js";
 import { combinePValues, squaredNormTail, type Traces, tracesOf } from "./null-distribution.js";
 import type { TestResult } from "./types.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
-const CENTER = T("CENTER", 1);
 /** How many features one side of a test has, and of what kind. */
 export interface Side {
   categorical: boolean;
@@ -107,7 +105,7 @@ export function testResiduals(x: Panel, y: Panel, layout: Layout, inflation: Pan
     const covariance: number[] = [];
     for (const a of part) {
       for (const b of part) {
-        const centred = moments[a.at * size + b.at] - (CENTER * (correlations[a.at] * correlations[b.at])) / x.rows;
+        const centred = moments[a.at * size + b.at] - (correlations[a.at] * correlations[b.at]) / x.rows;
         covariance.push(a.weight * b.weight * centred);
       }
     }

@@ -12,13 +12,12 @@ import { CompleteRows, pickRows, spreadOut } from "./complete-rows.js";
 import { indicatorColumns } from "./levels.js";
 import type { RowSet } from "./types.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** A continuous variable's features are its normal scores and three kernel features; rougher ones count for less. */
-export const FEATURE_WEIGHTS = [1, T("W1", 0.8), T("W2", 0.55), T("W3", 0.4)];
-/** In units of normal scores: smooth enough that the leading features are a slope, a bend and a wave. */
-const FEATURE_BANDWIDTH = T("FB", 1.5);
+export const FEATURE_WEIGHTS = [1, 0.8, 0.55, 0.4];
+/** In units of normal scores: narrow enough that the features vary among the bulk of the rows, not in the tails. */
+const FEATURE_BANDWIDTH = 0.55;
 /** A pair's products grow as the square of this; rarer levels are tested as one. */
-const MAX_LEVEL_FEATURES = 12;
+export const MAX_LEVEL_FEATURES = 12;
 /** A feature whose kurtosis is above this rests on a few rows, so normal theory fails in the far tail. */
 const SPIKY_KURTOSIS = 12;
 const CACHE_BYTES = 96 * 2 ** 20;

@@ -11,13 +11,12 @@ import {
 } from "@causeflow/numerics";
 import { conditioningBasis, indexFeatures } from "./conditioning-basis.js";
 import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-covariance.js";
-import type { FeatureStore } from "./features.js";
+import { type FeatureStore, MAX_LEVEL_FEATURES } from "./features.js";
 import type { Conditioner, RowSet } from "./types.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Kernel features of each side's fitted mean, which catch a strong effect of a sum of the given variables. */
-const INDEX_RANK = T("IR", 6);
-const ROWS_PER_INDEX_FEATURE = T("RPI", 40);
+const INDEX_RANK = 6;
+const ROWS_PER_INDEX_FEATURE = 40;
 /** A row fitted more closely than this has no residual worth inflating. */
 const MAX_LEVERAGE = 0.9;
 
@@ -63,7 +62,7 @@ function project(store: FeatureStore, given: readonly number[], rows: RowSet, sp
 export function kernelTest(store: FeatureStore): Conditioner {
   return (given, rows) => {
     const indexRank = given.length < 2 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
-    const projection = project(store, given, rows, 2 * indexRank + 12);
+    const projection = project(store, given, rows, 2 * indexRank + MAX_LEVEL_FEATURES);
     const { panel, rank, leverage } = projection;
 
     return (x, y) =>

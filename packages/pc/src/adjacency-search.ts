@@ -1,7 +1,7 @@
 // PC-stable (Colombo and Maathuis, 2014): neighbourhoods are frozen for each size of set, so no test depends on the
 // order in which others finish.
 import { InputError } from "@causeflow/core";
-import { candidateSets } from "./candidate-sets.js";
+import { candidateSets, type Step } from "./candidate-sets.js";
 import type { Knowledge } from "./knowledge.js";
 import { type Link, recordSurvival, type SeparatedPair, type Skeleton } from "./skeleton.js";
 import { type Limits, pairKey, type Question, type TestedPair, type Tester } from "./tester.js";
@@ -65,11 +65,12 @@ function take<Item>(items: Iterator<Item>, count: number): Item[] {
 /** Tries each link's sets in growing rounds, so that a likely set spares the rest. */
 async function trySets(
   skeleton: Skeleton,
-  trials: { link: Link; sets: Iterator<readonly number[]> }[],
+  trials: { link: Link; sets: Iterator<Step> }[],
   { tester, limits, onSeparated }: AdjacencySearch,
 ): Promise<void> {
   for (let open = trials, count = 1; open.length > 0; count = Math.min(2 * count, Math.ceil(BATCH / open.length) + 1)) {
-    const asked = open.map(({ link: { x, y }, sets }) => take(sets, count).map((given) => ({ x, y, given })));
+    const steps = open.map(({ sets }) => take(sets, count));
+    const asked = open.map(({ link: { x, y } }, index) => steps[index].flat().map((given) => ({ x, y, given })));
     const answers = (await tester.test(asked.flat())).values();
     open = open.filter(({ link }, index) => {
       let best: SeparatedPair | undefined;
@@ -83,7 +84,7 @@ async function trySets(
         skeleton.separate(best);
         onSeparated(best);
       }
-      return !best && asked[index].length === count;
+      return !best && steps[index].length === count;
     });
   }
 }

@@ -7,18 +7,17 @@ function* subsets(pool: readonly number[], size: number, end = pool.length): Gen
       for (const rest of subsets(pool, size - 1, last)) yield [...rest, pool[last]];
 }
 
-/** Every set once, small ones first and then those from the front of the pools. */
-function* allSets({ pools, sizes: [smallest, largest] }: SetRequest): Generator<readonly number[]> {
+/** Sets that are tried together. */
+export type Step = (readonly number[])[];
+
+/** Every set once, small ones first. A step takes the next from each pool, so it does not matter which end is x. */
+function* allSets({ pools, sizes: [smallest, largest] }: SetRequest): Generator<Step> {
   const seen = new Set<string>();
-  for (let size = smallest; size <= Math.min(largest, Math.max(...pools.map((pool) => pool.length))); size++) {
-    for (const pool of pools) {
-      for (const set of subsets(pool, size)) {
-        const members = ascending(set);
-        if (seen.has(members.join())) continue;
-        seen.add(members.join());
-        yield members;
-      }
-    }
+  const isNew = (set: number[]): boolean => seen.size < seen.add(set.join()).size;
+  for (let size = smallest; size <= largest; size++) {
+    const streams = pools.map((pool) => subsets(pool, size));
+    const next = (): number[][] => streams.map((stream) => stream.next().value).filter(Boolean);
+    for (let sets = next(); sets.length > 0; sets = next()) yield sets.map(ascending).filter(isNew);
   }
 }
 
@@ -26,7 +25,7 @@ function* allSets({ pools, sizes: [smallest, largest] }: SetRequest): Generator<
 export async function candidateSets(
   tester: Tester,
   requests: readonly SetRequest[],
-): Promise<IterableIterator<readonly number[]>[]> {
+): Promise<IterableIterator<Step>[]> {
   if (!tester.shortlist) return requests.map(allSets);
-  return (await tester.shortlist(requests)).map((sets) => sets.values());
+  return (await tester.shortlist(requests)).map((sets) => sets.map((set) => [set]).values());
 }

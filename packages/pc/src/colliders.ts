@@ -104,7 +104,7 @@ export async function weighTriples(
     sizes: [0, limits.maxDepth] as const,
   }));
   const sets = await candidateSets(tester, requests);
-  await testSets(tester, unclear, (_, index) => sets[index]);
+  await testSets(tester, unclear, (_, index) => [...sets[index]].flat());
   await testSets(tester, unclear, bestSetToggled);
 
   return gaps.flatMap((gap) =>

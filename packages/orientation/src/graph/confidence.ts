@@ -1,7 +1,6 @@
 // From log-likelihoods to how often a direction proves right. docs/graphs.md has the reliability table.
 import type { FitAnswer } from "./model/fit-family.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** The log odds that the best possible evidence earns. */
 const MAX_LOG_ODDS = 6;
 /** In nats, the lead that chance alone gives: a floor, and a share of the root of the rows... */
@@ -14,11 +13,14 @@ const PRIOR_DOUBT = 0.4;
 const PRIOR_MODELS = 2;
 /** No model is exact, and its errors grow with all that it explains. */
 const LEAD_NOISE_PER_NAT_EXPLAINED = 0.01;
-/** A reversal can always be mended by adding a link, so a right collider leads by only that link's cost. */
-const STRUCTURE_LOG_ODDS_PER_NAT = T("LPN", 0.5);
+/**
+ * Times the log of the rows. A reversal can always be mended by adding a link, so a right collider leads by only that
+ * link's cost; the more rows, the less likely it is that such a link went unseen.
+ */
+const STRUCTURE_LOG_ODDS_PER_NAT = 0.11;
 const MAX_STRUCTURE_LOG_ODDS = 4.5;
 /** The misfit at which a structural lead counts for half. */
-const HALVING_MISFIT = T("HM", 10);
+const HALVING_MISFIT = 10;
 /** Keeps the log odds of a certainty finite. */
 const MAX_PROBABILITY = 1 - 1e-6;
 
@@ -53,8 +55,9 @@ export function logOddsOfLead(
 }
 
 /** The log odds from a lead that comes of needing fewer links, not of the shape of the noise. */
-export function logOddsOfStructure(lead: number, misfit: number): number {
-  return saturate(STRUCTURE_LOG_ODDS_PER_NAT * lead, MAX_STRUCTURE_LOG_ODDS) / (1 + misfit / HALVING_MISFIT);
+export function logOddsOfStructure(lead: number, rows: number, misfit: number): number {
+  const perNat = STRUCTURE_LOG_ODDS_PER_NAT * Math.log(Math.max(1, rows));
+  return saturate(perNat * lead, MAX_STRUCTURE_LOG_ODDS) / (1 + misfit / HALVING_MISFIT);
 }
 
 export function combineLogOdds(first: number, second: number): number {

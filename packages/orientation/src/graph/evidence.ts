@@ -1,36 +1,9 @@
-import { type Arrow, ascending, type Pdag, Propagator, pairKey, reachable, type Skeleton } from "@causeflow/pc";
+import { type Arrow, ascending, type Pdag, Propagator, pairKey, type Skeleton } from "@causeflow/pc";
 import { combineLogOdds, confidenceFrom, doubtAbout, logOddsOfStructure } from "./confidence.js";
 import { basisOfTest } from "./direct-edges.js";
 import { type Contest, holdContests } from "./edge-scorer.js";
 import type { Fits } from "./fits.js";
-
-/** An arrow, the other parents of its ends, and those of them that would not close a cycle were it reversed. */
-interface Neighbourhood {
-  source: number;
-  target: number;
-  ofSource: number[];
-  ofTarget: number[];
-  upstream: number[];
-}
-
-function neighbourhoods(size: number, arrows: readonly Arrow[]): Neighbourhood[] {
-  const [parents, children] = [0, 1].map(() => Array.from({ length: size }, (): number[] => []));
-  for (const [source, target] of arrows) {
-    parents[target].push(source);
-    children[source].push(target);
-  }
-  return arrows.map(([source, target]) => {
-    const ofTarget = ascending(parents[target].filter((parent) => parent !== source));
-    const below = ofTarget.length > 0 ? reachable(children, source) : new Set();
-    return {
-      source,
-      target,
-      ofSource: ascending(parents[source]),
-      ofTarget,
-      upstream: ofTarget.filter((parent) => !below.has(parent)),
-    };
-  });
-}
+import { type Neighbourhood, neighbourhoods, type Reversal, weighReversals } from "./reversals.js";
 
 async function doubtAboutGraph(around: Neighbourhood[], fits: Fits): Promise<number> {
   const families = new Map(around.map(({ source, target, ofTarget }) => [target, ascending([...ofTarget, source])]));
@@ -39,24 +12,10 @@ async function doubtAboutGraph(around: Neighbourhood[], fits: Fits): Promise<num
   return doubtAbout(questions.map((question) => fits.get(question)));
 }
 
-/** For each arrow, the log odds that the graph beats the best one with that arrow alone reversed. */
-async function logOddsInPlace(around: Neighbourhood[], contests: Contest[], fits: Fits): Promise<number[]> {
-  const rivals = around.map(({ source, target, ofSource, ofTarget, upstream }) =>
-    fits.onSharedRows([
-      [source, ofSource],
-      [target, ascending([...ofTarget, source])],
-      [source, ascending(new Set([...ofSource, ...upstream, target]))],
-      [target, ascending(new Set([...ofSource, ...ofTarget]))],
-    ]),
-  );
-  await fits.load(rivals.flat());
-  return rivals.map((questions, index) => {
-    const [source, target, reversedSource, reversedTarget] = questions.map((question) => fits.get(question));
-    const lead = source.gain + target.gain - reversedSource.gain - reversedTarget.gain;
-    const contest = contests[index];
-    const structure = logOddsOfStructure(Math.min(lead - contest.lead, lead), source.misfit + target.misfit);
-    return combineLogOdds(structure, Math.max(0, contest.logOdds));
-  });
+/** The log odds that an arrow beats its reversal, from the links that it saves and from its own direction test. */
+function logOddsInPlace({ lead, rows, misfit }: Reversal, contest: Contest): number {
+  const structure = logOddsOfStructure(Math.min(lead - contest.lead, lead), rows, misfit);
+  return combineLogOdds(structure, Math.max(0, contest.logOdds));
 }
 
 /**
@@ -81,7 +40,9 @@ export async function justifyArrows(
     })),
     await doubtAboutGraph(around, fits),
   );
-  const inPlace = await logOddsInPlace(around, contests, fits);
+  const inPlace = (await weighReversals(around, fits)).map((reversal, index) =>
+    logOddsInPlace(reversal, contests[index]),
+  );
   const indexOf = new Map(arrows.map(([source, target], index) => [pairKey(source, target), index]));
   const holds = (source: number, target: number): number => {
     const index = indexOf.get(pairKey(source, target));

@@ -4,15 +4,14 @@ import type { CausalOrder, Change, Move } from "./causal-order.js";
 import type { Fits } from "./fits.js";
 import type { FitQuestion } from "./model/fit-family.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats: a smaller gain is no reason to overrule the tests. */
-export const LEAST_GAIN = T("LG", 1);
+export const LEAST_GAIN = 1;
 /** Moves to equivalent graphs gain the same but for rounding, which must not choose between them. */
 const TIED_GAIN = 0.05;
 /** Fits on different rows need not agree on one best order, so the climb is also bounded. */
 const MAX_SWEEPS = 30;
 /** See `Fits.work`. Graphs with three parents a variable settle within this; a hidden factor's never would. */
-const WORK_PER_VARIABLE = T("WPV", 2500);
+const WORK_PER_VARIABLE = 2500;
 
 /** A move, and its families before and after, in turn. */
 interface Proposal {

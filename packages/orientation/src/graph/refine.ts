@@ -1,42 +1,16 @@
 // Models choose the causal order; tests keep the last word on which links exist.
 
-import type { SuspectRequest } from "@causeflow/independence";
 import {
   type Answer,
   type Arrow,
-  ascending,
-  type Knowledge,
-  knownArrows,
-  Pdag,
+  type Pdag,
   pairKey,
   type Question,
-  reachable,
   recordSurvival,
   type SeparatedPair,
   type Skeleton,
-  type Tester,
 } from "@causeflow/pc";
-import { CausalOrder } from "./causal-order.js";
-import type { Fits } from "./fits.js";
-import { LEAST_GAIN, OrderSearch } from "./order-search.js";
-
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
-const MAX_ROUNDS = T("MR", 8);
-/** Lost links restored to one variable in one round: its first few often explain the rest away. */
-const RESTORED_PER_ROUND = 2;
-/** Above this share of linear models, a linear search is worth its time. */
-const LINEAR_SHARE = 0.4;
-
-export interface Refinement {
-  tester: Tester;
-  fits: Fits;
-  /** A few likely variables for each request, for the tester to judge. */
-  suspects(requests: readonly SuspectRequest[]): Promise<number[][]>;
-  /** Each variable's parents in the best linear graph near this one. */
-  linearGraph(start: { neighbours: number[][]; positions: number[] }): Promise<number[][]>;
-  knowledge: Knowledge;
-  alpha: number;
-}
+import { findOrder, type Refinement } from "./find-order.js";
 
 /** The refined graph, as changes to the skeleton. */
 export interface Refined {
@@ -48,116 +22,12 @@ export interface Refined {
   exhausted: boolean;
 }
 
-function addCandidate(candidates: number[][], x: number, y: number): void {
-  if (candidates[y].includes(x)) return;
-  candidates[y].push(x);
-  candidates[x].push(y);
-}
-
-function childrenOf(parents: readonly number[][]): number[][] {
-  const children = parents.map((): number[] => []);
-  for (const [child, own] of parents.entries()) for (const parent of own) children[parent].push(child);
-  return children;
-}
-
-/** In a right graph, a variable is independent of its non-descendants given its parents. Returns the exceptions. */
-async function findLostLinks(
-  search: OrderSearch,
-  children: number[],
-  { tester, suspects, knowledge, alpha }: Refinement,
-): Promise<Question[]> {
-  const below = childrenOf(search.parents);
-  const requests = children.map((y) => ({
-    y,
-    given: search.parents[y],
-    excluded: ascending(
-      new Set([
-        ...reachable(below, y),
-        ...search.order.candidates[y],
-        ...[...below.keys()].filter((x) => knowledge.forbids(x, y)),
-      ]),
-    ),
-  }));
-  const asked = (await suspects(requests)).map((xs, index) =>
-    xs.map((x) => ({ x, y: requests[index].y, given: requests[index].given })),
-  );
-  const answers = (await tester.test(asked.flat())).values();
-  return asked.flatMap((questions) =>
-    questions
-      .map((question) => ({ ...question, pValue: answers.next().value?.pValue ?? 1 }))
-      .filter(({ pValue }) => pValue <= alpha)
-      .sort((a, b) => a.pValue - b.pValue)
-      .slice(0, RESTORED_PER_ROUND),
-  );
-}
-
-/** Alternates between ordering the variables and adding the links that the order shows to be missing. */
-async function searchOrder(
-  start: Pdag,
-  candidates: number[][],
-  fixed: Arrow[],
-  refinement: Refinement,
-): Promise<OrderSearch> {
-  const order = new CausalOrder(start, candidates, refinement.knowledge, fixed);
-  const search = new OrderSearch(order, refinement.fits);
-  const checked = new Set<string>();
-  let changed = [...candidates.keys()];
-  for (let round = 0; changed.length > 0; round++) {
-    await search.climb(changed);
-    if (round === MAX_ROUNDS || search.exhausted) break;
-    const unchecked = [...candidates.keys()].filter((child) => !checked.has(`${child}:${search.parents[child]}`));
-    for (const child of unchecked) checked.add(`${child}:${search.parents[child]}`);
-    changed = [];
-    for (const { x, y } of await findLostLinks(search, unchecked, refinement)) {
-      addCandidate(candidates, x, y);
-      changed.push(x, y);
-    }
-  }
-  return search;
-}
-
-/** Whether `rival` has the better score, on the families in which the two differ. */
-async function beats(rival: OrderSearch, holder: OrderSearch, fits: Fits): Promise<boolean> {
-  const families = [...holder.parents.keys()]
-    .filter((child) => `${rival.parents[child]}` !== `${holder.parents[child]}`)
-    .flatMap((child) => [holder, rival].map((search) => [child, search.parents[child]] as const));
-  const questions = fits.onSharedRows(families);
-  await fits.load(questions);
-  return fits.gainOf(questions) > LEAST_GAIN;
-}
-
-/**
- * Where effects are linear, fits say little about single arrows, and the climb can stall far from the best order. It
- * then starts again from the best linear graph.
- */
-async function searchFromBothStarts(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<OrderSearch> {
-  const { knowledge, fits } = refinement;
-  const fixed = knownArrows(skeleton, knowledge);
-  const linked = (): number[][] =>
-    skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
-  const first = await searchOrder(start, linked(), fixed, refinement);
-  const effects = first.straight.filter((_, child) => first.parents[child].length > 0);
-  if (first.exhausted || effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
-
-  const linear = await refinement.linearGraph({ neighbours: first.order.candidates, positions: first.order.position });
-  const arrows = linear
-    .flatMap((parents, child) => parents.map((parent): Arrow => [parent, child]))
-    .filter((arrow) => !knowledge.forbids(...arrow));
-  const candidates = linked();
-  for (const [source, target] of arrows) addCandidate(candidates, source, target);
-  const restart = new Pdag({ neighbours: candidates });
-  for (const [source, target] of [...fixed, ...arrows])
-    restart.direct({ source, target, basis: "refinement", confidence: 0.5 });
-  const second = await searchOrder(restart, candidates, fixed, refinement);
-  return (await beats(second, first, fits)) ? second : first;
-}
-
 /**
  * Repairs the directions of `start`, and finds links to restore and to drop. PC's links go only if both the model and
  * the test reject them; a new link needs both to want it.
  */
 export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<Refined> {
-  const { order, parents, exhausted } = await searchFromBothStarts(start, skeleton, refinement);
+  const { order, parents, exhausted } = await findOrder(start, skeleton, refinement);
   const required = new Set(refinement.knowledge.required.map(([source, target]) => pairKey(source, target)));
   const questions = order.candidates.flatMap((others, y) =>
     others

@@ -1,16 +1,15 @@
 import type { Limits } from "@causeflow/pc";
 import type { SearchRequest } from "./types.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 const LOOSEST_ALPHA = 0.01;
 /** The default level is this over the number of variables, so that false links grow no faster than true ones. */
-const ALPHA_TIMES_VARIABLES = T("AV", 0.1);
+const ALPHA_TIMES_VARIABLES = 0.1;
 /** Kernel tests lose power quickly beyond this; refinement then conditions on all of a variable's parents. */
-const DEFAULT_DEPTH = T("DEPTH", 3);
+const DEFAULT_DEPTH = 3;
 /** The most that the `maxDepth` option allows: a caller's own test gets PC as published. */
 const FULL_DEPTH = 20;
 /** Bounds the work that a hub or a hidden factor can cause. */
-const MAX_CANDIDATES = T("MC", 16);
+const MAX_CANDIDATES = 16;
 
 export function limitsOf({ dataset, alpha, maxDepth, customTest }: SearchRequest): Limits {
   const byVariables = Number((ALPHA_TIMES_VARIABLES / dataset.variables.length).toPrecision(1));

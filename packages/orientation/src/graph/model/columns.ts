@@ -6,7 +6,6 @@ import { spreadTies } from "../../pair/ties.js";
 import { shapeGain } from "./negentropy.js";
 import { splineBasis } from "./spline.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Fits use no more rows than this, evenly spread; more would change few directions. */
 export const MAX_FIT_ROWS = 10_000;
 const MAX_INDICATORS = 24;
@@ -17,9 +16,9 @@ const FENCE = 0.5;
 /** With this share of the rows on one value, a density is the wrong description. */
 const COARSE_SHARE = 0.15;
 /** A positive column this skewed is also tried in logarithms. */
-const LOG_SKEWNESS = T("LS", 1);
+const LOG_SKEWNESS = 1;
 /** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
-const PARENT_COST = T("PC", 1.5);
+const PARENT_COST = 1.5;
 const CACHE_BYTES = 96 * 2 ** 20;
 
 /** The scale on which a family is fitted. On the log scale, only skewed positive columns change. */

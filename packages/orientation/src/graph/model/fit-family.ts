@@ -24,7 +24,6 @@ function scalesToTry(columns: ModelColumns, { child, parents }: FitQuestion): Sc
   const { categorical, coarse } = columns.traitsOf(child);
   if (coarse && !categorical) return ["rank"];
   const logs = [child, ...parents].some((variable) => columns.traitsOf(variable).skewedPositive);
-  if (process.env.SCALES) return process.env.SCALES.split(",") as Scale[];
   return logs ? ["own", "log"] : ["own"];
 }
 

@@ -3,14 +3,14 @@
 import { choleskyInPlace, createRandom } from "@causeflow/numerics";
 import { pairKey } from "@causeflow/pc/tester";
 import type { ModelColumns } from "./columns.js";
+import { COST_PER_COLUMN } from "./regression.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Each variable may take its parents from this many of its nearest in the graph. */
 const NEAREST = 30;
 const MAX_PARENTS = 10;
 const MAX_PASSES = 10;
 /** Small tables can afford further climbs from random orders: variables times climbs stays within this. */
-const CLIMB_BUDGET = T("CB", 200);
+const CLIMB_BUDGET = 200;
 const MAX_CLIMBS = 10;
 /** In nats; anything less is rounding. */
 const LEAST_GAIN = 0.01;
@@ -154,7 +154,7 @@ export function bestLinearGraph(
   columns: ModelColumns,
   { neighbours, positions }: { neighbours: readonly (readonly number[])[]; positions: readonly number[] },
 ): number[][] {
-  const score = linearScore(columns, columns.parentCost + 1.5);
+  const score = linearScore(columns, columns.parentCost + COST_PER_COLUMN);
   const trees = nearest(neighbours).map((candidates, child) => new GrowShrinkTree(child, candidates, score));
   const random = createRandom(columns.seed);
   const climbs = Math.max(1, Math.min(MAX_CLIMBS, Math.floor(CLIMB_BUDGET / trees.length)));

@@ -7,9 +7,8 @@ import { misfitOf } from "./misfit.js";
 import { shapeGain } from "./negentropy.js";
 import type { InputCost, Regression } from "./regression.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
-const OUTLYING = T("OUT", 4);
+const OUTLYING = 4;
 /** Until a row is this many times further out still, weights are not worth a second set of products. */
 const WILD = 1.5;
 /** A scale that varies this much changes the weights enough to need more than one pass. */

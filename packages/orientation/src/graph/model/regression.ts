@@ -1,11 +1,10 @@
 import { addProduct, copyScaled, crossProduct, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
 import { GramFactor } from "./gram-factor.js";
 
-const T = (k: string, d: number): number => Number(process.env[k] ?? d);
 /** In nats. Between AIC and BIC: a missed curve misleads a direction more than a needless one does. */
-const COST_PER_COLUMN = T("CPC", 1.5);
+export const COST_PER_COLUMN = 1.5;
 /** In nats, for each step beyond a straight line, so that chance seldom bends one. */
-const COST_PER_REFINEMENT = T("CPR", 2);
+const COST_PER_REFINEMENT = 2;
 const MAX_CYCLES = 4;
 
 /** A run of design columns, smoothest first, of which a model uses the first so many. */

@@ -1,0 +1,93 @@
+import { createRandom, gram, withPanels } from "@causeflow/numerics";
+import { expect, it } from "vitest";
+import { conditioningBasis } from "../src/conditioning-basis.js";
+import {
+  AdditiveProxy,
+  CompleteRows,
+  conditionerOf,
+  FeatureStore,
+  likelySuspects,
+  screenPairs,
+  shortlistSets,
+  testPairs,
+} from "../src/index.js";
+
+const datasetOf = (columns, categorical = []) => ({
+  rows: columns[0].length,
+  variables: columns.map((values, at) => ({
+    name: `v${at}`,
+    kind: categorical.includes(at) ? "categorical" : "continuous",
+    values: Float64Array.from(values),
+  })),
+});
+
+/** 0 and 1 cause both 2 and 3; the rest are noise. */
+function twoCauses(random, count, rows = 500) {
+  const columns = Array.from({ length: count }, () => Array.from({ length: rows }, random.gaussian));
+  for (const effect of [2, 3])
+    columns[effect] = columns[effect].map(
+      (noise, row) => noise + columns[0][row] ** 2 + 2 * Math.tanh(columns[1][row]),
+    );
+  return columns;
+}
+
+it("screening finds exactly the pairs that testing each one finds, with gaps, levels and constants", () => {
+  const random = createRandom(1);
+  const columns = twoCauses(random, 14);
+  columns[4] = columns[1].map((value) => Math.floor(Math.abs(value + random.gaussian())));
+  columns[5] = columns[2].map((value) => (random.unit() < 0.2 ? Number.NaN : value + random.gaussian()));
+  columns[6] = columns[3].map((value, row) => (row < 440 ? Number.NaN : value + random.gaussian()));
+  columns[7].fill(1);
+  const store = new FeatureStore(datasetOf(columns, [4]));
+  const all = [...columns.keys()];
+  const pairs = all.flatMap((x) => all.filter((y) => x < y).map((y) => [x, y]));
+  const results = testPairs(conditionerOf("kernel", store), store.completeRows, pairs, []);
+  const expected = pairs.filter((_, at) => results[at]?.pValue <= 0.002).map(String);
+  expect(expected.length).toBeGreaterThan(10);
+  expect(
+    screenPairs(store, all, all, 0.002)
+      .map(({ x, y }) => `${x},${y}`)
+      .sort(),
+  ).toEqual(expected.sort());
+});
+
+it("the true separating set heads the shortlist", () => {
+  const proxy = new AdditiveProxy(new FeatureStore(datasetOf(twoCauses(createRandom(2), 12))));
+  expect(
+    shortlistSets(
+      proxy,
+      [2, 3],
+      [
+        [11, 10, 9, 1, 8, 7, 0],
+        [4, 5],
+      ],
+      [2, 2],
+    )[0],
+  ).toEqual([0, 1]);
+});
+
+it("a lost parent is the first suspect among many variables", () => {
+  const store = new FeatureStore(datasetOf(twoCauses(createRandom(3), 80)));
+  const requests = [
+    { y: 2, given: [1], excluded: [1, 2, 3] },
+    { y: 3, given: [0], excluded: [0, 2, 3] },
+  ];
+  expect(likelySuspects(store, new AdditiveProxy(store), requests).map(([first]) => first)).toEqual([0, 1]);
+});
+
+it("the conditioning basis stays orthonormal at high rank", () =>
+  withPanels(() => {
+    const store = new FeatureStore(datasetOf(twoCauses(createRandom(4), 4, 8000)));
+    const { panel, rank } = conditioningBasis(store, [0, 1, 2], { count: 8000 }, 0);
+    const errors = gram(panel.slice(0, rank)).map((value, at) => Math.abs(value - Number(at % (rank + 1) === 0)));
+    expect(rank).toBeGreaterThan(100);
+    expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(1e-3);
+  }));
+
+it("only the shortest of nested histories limits the rows", () => {
+  const from = (first, hole = -1) =>
+    Array.from({ length: 9 }, (_, row) => (row < first || row === hole ? Number.NaN : row));
+  const rows = new CompleteRows(datasetOf([from(0), from(2), from(4), from(4), from(0, 7)]));
+  expect(rows.limiting([4, 3, 2, 1, 0])).toEqual([2, 4]);
+  expect([...rows.of([2, 4]).picked]).toEqual([4, 5, 6, 8]);
+});

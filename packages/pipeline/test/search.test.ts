@@ -1,0 +1,114 @@
+import { createRandom, mean } from "@causeflow/numerics";
+import { compareGraphs, simulate } from "@causeflow/simulation";
+import { describe, expect, it } from "vitest";
+import { discover, discoverCpdag } from "../src/index.js";
+
+const find = (data, options) => discover(data, { workers: 1, ...options });
+const arrowsOf = (graph, keep = () => true) =>
+  graph
+    .filterEdges((_, attributes) => keep(attributes))
+    .map((edge) => graph.extremities(edge).join(">"))
+    .sort();
+const codesOf = (graph) => graph.getAttribute("notices").map(({ code }) => code);
+
+/** A linear Gaussian table from each column's parents, listed in causal order. */
+function linearGaussian(parents, rows = 1000) {
+  const { gaussian } = createRandom(1);
+  const columns = {};
+  for (const [name, own] of Object.entries(parents)) {
+    columns[name] = Array.from({ length: rows }, (_, row) =>
+      [...own].reduce((sum, parent) => sum + 0.8 * columns[parent][row], gaussian()),
+    );
+  }
+  return columns;
+}
+
+async function meanF1(model, options, change = (column) => column) {
+  const scores = [];
+  for (const seed of [1, 2, 3]) {
+    const { columns, truth } = simulate({ model, variables: 12, edges: 22, rows: 800, seed });
+    const data = Object.fromEntries(Object.entries(columns).map(([name, values], at) => [name, change(values, at)]));
+    scores.push(compareGraphs(await find(data, options), truth).arrows.f1);
+  }
+  return mean(scores);
+}
+
+describe("refinement", () => {
+  it.each(["dag-lsnm", "dag-interacting", "dag-lingam"])("recovers dense %s graphs", async (model) =>
+    expect(await meanF1(model)).toBeGreaterThan(0.93),
+  );
+
+  it("repairs what PC gets wrong on linear Gaussian data", async () =>
+    expect(await meanF1("dag-gaussian")).toBeGreaterThan((await meanF1("dag-gaussian", { refine: false })) + 0.1));
+
+  it("loses nothing to a wild value in every column", async () =>
+    expect(await meanF1("dag-lsnm", {}, (values, at) => values.with(at, 1e9))).toBeGreaterThan(0.93));
+
+  it("restores a link whose two paths cancel", async () => {
+    const { unit } = createRandom(2);
+    const a = Array.from({ length: 1000 }, () => unit() - 0.5);
+    const b = a.map((value) => value + unit() - 0.5);
+    const c = b.map((value, row) => value - a[row] + 2 * (unit() - 0.5));
+    expect((await discoverCpdag({ a, b, c }, { workers: 1 })).areNeighbors("a", "c")).toBe(false);
+    expect(arrowsOf(await find({ a, b, c }))).toEqual(["a>b", "a>c", "b>c"]);
+  });
+});
+
+describe("on linear Gaussian data", () => {
+  const table = linearGaussian({ a: "", b: "", c: "ab", d: "c", p: "", q: "p", r: "q" });
+
+  it.each([{}, { refine: false }, { test: "fisher-z" }])(
+    "only what the equivalence class fixes is decided: %o",
+    async (options) => {
+      const graph = await find(table, options);
+      expect(graph.size).toBe(5);
+      expect(arrowsOf(graph, ({ decided }) => decided)).toEqual(["a>c", "b>c", "c>d"]);
+      expect(arrowsOf(graph, ({ basis }) => basis === "collider")).toEqual(["a>c", "b>c"]);
+    },
+  );
+
+  it("a caller's scorer directs the rest, and its doubt is passed on", async () => {
+    const scorer = (questions) => questions.map(({ x }) => (x === "p" ? 0.5 : 0.2));
+    const graph = await find(table, { scorer });
+    expect(graph.getEdgeAttributes("r", "q")).toMatchObject({
+      basis: "direction-test",
+      confidence: 0.8,
+      decided: false,
+    });
+    expect(graph.getEdgeAttribute("q", "p", "confidence")).toSatisfy(
+      (confidence) => confidence > 0.7 && confidence < 0.8,
+    );
+  });
+});
+
+describe("notices", () => {
+  const names = [..."abcdefghij"];
+  const { z, ...driven } = linearGaussian({ z: "", ...Object.fromEntries(names.map((name) => [name, "z"])) });
+
+  it("a hidden common cause is named, and no arrow among its effects is decided", async () => {
+    const graph = await find(driven);
+    expect(graph.getAttribute("notices")).toContainEqual(
+      expect.objectContaining({ code: "hidden-common-cause", columns: names }),
+    );
+    expect(arrowsOf(graph, ({ decided }) => decided)).toEqual([]);
+  });
+
+  it("the same cause, once observed, raises no alarm", async () => {
+    const graph = await find({ ...driven, hub: z });
+    expect([codesOf(graph), graph.degree("hub")]).toEqual([[], 10]);
+  });
+
+  it("nor does a dense graph", async () => {
+    const { columns } = simulate({ variables: 15, edges: 35, rows: 500 });
+    expect(codesOf(await discoverCpdag(columns, { workers: 1 }))).toEqual([]);
+  });
+
+  it("a result says when fits used only some rows, and when a pair had too few", async () => {
+    expect(codesOf(await find(linearGaussian({ a: "", b: "a" }, 12_000)))).toEqual(["rows-sampled"]);
+    const { a, b, c } = linearGaussian({ a: "", b: "a", c: "a" }, 200);
+    const graph = await find({ a, b: b.fill(null, 0, 100), c: c.fill(null, 105) });
+    expect(graph.getAttribute("notices")).toContainEqual(
+      expect.objectContaining({ code: "too-few-shared-rows", columns: ["b", "c"] }),
+    );
+  });
+});
