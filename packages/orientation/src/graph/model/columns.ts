@@ -15,8 +15,9 @@ const TAIL_SHARE = 0.01;
 const FENCE = 0.5;
 /** With this share of the rows on one value, a density is the wrong description. */
 const COARSE_SHARE = 0.15;
-/** A positive column this skewed is also tried in logarithms. */
+/** A positive column this skewed is also tried in logarithms, if they leave less than this share of its skewness. */
 const LOG_SKEWNESS = 1;
+const SKEWNESS_LEFT = 0.6;
 /** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
 const PARENT_COST = 1.5;
 const CACHE_BYTES = 96 * 2 ** 20;
@@ -52,6 +53,14 @@ function fenced(values: Float64Array): Float64Array {
     const inside = Math.min(high + reach, Math.max(low - reach, value));
     return inside === value ? value : inside + reach * Math.tanh((value - inside) / reach);
   });
+}
+
+/** Logarithms barely bend a column that lies far from zero, such as a temperature, and trying them would only add noise. */
+function isEvenedByLogs(values: Float64Array): boolean {
+  if (!values.every((value) => value > 0)) return false;
+  const skewness = (column: Float64Array): number => mean(standardize(fenced(column)).map((value) => value ** 3));
+  const own = skewness(values);
+  return own > LOG_SKEWNESS && skewness(values.map(Math.log)) < SKEWNESS_LEFT * own;
 }
 
 function commonestShare(values: Float64Array): number {
@@ -96,11 +105,10 @@ export class ModelColumns {
       const { kind, values } = this.features.dataset.variables[variable];
       const observed = pickRows(values, this.features.completeRows.of([variable]));
       const categorical = kind === "categorical";
-      const positive = !categorical && observed.every((value) => value > 0);
       this.traits[variable] = {
         categorical,
         coarse: categorical || commonestShare(observed) > COARSE_SHARE,
-        skewedPositive: positive && mean(standardize(fenced(observed)).map((value) => value ** 3)) > LOG_SKEWNESS,
+        skewedPositive: !categorical && isEvenedByLogs(observed),
       };
     }
     return this.traits[variable];
