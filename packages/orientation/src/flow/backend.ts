@@ -9,7 +9,7 @@ const NATIVE_TENSORFLOW = "@tensorflow/tfjs-node";
 
 export async function loadTensorFlow(): Promise<TensorFlow> {
   try {
-    return (await import(NATIVE_TENSORFLOW)).default;
+    return await import(NATIVE_TENSORFLOW);
   } catch (cause) {
     throw new InputError(
       `--backend tensorflow could not load ${NATIVE_TENSORFLOW}. Install it with "npm install ${NATIVE_TENSORFLOW}", ` +
