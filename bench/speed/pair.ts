@@ -7,19 +7,9 @@ import { fitFlow, type Trainer } from "@causeflow/orientation/flow/fit";
 import { flowRecipes } from "@causeflow/orientation/flow/recipes";
 import { simulate } from "@causeflow/simulation";
 import { printTable } from "../table.js";
+import { leastTime } from "./timing.js";
 
 const PAPER = directionOptions.parse({ preset: "paper" });
-
-/** The least of several runs, in milliseconds. */
-async function time(runs: number, work: () => Promise<unknown>): Promise<number> {
-  let least = Number.POSITIVE_INFINITY;
-  for (let run = 0; run < runs; run++) {
-    const start = performance.now();
-    await work();
-    least = Math.min(least, performance.now() - start);
-  }
-  return least;
-}
 
 /** CAREFL-H with the networks evaluated at every row. */
 async function rowByRow(x: Float64Array, y: Float64Array, train: Trainer): Promise<void> {
@@ -36,9 +26,9 @@ export default async function benchPair(): Promise<void> {
   const table: (string | number)[][] = [];
   for (const rows of [1000, 10_000]) {
     const { x, y } = simulate({ model: "lsnm-sine-tanh", noise: "uniform", rows }).columns;
-    const knots = await time(7, () => orientPair(x, y, PAPER));
-    const kernels = await time(2, () => rowByRow(x, y, trainFlow));
-    const tensorFlow = await time(1, () => rowByRow(x, y, native));
+    const knots = await leastTime(7, () => orientPair(x, y, PAPER));
+    const kernels = await leastTime(2, () => rowByRow(x, y, trainFlow));
+    const tensorFlow = await leastTime(1, () => rowByRow(x, y, native));
     table.push([rows, tensorFlow, kernels, knots, tensorFlow / kernels, kernels / knots, tensorFlow / knots]);
   }
   const times = ["tfjs-node, row by row (ms)", "Kernels, row by row (ms)", "`orientPair`, at knots (ms)"];

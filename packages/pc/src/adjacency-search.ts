@@ -97,9 +97,7 @@ export async function searchAdjacencies(skeleton: Skeleton, search: AdjacencySea
   await linkDependentPairs(skeleton, search);
 
   for (let size = 1; size <= limits.maxDepth; size++) {
-    const frozen = skeleton.neighbours.map((_, variable) =>
-      skeleton.strongestNeighbours(variable, limits.maxCandidates + 1),
-    );
+    const frozen = skeleton.rankedNeighbours(limits.maxCandidates + 1);
     const links = [...skeleton.links.values()].filter(
       ({ x, y }) => !required.has(pairKey(x, y)) && Math.max(frozen[x].length, frozen[y].length) > size,
     );

@@ -96,7 +96,7 @@ export async function weighTriples(
   await testSets(tester, gaps, bestSetToggled);
 
   const unclear = gaps.filter((gap) => !isClear(gap));
-  const pools = skeleton.neighbours.map((_, variable) => skeleton.strongestNeighbours(variable, limits.maxCandidates));
+  const pools = skeleton.rankedNeighbours(limits.maxCandidates);
   const requests = unclear.map(({ x, y }) => ({
     x,
     y,

@@ -51,13 +51,17 @@ export class Skeleton {
     this.separations.set(pairKey(separation.x, separation.y), separation);
   }
 
-  /** A variable's strongest neighbours, strongest first. */
-  strongestNeighbours(variable: number, count: number): number[] {
-    const ranked = ascending(this.neighbours[variable]).map((other) => ({ other, link: this.linkOf(variable, other) }));
-    ranked.sort(
-      (a, b) => (b.link?.strength ?? 1) - (a.link?.strength ?? 1) || (a.link?.pValue ?? 0) - (b.link?.pValue ?? 0),
+  /** Each variable's neighbours, strongest first, up to `count` of them. */
+  rankedNeighbours(count = this.size): number[][] {
+    return this.neighbours.map((others, variable) =>
+      ascending(others)
+        .map((other) => ({ other, link: this.linkOf(variable, other) }))
+        .sort(
+          (a, b) => (b.link?.strength ?? 1) - (a.link?.strength ?? 1) || (a.link?.pValue ?? 0) - (b.link?.pValue ?? 0),
+        )
+        .slice(0, count)
+        .map(({ other }) => other),
     );
-    return ranked.slice(0, count).map(({ other }) => other);
   }
 }
 

@@ -1,7 +1,7 @@
 import { createRandom, mean } from "@causeflow/numerics";
 import { compareGraphs, simulate } from "@causeflow/simulation";
 import { describe, expect, it } from "vitest";
-import { discover, discoverCpdag } from "../src/index.js";
+import { discover, discoverCpdag, orient } from "../src/index.js";
 
 const find = (data, options) => discover(data, { workers: 1, ...options });
 const arrowsOf = (graph, keep = () => true) =>
@@ -52,6 +52,16 @@ describe("refinement", () => {
     expect((await discoverCpdag({ a, b, c }, { workers: 1 })).areNeighbors("a", "c")).toBe(false);
     expect(arrowsOf(await find({ a, b, c }))).toEqual(["a>b", "a>c", "b>c"]);
   });
+});
+
+it("a bare skeleton is directed as well as a graph found from scratch", async () => {
+  const { columns, truth } = simulate({ model: "dag-lingam", variables: 14, edges: 32, rows: 800 });
+  const graph = await orient(
+    { ...truth.export(), options: {}, edges: truth.export().edges.map((edge) => ({ ...edge, undirected: true })) },
+    columns,
+    { workers: 1 },
+  );
+  expect(compareGraphs(graph, truth).shd).toBe(0);
 });
 
 describe("on linear Gaussian data", () => {

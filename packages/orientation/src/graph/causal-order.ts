@@ -1,7 +1,5 @@
 import { type Arrow, ascending, type Knowledge, type Pdag } from "@causeflow/pc";
-
-/** A family's cost grows as the cube of its size, so only this many candidates, the strongest, are fitted. */
-const MAX_PARENTS = 10;
+import { MAX_PARENTS } from "./fits.js";
 
 /** New positions for some variables. */
 export type Move = ReadonlyMap<number, number>;

@@ -1,6 +1,6 @@
 import { ascending } from "@causeflow/pc/tester";
 import { doubtAbout, logOddsOfLead, saturate } from "./confidence.js";
-import type { Fits } from "./fits.js";
+import { type Fits, MAX_PARENTS } from "./fits.js";
 
 /** An effect that is categorical or heavily tied has no location-scale model, so it only breaks ties. */
 const COARSE_LOG_ODDS = 0.4;
@@ -34,7 +34,7 @@ export async function holdContests(
   doubt = doubtAbout([]),
 ): Promise<Contest[]> {
   const rivals = questions.map(({ x, y, parentsOfX, parentsOfY }) => {
-    const shared = ascending(new Set([...parentsOfX, ...parentsOfY]));
+    const shared = ascending(new Set([...parentsOfX, ...parentsOfY])).slice(0, MAX_PARENTS);
     return fits.onSharedRows(
       [
         [x, shared],

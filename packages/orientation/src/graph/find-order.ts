@@ -48,35 +48,45 @@ function childrenOf(parents: readonly number[][]): number[][] {
   return children;
 }
 
+/** For each family examined so far, by child and parents, the variables that the child still depends on. */
+type Examined = Map<string, number[]>;
+
 /** In a right graph, a variable is independent of its non-descendants given its parents. Returns the exceptions. */
 async function findLostLinks(
-  search: OrderSearch,
-  children: number[],
-  { tester, suspects, knowledge, alpha }: Refinement,
+  { parents, order }: OrderSearch,
+  examined: Examined,
+  refinement: Refinement,
 ): Promise<Arrow[]> {
-  const below = childrenOf(search.parents);
-  const requests = children.map((y) => ({
-    y,
-    given: search.parents[y],
-    excluded: ascending(
-      new Set([
+  const { tester, suspects, knowledge, alpha } = refinement;
+  const variables = [...parents.keys()];
+  const keyOf = (child: number): string => `${child}:${parents[child]}`;
+  const below = childrenOf(parents);
+  const requests = variables
+    .filter((y) => !examined.has(keyOf(y)))
+    .map((y) => {
+      const barred = [
         ...reachable(below, y),
-        ...search.order.candidates[y],
-        ...[...below.keys()].filter((x) => knowledge.forbids(x, y)),
-      ]),
-    ),
-  }));
-  const asked = (await suspects(requests)).map((xs, index) =>
-    xs.map((x) => ({ x, y: requests[index].y, given: requests[index].given })),
-  );
-  const answers = (await tester.test(asked.flat())).values();
-  return asked.flatMap((questions) =>
-    questions
-      .map((question) => ({ ...question, pValue: answers.next().value?.pValue ?? 1 }))
+        ...order.candidates[y],
+        ...variables.filter((x) => knowledge.forbids(x, y)),
+      ];
+      return { y, given: parents[y], excluded: ascending(new Set(barred)) };
+    });
+  const asked = await suspects(requests);
+  const answers = (
+    await tester.test(requests.flatMap(({ y, given }, index) => asked[index].map((x) => ({ x, y, given }))))
+  ).values();
+  for (const [index, { y }] of requests.entries()) {
+    const dependent = asked[index]
+      .map((x) => ({ x, pValue: answers.next().value?.pValue ?? 1 }))
       .filter(({ pValue }) => pValue <= alpha)
-      .sort((a, b) => a.pValue - b.pValue)
-      .slice(0, RESTORED_PER_ROUND)
-      .map(({ x, y }): Arrow => [x, y]),
+      .sort((a, b) => a.pValue - b.pValue);
+    examined.set(
+      keyOf(y),
+      dependent.slice(0, RESTORED_PER_ROUND).map(({ x }) => x),
+    );
+  }
+  return arrowsInto(
+    variables.map((y) => examined.get(keyOf(y))?.filter((x) => !order.candidates[y].includes(x)) ?? []),
   );
 }
 
@@ -89,22 +99,14 @@ async function findCancelledLinks({ parents, order }: OrderSearch, { fits, knowl
 }
 
 /** Alternates between ordering the variables and adding the links that the order shows to be missing. */
-async function searchOrder(
-  start: Pdag,
-  candidates: number[][],
-  fixed: Arrow[],
-  refinement: Refinement,
-): Promise<OrderSearch> {
-  const order = new CausalOrder(start, candidates, refinement.knowledge, fixed);
+async function searchOrder(order: CausalOrder, examined: Examined, refinement: Refinement): Promise<OrderSearch> {
+  const { candidates } = order;
   const search = new OrderSearch(order, refinement.fits);
-  const checked = new Set<string>();
   let changed = [...candidates.keys()];
   for (let round = 0; changed.length > 0; round++) {
     await search.climb(changed);
     if (round === MAX_ROUNDS || search.exhausted) break;
-    const unchecked = [...candidates.keys()].filter((child) => !checked.has(`${child}:${search.parents[child]}`));
-    for (const child of unchecked) checked.add(`${child}:${search.parents[child]}`);
-    let missing = await findLostLinks(search, unchecked, refinement);
+    let missing = await findLostLinks(search, examined, refinement);
     if (missing.length === 0) missing = await findCancelledLinks(search, refinement);
     for (const [source, target] of missing) addCandidate(candidates, source, target);
     changed = missing.flat();
@@ -129,19 +131,22 @@ async function beats(rival: OrderSearch, holder: OrderSearch, fits: Fits): Promi
 export async function findOrder(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<OrderSearch> {
   const { knowledge, fits } = refinement;
   const fixed = knownArrows(skeleton, knowledge);
-  const linked = (): number[][] =>
-    skeleton.neighbours.map((own, variable) => skeleton.strongestNeighbours(variable, own.size));
-  const first = await searchOrder(start, linked(), fixed, refinement);
+  const examined: Examined = new Map();
+  const first = await searchOrder(
+    new CausalOrder(start, skeleton.rankedNeighbours(), knowledge, fixed),
+    examined,
+    refinement,
+  );
   const effects = first.straight.filter((_, child) => first.parents[child].length > 0);
   if (first.exhausted || effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
 
   const linear = await refinement.linearGraph({ neighbours: first.order.candidates, positions: first.order.position });
   const arrows = arrowsInto(linear).filter((arrow) => !knowledge.forbids(...arrow));
-  const candidates = linked();
+  const candidates = skeleton.rankedNeighbours();
   for (const [source, target] of arrows) addCandidate(candidates, source, target);
   const restart = new Pdag({ neighbours: candidates });
   for (const [source, target] of [...fixed, ...arrows])
     restart.direct({ source, target, basis: "refinement", confidence: 0.5 });
-  const second = await searchOrder(restart, candidates, fixed, refinement);
+  const second = await searchOrder(new CausalOrder(restart, candidates, knowledge, fixed), examined, refinement);
   return (await beats(second, first, fits)) ? second : first;
 }

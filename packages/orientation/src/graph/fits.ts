@@ -1,6 +1,9 @@
 import type { CompleteRows } from "@causeflow/independence";
 import type { FitAnswer, FitQuestion } from "./model/fit-family.js";
 
+/** A fit's cost grows as the cube of its parents, so callers offer it no more than about this many. */
+export const MAX_PARENTS = 10;
+
 export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]>;
 
 function keyOf({ child, parents, keepParents, rowsOf }: FitQuestion): string {

@@ -3,6 +3,7 @@
 import {
   type Answer,
   type Arrow,
+  knownArrows,
   type Pdag,
   pairKey,
   type Question,
@@ -10,7 +11,9 @@ import {
   type SeparatedPair,
   type Skeleton,
 } from "@causeflow/pc";
+import { CausalOrder } from "./causal-order.js";
 import { findOrder, type Refinement } from "./find-order.js";
+import { OrderSearch } from "./order-search.js";
 
 /** The refined graph, as changes to the skeleton. */
 export interface Refined {
@@ -46,6 +49,17 @@ export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refine
     else refined.dropped.push({ ...question, pValue: answer.pValue });
   }
   return refined;
+}
+
+/** Repairs the directions of `start` alone, for a graph whose links were given. */
+export async function redirect(start: Pdag, skeleton: Skeleton, { fits, knowledge }: Refinement): Promise<Refined> {
+  const order = new CausalOrder(start, skeleton.rankedNeighbours(), knowledge, knownArrows(skeleton, knowledge));
+  const search = new OrderSearch(order, fits);
+  await search.climb(order.candidates.keys());
+  const arrows = [...skeleton.links.values()].map(
+    ({ x, y }): Arrow => (order.position[x] < order.position[y] ? [x, y] : [y, x]),
+  );
+  return { arrows, survived: [], dropped: [], exhausted: search.exhausted };
 }
 
 /** Brings the skeleton into line with the refined graph. */

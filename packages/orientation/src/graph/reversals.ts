@@ -1,6 +1,6 @@
 // The nearest rival of a graph: one arrow reversed, with each of its ends free to take the other's parents.
 import { type Arrow, ascending, reachable } from "@causeflow/pc";
-import type { Fits } from "./fits.js";
+import { type Fits, MAX_PARENTS } from "./fits.js";
 
 /** An arrow, the other parents of its ends, and those of them that would not close a cycle were it reversed. */
 export interface Neighbourhood {
@@ -18,12 +18,12 @@ export function neighbourhoods(size: number, arrows: readonly Arrow[]): Neighbou
     children[source].push(target);
   }
   return arrows.map(([source, target]) => {
-    const ofTarget = ascending(parents[target].filter((parent) => parent !== source));
+    const ofTarget = ascending(parents[target].filter((parent) => parent !== source)).slice(0, MAX_PARENTS);
     const below = ofTarget.length > 0 ? reachable(children, source) : new Set();
     return {
       source,
       target,
-      ofSource: ascending(parents[source]),
+      ofSource: ascending(parents[source]).slice(0, MAX_PARENTS),
       ofTarget,
       upstream: ofTarget.filter((parent) => !below.has(parent)),
     };

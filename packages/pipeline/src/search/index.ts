@@ -7,6 +7,7 @@ import {
   type EdgeScorer,
   Fits,
   justifyArrows,
+  redirect,
   refine,
   splineScorer,
 } from "@causeflow/orientation/graph/index";
@@ -68,10 +69,9 @@ class StagedSearch implements Search {
     if (request.stopAfter) return cpdag;
 
     context.emit({ type: "stage", stage: "orient" });
-    const refining = request.refine && !request.start;
     // Refinement needs only a starting order, which the quick default gives; a chosen test then has the last word.
-    await directEdges(propagator, (!refining && this.scorer) || splineScorer(this.fits));
-    if (refining) await this.refine(propagator.graph);
+    await directEdges(propagator, (!request.refine && this.scorer) || splineScorer(this.fits));
+    if (request.refine) await this.refine(propagator.graph);
     return this.findings("dag");
   }
 
@@ -110,7 +110,7 @@ class StagedSearch implements Search {
   private async refine(before: Pdag): Promise<void> {
     const { request, context, skeleton, tester, fits, scorer } = this;
     context.emit({ type: "stage", stage: "refine" });
-    const refined = await refine(before, skeleton, {
+    const refined = await (request.start ? redirect : refine)(before, skeleton, {
       tester,
       fits,
       suspects: (requests) => findSuspects(requests, context),

@@ -1,37 +1,26 @@
 import type { Dataset } from "@causeflow/core";
 import { FeatureStore, indicatorColumns, pickRows, spreadOut } from "@causeflow/independence";
-import { createRandom, deriveSeed, mean, normalScores, standardize } from "@causeflow/numerics";
+import { createRandom, deriveSeed, standardize } from "@causeflow/numerics";
 import { LRUCache } from "lru-cache";
-import { spreadTies } from "../../pair/ties.js";
 import { shapeGain } from "./negentropy.js";
+import { isEvenedByLogs, onScale, type Scale } from "./scales.js";
 import { splineBasis } from "./spline.js";
 
 /** Fits use no more rows than this, evenly spread; more would change few directions. */
 export const MAX_FIT_ROWS = 10_000;
 const MAX_INDICATORS = 24;
-/** The bulk of a column leaves out this share at either end, and at least two rows. */
-const TAIL_SHARE = 0.01;
-/** Values level off between one and two of these beyond the bulk, in units of its width. */
-const FENCE = 0.5;
 /** With this share of the rows on one value, a density is the wrong description. */
 const COARSE_SHARE = 0.15;
-/** A positive column this skewed is also tried in logarithms, if they leave less than this share of its skewness. */
-const LOG_SKEWNESS = 1;
-const SKEWNESS_LEFT = 0.6;
 /** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
 const PARENT_COST = 1.5;
-const CACHE_BYTES = 96 * 2 ** 20;
+const BASIS_CACHE_BYTES = 96 * 2 ** 20;
+const RESPONSE_CACHE_BYTES = 16 * 2 ** 20;
 
-/** The scale on which a family is fitted. On the log scale, only skewed positive columns change. */
-export type Scale = "own" | "log" | "rank";
-
-/** One variable on one scale. Columns are zero at missing cells. */
-export interface ModelColumn {
-  /** Splines of a continuous variable, smoothest first, or a categorical one's indicators. */
-  basis: Float32Array[];
-  /** A continuous variable as an effect: standardized, with ties spread. */
-  response: Float32Array;
-  /** The response's `shapeGain` over the observed rows. */
+/** A continuous variable as an effect. */
+export interface Response {
+  /** Standardized, with ties spread; zero at missing cells. */
+  values: Float32Array;
+  /** Their `shapeGain` over the observed rows. */
   shapeGain: number;
 }
 
@@ -40,27 +29,6 @@ export interface ColumnTraits {
   /** Categorical, or so tied that a location-scale model of it cannot be taken at its word. */
   coarse: boolean;
   skewedPositive: boolean;
-}
-
-/** Pulls wild values in, so that they neither set the scale nor steer a fit. */
-function fenced(values: Float64Array): Float64Array {
-  const sorted = values.toSorted();
-  const tail = Math.min(Math.max(2, Math.floor(TAIL_SHARE * sorted.length)), sorted.length >> 1);
-  const [low, high] = [sorted[tail], sorted[sorted.length - 1 - tail]];
-  const reach = FENCE * (high - low);
-  if (!(reach > 0)) return normalScores(values);
-  return values.map((value) => {
-    const inside = Math.min(high + reach, Math.max(low - reach, value));
-    return inside === value ? value : inside + reach * Math.tanh((value - inside) / reach);
-  });
-}
-
-/** Logarithms barely bend a column that lies far from zero, such as a temperature, and trying them would only add noise. */
-function isEvenedByLogs(values: Float64Array): boolean {
-  if (!values.every((value) => value > 0)) return false;
-  const skewness = (column: Float64Array): number => mean(standardize(fenced(column)).map((value) => value ** 3));
-  const own = skewness(values);
-  return own > LOG_SKEWNESS && skewness(values.map(Math.log)) < SKEWNESS_LEFT * own;
 }
 
 function commonestShare(values: Float64Array): number {
@@ -83,9 +51,13 @@ function evenlySpread({ rows, variables }: Dataset): Dataset {
 export class ModelColumns {
   readonly features: FeatureStore;
   private readonly traits: ColumnTraits[] = [];
-  private readonly cache = new LRUCache<string, ModelColumn>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ basis, response }) => (basis.length + 1) * response.byteLength,
+  private readonly bases = new LRUCache<string, Float32Array[]>({
+    maxSize: BASIS_CACHE_BYTES,
+    sizeCalculation: (basis) => basis.reduce((bytes, column) => bytes + column.byteLength, 1),
+  });
+  private readonly responses = new LRUCache<string, Response>({
+    maxSize: RESPONSE_CACHE_BYTES,
+    sizeCalculation: ({ values }) => values.byteLength,
   });
 
   constructor(
@@ -114,31 +86,36 @@ export class ModelColumns {
     return this.traits[variable];
   }
 
-  of(variable: number, asked: Scale): ModelColumn {
-    const scale = asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
-    const key = `${variable} ${scale}`;
-    let column = this.cache.get(key);
-    if (!column) {
-      column = this.make(variable, scale);
-      this.cache.set(key, column);
-    }
-    return column;
+  /** A variable as a cause: its splines, smoothest first, or its indicators. They are zero at missing cells. */
+  basisOf(variable: number, asked: Scale): Float32Array[] {
+    const { kind, values } = this.features.dataset.variables[variable];
+    return this.cached(this.bases, variable, asked, (scale) => {
+      if (kind === "categorical") return indicatorColumns(values, MAX_INDICATORS);
+      const rows = this.features.completeRows.of([variable]);
+      const basis = splineBasis(onScale(pickRows(values, rows), scale));
+      return basis.map((column) => spreadOut(new Float32Array(column), rows, values.length));
+    });
   }
 
-  private make(variable: number, scale: Scale): ModelColumn {
-    const { name, kind, values } = this.features.dataset.variables[variable];
-    if (kind === "categorical") {
-      return { basis: indicatorColumns(values, MAX_INDICATORS), response: Float32Array.from(values), shapeGain: 0 };
-    }
-    const rows = this.features.completeRows.of([variable]);
-    const observed = scale === "log" ? pickRows(values, rows).map(Math.log) : pickRows(values, rows);
-    const tamed = scale === "rank" ? normalScores : fenced;
-    const spread = spreadTies(observed, createRandom(deriveSeed(this.seed, "ties", name)));
-    const response = new Float32Array(standardize(tamed(spread)));
-    return {
-      basis: splineBasis(tamed(observed)).map((column) => spreadOut(new Float32Array(column), rows, values.length)),
-      response: spreadOut(response, rows, values.length),
-      shapeGain: shapeGain(response),
-    };
+  responseOf(variable: number, asked: Scale): Response {
+    const { name, values } = this.features.dataset.variables[variable];
+    return this.cached(this.responses, variable, asked, (scale) => {
+      const rows = this.features.completeRows.of([variable]);
+      const random = createRandom(deriveSeed(this.seed, "ties", name));
+      const response = new Float32Array(standardize(onScale(pickRows(values, rows), scale, random)));
+      return { values: spreadOut(response, rows, values.length), shapeGain: shapeGain(response) };
+    });
+  }
+
+  private cached<Value extends object>(
+    cache: LRUCache<string, Value>,
+    variable: number,
+    asked: Scale,
+    make: (scale: Scale) => Value,
+  ): Value {
+    const scale = asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
+    const value = cache.get(`${variable} ${scale}`) ?? make(scale);
+    cache.set(`${variable} ${scale}`, value);
+    return value;
   }
 }

@@ -1,7 +1,8 @@
 import type { RowSet } from "@causeflow/independence";
 import { multiplyRows, type Panel } from "@causeflow/numerics";
-import type { ModelColumns, Scale } from "./columns.js";
+import type { ModelColumns } from "./columns.js";
 import { Regression } from "./regression.js";
+import type { Scale } from "./scales.js";
 
 /** A line, a smooth curve, or a wavy one. */
 const SPLINE_STEPS = [1, 4, 8];
@@ -35,7 +36,7 @@ function fill(panel: Panel, columns: readonly Float32Array[], { picked }: RowSet
 
 /** A spline of each parent, and products of pairs of them. */
 export function locationDesign({ columns, parents, rows, scale, keepParents }: Family): Regression {
-  const bases = parents.map((parent) => columns.of(parent, scale).basis);
+  const bases = parents.map((parent) => columns.basisOf(parent, scale));
   const interacting = parents.length <= MAX_INTERACTING;
   const capacity = bases.flat().length + (interacting ? parents.length ** 2 : 0) + LINK_COLUMNS;
   const regression = new Regression(rows.count, capacity);
@@ -56,7 +57,7 @@ export function locationDesign({ columns, parents, rows, scale, keepParents }: F
 
 /** A spline of each parent's ranks, which unlike its values cannot run away in the tails. */
 export function scaleDesign({ columns, parents, rows }: Family): Regression {
-  const bases = parents.map((parent) => columns.of(parent, "rank").basis);
+  const bases = parents.map((parent) => columns.basisOf(parent, "rank"));
   const regression = new Regression(rows.count, bases.flat().length + LINK_COLUMNS);
   for (const [index, parent] of parents.entries()) {
     const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);

@@ -1,8 +1,9 @@
 import { rowsNeeded } from "@causeflow/independence";
 import { withPanels } from "@causeflow/numerics";
-import type { ModelColumns, Scale } from "./columns.js";
+import type { ModelColumns } from "./columns.js";
 import { fitLocationScale, type ModelFit } from "./location-scale.js";
 import { fitLogistic } from "./logistic.js";
+import type { Scale } from "./scales.js";
 
 /** How well do these parents explain the child? */
 export interface FitQuestion {

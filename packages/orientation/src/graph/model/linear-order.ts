@@ -1,6 +1,6 @@
 // BOSS (Andrews, Ramsey, Sanchez-Romero, Camchong and Kummerfeld, 2023) with a linear Gaussian score. Its fits need only
 // correlations, so it can weigh far more parents than the location-scale search, which it gives a second start.
-import { choleskyInPlace, createRandom } from "@causeflow/numerics";
+import { choleskyInPlace, createRandom, type Random } from "@causeflow/numerics";
 import { pairKey } from "@causeflow/pc/tester";
 import type { ModelColumns } from "./columns.js";
 import { COST_PER_COLUMN } from "./regression.js";
@@ -34,7 +34,7 @@ function linearScore(columns: ModelColumns, parentCost: number): Score {
   const trendOf = (variable: number): ArrayLike<number> =>
     columns.traitsOf(variable).categorical
       ? (columns.features.of(variable).columns[0]?.map((value) => value * Math.sqrt(rows)) ?? [])
-      : columns.of(variable, "log").basis[0];
+      : columns.basisOf(variable, "log")[0];
   const correlation = (a: number, b: number): number => {
     let value = correlations.get(pairKey(a, b));
     if (value === undefined) {
@@ -127,25 +127,25 @@ function nearest(neighbours: readonly (readonly number[])[]): number[][] {
 }
 
 /** Moves the variable to its best place among its candidates, and says whether that gained. */
-function moveToBest(variable: number, position: number[], trees: GrowShrinkTree[]): boolean {
+function moveToBest(variable: number, position: number[], trees: GrowShrinkTree[], random: Random): boolean {
   const scoreOf = (child: number): number => trees[child].best((other) => position[other] < position[child]).score;
   const others = trees[variable].candidates.toSorted((a, b) => position[a] - position[b]);
   const home = position[variable];
   const homeSlot = others.filter((other) => position[other] < home).length;
-  position[variable] = -1;
+  position[variable] = Number.NEGATIVE_INFINITY;
   let ofOthers = 0;
   const totals = [scoreOf(variable)];
-  for (const other of others) {
+  for (const [at, other] of others.entries()) {
     ofOthers -= scoreOf(other);
-    position[variable] = position[other] + 0.5;
+    position[variable] = (position[other] + (position[others[at + 1]] ?? position[other] + 1)) / 2;
     ofOthers += scoreOf(other);
     totals.push(ofOthers + scoreOf(variable));
   }
   // Taking the first of equally good places lets the climb drift across orders that give equivalent graphs.
   const slot = totals.findIndex((total) => total > Math.max(...totals) - LEAST_GAIN);
-  position[variable] = slot === 0 ? -1 : position[others[slot - 1]] + 0.5;
-  for (const [rank, at] of [...position.keys()].sort((a, b) => position[a] - position[b]).entries())
-    position[at] = rank;
+  const low = slot > 0 ? position[others[slot - 1]] : Math.min(home, position[others[0]] ?? home) - 1;
+  const high = slot < others.length ? position[others[slot]] : low + 1;
+  position[variable] = low + (high - low) * random.between(0.25, 0.75);
   return totals[slot] > totals[homeSlot] + LEAST_GAIN;
 }
 
@@ -164,7 +164,7 @@ export function bestLinearGraph(
     for (let pass = 0, gained = true; gained && pass < MAX_PASSES; pass++) {
       gained = random
         .shuffled(trees.keys())
-        .map((variable) => moveToBest(variable, position, trees))
+        .map((variable) => moveToBest(variable, position, trees, random))
         .includes(true);
     }
     const families = trees.map((tree, child) => tree.best((other) => position[other] < position[child]));

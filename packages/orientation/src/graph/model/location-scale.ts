@@ -142,9 +142,9 @@ class LocationScaleFit {
 /** Fits a continuous child. Call it inside `withPanels`. */
 export function fitLocationScale(family: Family): ModelFit {
   const { columns, child, rows, scale } = family;
-  const column = columns.of(child, scale);
+  const column = columns.responseOf(child, scale);
   const response = Panel.allocate(rows.count, 1);
-  response.set(0, column.response, rows.picked);
+  response.set(0, column.values, rows.picked);
   const onOwnRows = rows.count === columns.features.of(child).observed;
   return new LocationScaleFit(family, response).run(onOwnRows ? column.shapeGain : shapeGain(response.column(0)));
 }
