@@ -100,7 +100,9 @@ describe("encodings", () => {
     ["windows-1252", "Température"],
     ["windows-1252", "Prix €"],
     ["windows-1252", "Dose µM"],
-    ["windows-1252", "año"],
+    ...["año", "Größe", "µg", "€", "é", "Ø", "°C", "Købt", "ÄÖÜ"].map((name) => ["windows-1252", name]),
+    ["utf-16", "Größe"],
+    ["windows-1251", "Цена"],
     ["windows-1251", "Температура воздуха"],
     ["shift_jis", "気温のデータ"],
   ])("reads %s: %s", async (encoding, name) => {

@@ -95,6 +95,16 @@ describe("kinds", () => {
     expect(prepare(data, { continuous: ["n"] }).nodes).toContain("n");
   });
 
+  it("keeps a quantity that happens to count up, and says how to keep any other", () => {
+    const steps = times(200, (row) => row + 1);
+    for (const name of ["age", "Dose (mg)", "bathTemp", "depth_m"]) {
+      expect(prepare({ x, y, [name]: steps }).nodes).toContain(name);
+    }
+    for (const name of ["page", "dose_id", "day"]) {
+      expect(prepare({ x, y, [name]: steps }).notices[0].message).toMatch(/^Set aside.*--continuous/);
+    }
+  });
+
   it("pools rare levels among many", () => {
     const prepared = prepare({ x, town: times(200, (row) => (row < 30 ? `rare${row}` : `big${row % 4}`)) });
     expect(new Set(prepared.dataset.variables[0].values)).toEqual(new Set([0, 1, 2, 3, 4]));

@@ -14,6 +14,9 @@ const MAX_LEVELS = 60;
 
 const IDENTIFIER_NAME = /(^|[^a-z])(id|uid|eid|identifier)$|^(unnamed: \d+|\.\.\.\d+|__index_level_\d+__)$/i;
 const INDEX_NAME = /^(index|idx|row|row.?(names?|number|num)|obs|no\.?|nr\.?|#|sample|subject|patient|participant)$/i;
+/** What experiments and tables step through one unit at a time, so that it looks like an index. */
+const STEPPED_QUANTITY =
+  /(^|[^a-z])(age|dos(e|age)|conc(entration)?|temp(erature)?|pressure|voltage|speed|distance|depth|height|length|weight|size|duration|maturity|price)([^a-z]|$)/;
 
 /** A column with the kind that the statistics will give it. A categorical one does not yet hold codes. */
 export type KindedColumn = Column & Pick<Variable, "kind">;
@@ -41,7 +44,8 @@ export function isIndex(column: Column): boolean {
   const { name, type, values } = column;
   if (type !== "number" || countPresent(values) === 0) return false;
   const isNamedSo = hasIdentifierName(column) || (INDEX_NAME.test(name) && allPresent(values, Number.isInteger));
-  return isCounter(values) || (isNamedSo && allDistinct(values));
+  if (isNamedSo) return allDistinct(values);
+  return isCounter(values) && !STEPPED_QUANTITY.test(name.replace(/(?<=[a-z])(?=[A-Z])/g, " ").toLowerCase());
 }
 
 /** The values with their rare levels merged into one; undefined if most rows would be merged. */

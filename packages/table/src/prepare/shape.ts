@@ -13,6 +13,8 @@ import { keepTopVariance, matchNames } from "./select.js";
 import { withoutSentinels } from "./sentinels.js";
 import { type Series, toSeries } from "./series.js";
 
+const KEEP_HINT = " (--continuous NAME makes it a variable)";
+
 export interface Shaped extends Series {
   lags: Map<string, number>;
   notices: Notice[];
@@ -60,8 +62,8 @@ function setAside(columns: Column[], asked: Set<string>, notices: Notice[]): { n
     columns.filter((column) => !asked.has(column.name) && !times.includes(column) && isIndex(column)),
   );
   notices.push(
-    ...noticeAbout("dates", "Set aside as dates", dated),
-    ...noticeAbout("identifier", "Set aside as an index (--continuous keeps it)", indexes),
+    ...noticeAbout("dates", `Set aside as dates${times.some(({ type }) => type === "number") ? KEEP_HINT : ""}`, dated),
+    ...noticeAbout("identifier", `Set aside as row numbers${KEEP_HINT}`, indexes),
   );
   return { names: new Set([...dated, ...indexes]), clock: finer ?? dates };
 }

@@ -8,6 +8,8 @@ const SAMPLE_BYTES = 4096;
 const ASCII_SAMPLE_BYTES = 64;
 /** chardet is sure of an encoding only after several characters, which one accented name does not give it. */
 const SAMPLE_REPEATS = 4;
+/** A name such as "µg" is too short to show a language. One English word tips it to the commonest old encoding. */
+const WESTERN_WORD = " the";
 
 /** Text in pieces, with "\n" for every line end. Each call starts again from the top. */
 export type Text = () => Iterable<string>;
@@ -22,7 +24,7 @@ function sampleOf(bytes: Bytes): Buffer {
     sample += cells.filter((cell) => /[\x80-\xff]/.test(cell)).join(" ");
   }
   if (sample === "") return bytes[0]?.subarray(0, ASCII_SAMPLE_BYTES) ?? Buffer.alloc(0);
-  return Buffer.from(`${sample} `.repeat(SAMPLE_REPEATS).slice(0, SAMPLE_BYTES), "latin1");
+  return Buffer.from(`${sample} `.repeat(SAMPLE_REPEATS).slice(0, SAMPLE_BYTES) + WESTERN_WORD, "latin1");
 }
 
 export async function decode(bytes: Bytes, wanted?: string): Promise<Text> {
