@@ -113,7 +113,8 @@ test.each([
   ["nothing", " \n", /empty/],
   ["a data table", "x,y,z\n1,2,3\n4,5,6\n", /is not an edge/],
   ["a data table of two columns", "x,y\n1.5,2.25\n4.1,5\n", /table of data/],
-  ["an adjacency matrix", ",a,b\na,0,1\nb,0,0\n", /is not an edge/],
+  ["an adjacency matrix", ",a,b\na,0,1\nb,0,0\n", /adjacency matrix/],
+  ["an adjacency matrix from R", '"a" "b" "c"\n"a" 0 1 0\n"b" 0 0 1\n"c" 0 0 0\n', /adjacency matrix/],
   ["a row with one name", "source,target\na,\n", /lacks one of its two names/],
   ["a PAG", "Graph Nodes:\na;b\n\nGraph Edges:\n1. a o-> b\n", /a o-> b.*hidden common cause/],
   ["a bidirected edge", "a <-> b", /hidden common cause/],
@@ -122,7 +123,11 @@ test.each([
   ["an unlisted Tetrad node", "Graph Nodes:\na;b\n\nGraph Edges:\n1. a --> c\n", /a --> c/],
   ["broken DOT", "digraph {\n a -> ; }", /not valid DOT.*line 2/],
   ["cut-off JSON", '{"nodes": [', /not valid JSON/],
-  ["networkx's JSON", '{"nodes":[{"id":"a"}],"links":[]}', /not a graphology graph/],
+  [
+    "node-link JSON that does not say whether it is directed",
+    '{"nodes":[{"id":"a"}],"links":[]}',
+    /not a graphology graph/,
+  ],
   ["an edge to nowhere", '{"nodes":[{"key":"a"}],"edges":[{"source":"a","target":"b"}]}', /"b"/],
   ["GraphML", '<?xml version="1.0"?><graphml/>', /cannot be read/],
 ])("refuses %s", async (_form, text, message) => {
@@ -150,4 +155,17 @@ describe("a file", () => {
     await expect(readGraph(saved("bad.json", "{"))).rejects.toThrow(/bad\.json: This is not valid JSON/);
     await expect(readGraph(join(folder, "absent.dot"))).rejects.toThrow(InputError);
   });
+});
+
+test.each(["edges", "links"])("reads networkx's node-link JSON, with its %s and attributes", async (list) => {
+  const nodes = [{ id: "a", color: "red" }, { id: "b" }, { id: 3 }];
+  const saved = { graph: { name: "g" }, nodes, [list]: [{ source: "b", target: 3, weight: 2 }] };
+  const graph = await parseGraph(JSON.stringify({ ...saved, directed: true }));
+  expect([graph.nodes(), linksOf(graph)]).toEqual([["a", "b", "3"], ["b -> 3"]]);
+  expect([graph.getAttributes(), graph.getNodeAttributes("a"), graph.getEdgeAttributes("b", "3")]).toEqual([
+    { name: "g" },
+    { color: "red" },
+    { weight: 2 },
+  ]);
+  expect((await parseGraph(JSON.stringify({ ...saved, directed: false }))).undirectedSize).toBe(1);
 });

@@ -55,7 +55,7 @@ export function discoverCpdag(data: Data, options?: DiscoverOptions): Promise<Ca
 export function orient$(graph: GraphInput, data: Data, options?: OrientOptions): Observable<DiscoveryEvent> {
   return defer(() => {
     const settings = parseOptions(orientOptions, options);
-    const given = readGivenGraph(graph);
+    const given = readGivenGraph(graph, settings.skeleton);
     return observeRun(settings, (control) => run(data, settings, control, given));
   });
 }

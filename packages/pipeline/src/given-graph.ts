@@ -1,4 +1,4 @@
-import { InputError } from "@causeflow/core";
+import { InputError, type Notice } from "@causeflow/core";
 import { type Arrow, findCycle, type Knowledge } from "@causeflow/pc";
 import type { AbstractGraph, Attributes, SerializedGraph } from "graphology-types";
 import { z } from "zod";
@@ -39,7 +39,8 @@ export function serialize(graph: GraphInput): Partial<SerializedGraph> {
   return "export" in graph ? graph.export() : graph;
 }
 
-export function readGivenGraph(graph: GraphInput): GivenGraph {
+/** A `skeleton` has no directions, whatever its edges say. */
+export function readGivenGraph(graph: GraphInput, skeleton: boolean): GivenGraph {
   const { data, error } = graphSchema.safeParse(serialize(graph));
   if (!data)
     throw new InputError(
@@ -56,10 +57,18 @@ export function readGivenGraph(graph: GraphInput): GivenGraph {
     if (source === target)
       throw new InputError(`The graph links ${JSON.stringify(source)} to itself, which is a cycle.`);
     const pair = JSON.stringify([source, target].sort());
-    const undirected = edge.undirected || data.options?.type === "undirected";
+    const undirected = skeleton || edge.undirected || data.options?.type === "undirected";
     byPair.set(pair, merge(byPair.get(pair), { ...edge, undirected }));
   }
   return { attributes: data.attributes, nodes: data.nodes, edges: [...byPair.values()] };
+}
+
+/** An edge list cannot show that its pairs are unordered, so a skeleton saved as one passes for a finished DAG. */
+export function givenNotices({ edges }: GivenGraph): Notice[] {
+  if (edges.length === 0 || edges.some((edge) => edge.undirected)) return [];
+  const message =
+    "Every edge of the graph is already directed, so no direction was tested. To test them all, pass --skeleton.";
+  return [{ code: "all-directed", message, columns: [] }];
 }
 
 /** Arrows both ways are how pcalg and networkx write an undirected edge. */

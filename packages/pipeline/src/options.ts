@@ -83,8 +83,15 @@ export const discoverOptions = z.strictObject({
 
 const ONLY_FOR_DISCOVER = { stopAfter: true, resamples: true, minStability: true } as const;
 
-export const orientOptionsShape = z.object(discoverOptionsShape).omit(ONLY_FOR_DISCOVER).shape;
-export const orientOptions = discoverOptions.omit(ONLY_FOR_DISCOVER);
+const ONLY_FOR_ORIENT = {
+  skeleton: z
+    .boolean()
+    .default(false)
+    .describe("take every edge of the graph as undirected, whichever way it is written"),
+};
+
+export const orientOptionsShape = z.object(discoverOptionsShape).omit(ONLY_FOR_DISCOVER).extend(ONLY_FOR_ORIENT).shape;
+export const orientOptions = discoverOptions.omit(ONLY_FOR_DISCOVER).extend(ONLY_FOR_ORIENT);
 
 export const workerOptionsShape = {
   redis: redis.describe("URL of the Redis server to take tasks from"),

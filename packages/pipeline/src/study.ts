@@ -4,7 +4,7 @@ import { type Data, type Prepared, prepare, prepareOptionsShape, readText, toTab
 import { laggedName } from "@causeflow/table/prepare/lags";
 import { listed } from "@causeflow/table/wording";
 import type { Workload } from "./executors/executor.js";
-import { combine, type GivenGraph } from "./given-graph.js";
+import { combine, type GivenGraph, givenNotices } from "./given-graph.js";
 import { type Settings, searchOptionsShape, settingsIn, taskSettingsShape } from "./options.js";
 import type { Premises } from "./request.js";
 import { subsampleSize } from "./resampling/rows.js";
@@ -85,7 +85,7 @@ function prepareNodes(data: Data, settings: Settings, given: GivenGraph): Prepar
   const prepared = prepare(table, { ...settingsIn(prepareOptionsShape, settings), columns });
   const variables = new Set(prepared.nodes);
   assertAll((name) => variables.has(name), "the analysis leaves out as excluded, dates or identifiers");
-  return prepared;
+  return { ...prepared, notices: [...prepared.notices, ...givenNotices(given)] };
 }
 
 function timedNodes({ nodes, lags }: Prepared): TimedNode[] {

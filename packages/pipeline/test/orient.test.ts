@@ -97,3 +97,12 @@ test.each([
   await expect(orient(graph, data, options)).rejects.toThrow(InputError);
   await expect(orient(graph, data, options)).rejects.toThrow(message);
 });
+
+test("a skeleton that was saved as arrows gets a notice, and is directed afresh on request", async () => {
+  const saved = graphOf("y -> x", "z -> y");
+  const codesOf = (graph) => graph.getAttribute("notices").map(({ code }) => code);
+  const kept = await orient(saved, data, inline);
+  expect([arrowsOf(kept), codesOf(kept)]).toEqual([["y -> x", "z -> y"], ["all-directed"]]);
+  const directed = await orient(saved, data, { ...inline, skeleton: true });
+  expect([arrowsOf(directed), codesOf(directed)]).toEqual([["x -> y", "y -> z"], []]);
+});

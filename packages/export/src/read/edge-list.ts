@@ -89,9 +89,21 @@ function exactCells(text: string): string[][] {
   return data.map((row) => row.map(unguard));
 }
 
+/** Whether the names along the top are repeated down the side. */
+function isMatrix([titles, ...rows]: string[][]): boolean {
+  const names = titles.slice(-rows.length);
+  return rows.length > 1 && rows.every((row, at) => row.length === rows.length + 1 && row[0] === names[at]);
+}
+
 function tableLinks(rows: string[][]): Link[] {
   const columns = endColumns(rows[0]);
   if (columns) return titledLinks(rows[0], rows.slice(1), columns.ends, columns.mark);
+  if (isMatrix(rows)) {
+    throw new InputError(
+      "This is an adjacency matrix, and tools disagree on whether its rows or its columns are the causes. " +
+        "Save the graph as an edge list with the columns source and target.",
+    );
+  }
   if (
     rows.some((row) => row.length === 2 && row.every((cell) => NUMBER.test(cell) && !Number.isInteger(Number(cell))))
   ) {

@@ -3,7 +3,7 @@ import type { SerializedGraph } from "graphology-types";
 import { z } from "zod";
 import type { AnyGraph } from "../edges.js";
 import { resultSchema } from "../schema.js";
-import { emptyGraph } from "./links.js";
+import { emptyGraph, graphOf } from "./links.js";
 
 /** A damaged file can have a fault on every edge; the first few show the pattern. */
 const MAX_FAULTS_LISTED = 5;
@@ -14,6 +14,29 @@ const graphologySchema = z.looseObject({
   nodes: z.array(z.looseObject({ key: name })),
   edges: z.array(z.looseObject({ source: name, target: name })),
 });
+
+const linkList = z.array(z.looseObject({ source: name, target: name })).optional();
+/** What networkx's `node_link_data` gives. Its releases differ on the name of the list of edges. */
+const nodeLinkSchema = z.object({
+  directed: z.boolean(),
+  graph: z.looseObject({}).default({}),
+  nodes: z.array(z.looseObject({ id: name })),
+  edges: linkList,
+  links: linkList,
+});
+
+function fromNodeLink({ directed, graph, nodes, edges, links }: z.output<typeof nodeLinkSchema>): AnyGraph {
+  const read = graphOf(
+    nodes.map(({ id, ...attributes }) => [String(id), attributes]),
+    (edges ?? links ?? []).map(({ source, target, ...attributes }) => ({
+      source: String(source),
+      target: String(target),
+      directed,
+      attributes,
+    })),
+  );
+  return read.replaceAttributes(graph);
+}
 
 function check(schema: z.ZodType, json: unknown, complaint: string): void {
   const issues = schema.safeParse(json).error?.issues ?? [];
@@ -42,9 +65,11 @@ function refusing<Value>(complaint: string, action: () => Value): Value {
   }
 }
 
-/** A serialized graphology graph, with every attribute kept. One that says it is a result must be a valid one. */
+/** A serialized graphology or networkx graph, with every attribute kept. One that says it is a result must be a valid one. */
 export function parseJson(text: string): AnyGraph {
   const json: SerializedGraph = refusing("This is not valid JSON.", () => JSON.parse(text));
+  const nodeLink = nodeLinkSchema.refine(({ edges, links }) => edges ?? links).safeParse(json).data;
+  if (nodeLink) return fromNodeLink(nodeLink);
   const version: unknown = json.attributes?.formatVersion;
   if (version !== undefined) checkResult(json, version);
   check(
