@@ -192,3 +192,13 @@ describe("bad input exits with 2 and names the cause", () => {
     expect((await json("test typo.csv x2 x3")).rows).toBe(500);
   });
 });
+
+test("a disk that fills in mid-write is an error, and the old file stays whole", async () => {
+  box.write("full.csv", "old");
+  // Like a full disk, a limit on a file's size cuts a write short before it fails one.
+  for (const output of ["-o full.csv", "> cut.csv"]) {
+    const { code, stderr } = await box.shell(`ulimit -f 1; causeflow simulate --rows 50 ${output}`);
+    expect([code, stderr]).toEqual([2, expect.stringContaining("Cannot write")]);
+  }
+  expect(box.read("full.csv")).toBe("old");
+});

@@ -2,6 +2,7 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { InputError } from "@causeflow/core";
+import { replaceFile } from "@causeflow/core/replace-file";
 import { type Format, formatOfPath } from "@causeflow/export/formats";
 import type { Content, Log } from "./terminal.js";
 
@@ -56,9 +57,7 @@ export function destinationsOf<Kind extends Format>(
 }
 
 export async function writeFile(path: string, content: Content, log: Log): Promise<void> {
-  const { default: writeAtomically } = await import("write-file-atomic");
-  const data = typeof content === "string" ? content : Buffer.concat(Array.from(content, (text) => Buffer.from(text)));
-  await writeAtomically(path, data).catch((cause: Error) => {
+  await replaceFile(path, content).catch((cause: Error) => {
     throw new InputError(`Cannot write "${path}": ${cause.message}.`, { cause });
   });
   log(`Wrote ${path}`);

@@ -1,5 +1,8 @@
+import { fstatSync, writeFile } from "node:fs";
 import { InputError } from "@causeflow/core/errors";
 import { visible } from "@causeflow/export/text";
+
+const STANDARD_OUTPUT = 1;
 
 /** A file's text, a piece at a time where it may be too long for one string. */
 export type Content = string | Iterable<string>;
@@ -25,9 +28,11 @@ function forStandardOutput(text: string): string {
 
 /** Writes to standard output. A reader that has seen enough, such as `head`, is no error. */
 export async function print(content: Content): Promise<void> {
+  // To a file, Node's own stream takes the short write of a filling disk for a whole one.
+  const isFile = fstatSync(STANDARD_OUTPUT).isFile();
   for (const piece of typeof content === "string" ? [content] : content) {
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
-      process.stdout.write(forStandardOutput(piece), resolve),
+      isFile ? writeFile(STANDARD_OUTPUT, piece, resolve) : process.stdout.write(forStandardOutput(piece), resolve),
     );
     if (error?.code === "EPIPE") return;
     if (error) throw new InputError(`Cannot write to standard output: ${error.message}.`);

@@ -3,7 +3,7 @@ import { appendFileSync, readSync } from "node:fs";
 import { type FileHandle, mkdir, open, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Dataset, InputError } from "@causeflow/core";
-import writeFileAtomic from "write-file-atomic";
+import { replaceFile } from "@causeflow/core/replace-file";
 import { z } from "zod";
 
 /** Raised when the files' layout, or the meaning of a saved result, changes. */
@@ -84,7 +84,7 @@ async function claimFolder(folder: string, header: Header): Promise<void> {
   const text = await readFile(path, "utf8").catch((error) =>
     error.code === "ENOENT" ? undefined : Promise.reject(error),
   );
-  if (text === undefined) return writeFileAtomic(path, `${JSON.stringify(header, null, 2)}\n`);
+  if (text === undefined) return replaceFile(path, `${JSON.stringify(header, null, 2)}\n`);
   const mismatch = findMismatch(text, header);
   if (mismatch)
     throw new InputError(`The checkpoint ${folder} ${mismatch}. Give --checkpoint another folder, or delete this one.`);
