@@ -83,6 +83,10 @@ test("orient directs a skeleton, and compare scores the result", async () => {
   expect([links.f1, arrows.guessed]).toEqual([1, truth.edges.length]);
   expect(arrows.f1).toBeGreaterThan(0.7);
   expect((await succeed("compare skeleton.dot truth.json")).stdout).toMatch(/^SHD 5: .* 5 undirected\n/);
+  box.write("backwards.txt", truth.edges.map(({ source, target }) => `${target} ${source}`).join("\n"));
+  expect(arrowsOf(await json("orient backwards.txt data.csv --skeleton"))).toEqual(
+    arrowsOf(JSON.parse(box.read("oriented.json"))),
+  );
 });
 
 test("pair and test give the library's answers", async () => {

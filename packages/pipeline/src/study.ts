@@ -80,7 +80,11 @@ function prepareNodes(data: Data, settings: Settings, given: GivenGraph): Prepar
     const others = names.filter((name) => !holds(name));
     if (others.length > 0) throw new InputError(`The graph has ${listed(others)}, which ${complaint}.`);
   };
-  assertAll((name) => sources.has(name), "the data has no column for");
+  const isLagged = names.some((name) => !sources.has(name) && /_lag\d+$/.test(name));
+  assertAll(
+    (name) => sources.has(name),
+    `the data has no column for${isLagged ? " (--lags makes lagged copies)" : ""}`,
+  );
   const columns = names.flatMap((name) => sources.get(name) ?? []);
   const prepared = prepare(table, { ...settingsIn(prepareOptionsShape, settings), columns });
   const variables = new Set(prepared.nodes);

@@ -106,3 +106,7 @@ test("a skeleton that was saved as arrows gets a notice, and is directed afresh 
   const directed = await orient(saved, data, { ...inline, skeleton: true });
   expect([arrowsOf(directed), codesOf(directed)]).toEqual([["x -> y", "y -> z"], []]);
 });
+
+test("a graph with lagged nodes is told of the option that makes them", async () => {
+  await expect(orient(graphOf("x_lag1 -- y"), data, inline)).rejects.toThrow(/"x_lag1".*--lags/);
+});

@@ -38,7 +38,7 @@ export const prepareOptionsShape = {
   lags: z.int().min(0).max(100).default(0).describe("Add copies of each variable from 1 to this many rows earlier"),
 };
 
-export const readOptionsSchema = z.strictObject(readOptionsShape);
+export const readOptionsSchema = z.strictObject({ ...readOptionsShape, signal: z.instanceof(AbortSignal).optional() });
 export const prepareOptionsSchema = z.strictObject(prepareOptionsShape);
 
 export type ReadOptions = z.input<typeof readOptionsSchema>;

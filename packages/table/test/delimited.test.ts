@@ -224,3 +224,11 @@ it("splits an edge list into cells", () => {
     { cells: ["New York", "=a"], line: 3 },
   ]);
 });
+
+it("stops reading when its signal is aborted", async () => {
+  const controller = new AbortController();
+  expect((await read(csv, { signal: controller.signal })).rows).toBeGreaterThan(0);
+  const reading = read(csv, { signal: controller.signal });
+  controller.abort(new Error("enough"));
+  await expect(reading).rejects.toThrow(/^enough$/);
+});

@@ -1,10 +1,13 @@
 import { readGraph } from "@causeflow/export";
 import { orient$ } from "@causeflow/pipeline";
+import { orientOptionsShape } from "@causeflow/pipeline/options";
 import type { Invocation } from "../catalogue.js";
+import { pick } from "../flags.js";
 import { search } from "../search.js";
 
 export async function run(invocation: Invocation): Promise<number> {
   const [graphPath, tablePath] = invocation.args;
   const graph = await readGraph(graphPath);
-  return search(tablePath, invocation, (table, options) => orient$(graph, table, options));
+  const { skeleton } = pick(orientOptionsShape, invocation.flags);
+  return search(tablePath, invocation, (table, options) => orient$(graph, table, { ...options, skeleton }));
 }

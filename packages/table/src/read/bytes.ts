@@ -1,5 +1,5 @@
 import { createReadStream, statSync } from "node:fs";
-import { Readable } from "node:stream";
+import { addAbortSignal, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "@causeflow/core";
 import { MAX_BYTES, refuseBytes } from "../limits.js";
@@ -48,12 +48,15 @@ async function unpack(bytes: Bytes): Promise<Bytes> {
 }
 
 /** The content of a file, or of standard input for "-", unpacked if it is gzip or zip. */
-export async function readBytes(path: string): Promise<Bytes> {
+export async function readBytes(path: string, signal?: AbortSignal): Promise<Bytes> {
   try {
     if (path !== "-") refuseBytes(statSync(path).size, MAX_BYTES);
-    const bytes = await collect(path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES }));
-    return await unpack(bytes);
+    const stream = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+    const bytes = await unpack(await collect(signal ? addAbortSignal(signal, stream) : stream));
+    signal?.throwIfAborted();
+    return bytes;
   } catch (error) {
+    signal?.throwIfAborted();
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
     throw new InputError(`Cannot read ${path}: ${REASONS.get(code) ?? message}.`, { cause: error });

@@ -40,7 +40,7 @@ function readGrid(source: Source, settings: ReadSettings): Table {
 }
 
 async function readFile(path: string, settings: ReadSettings): Promise<Table> {
-  const bytes = await readBytes(path);
+  const bytes = await readBytes(path, settings.signal);
   const table =
     isParquet(bytes) && !settings.transpose
       ? await readParquet(bytes, formatOf(settings, settings.decimal ?? "point"))
@@ -51,8 +51,8 @@ async function readFile(path: string, settings: ReadSettings): Promise<Table> {
 }
 
 /** The flags that describe the main file's layout do not apply to its sample sheet. */
-function readSampleSheet(path: string, { missing, text, dateOrder }: ReadSettings): Promise<Table> {
-  return readFile(path, { missing, text, dateOrder, transpose: false }).catch((error: unknown) => {
+function readSampleSheet(path: string, { missing, text, dateOrder, signal }: ReadSettings): Promise<Table> {
+  return readFile(path, { missing, text, dateOrder, signal, transpose: false }).catch((error: unknown) => {
     throw error instanceof InputError ? new InputError(`In the sample sheet: ${error.message}`) : error;
   });
 }
