@@ -13,7 +13,7 @@ import { indicatorColumns } from "./levels.js";
 import type { RowSet } from "./types.js";
 
 /** Kernel features of each continuous member alone at 1,000 rows, by the size of the set. */
-const OWN_RANKS = [12, 7, 6, 5];
+const OWN_RANKS = [16, 8, 6, 5];
 /** Columns of the members' joint kernel at 1,000 rows, by the size of the set; one member needs none. */
 const JOINT_RANKS = [0, 24, 44, 52];
 /** Ranks grow with the rows, so that what they miss stays below the noise... */
@@ -21,8 +21,9 @@ const RANK_GROWTH = 0.35;
 /** ...but only this far, so that the test stays linear in the rows. */
 const MAX_GROWTH = 2;
 /** The basis may use up one degree of freedom in this many rows. */
-const ROWS_PER_COLUMN = 5;
-const OWN_BANDWIDTH = 1;
+const ROWS_PER_COLUMN = 3.5;
+/** In units of normal scores: narrow enough to follow a wave through the bulk of the rows. */
+const OWN_BANDWIDTH = 0.45;
 /** The joint kernel's squared bandwidth for each member, in units of normal scores. */
 const JOINT_BANDWIDTH_SQUARED = 1.5;
 /** In the joint kernel, two levels are about as far apart as two typical values of a continuous member. */
@@ -37,9 +38,7 @@ function rankAt(ranks: number[], members: number, rows: number): number {
 function coordinates(store: FeatureStore, variable: number, rows: RowSet): Panel {
   const { categorical, columns, observed } = store.of(variable);
   const { values } = store.dataset.variables[variable];
-  const own = categorical
-    ? indicatorColumns(pickRows(values, rows), rows.count / ROWS_PER_COLUMN)
-    : columns.slice(0, 1);
+  const own = categorical ? indicatorColumns(pickRows(values, rows), rows.count / 2) : columns.slice(0, 1);
   const panel = Panel.allocate(rows.count, own.length);
   for (const [index, column] of own.entries()) panel.set(index, column, categorical ? undefined : rows.picked);
   copyScaled(panel, panel, categorical ? LEVEL_DISTANCE : Math.sqrt(observed));
@@ -79,10 +78,10 @@ export function conditioningBasis(
 }
 
 /** Fills `out` with kernel features of a centred column, such as a fitted mean. */
-export function indexFeatures(out: Panel, index: Panel): void {
+export function indexFeatures(out: Panel, index: Panel, bandwidth: number): void {
   withPanels(() => {
     const standardized = Panel.allocate(index.rows, 1);
     copyScaled(standardized, index, Math.sqrt(index.rows / (gram(index)[0] || 1)));
-    gaussianEigenfunctions(out, standardized, OWN_BANDWIDTH);
+    gaussianEigenfunctions(out, standardized, bandwidth);
   });
 }

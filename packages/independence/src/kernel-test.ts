@@ -5,6 +5,7 @@ import {
   addSquares,
   copyScaled,
   crossProduct,
+  gram,
   orthonormalize,
   Panel,
   withPanels,
@@ -14,9 +15,12 @@ import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-cova
 import { type FeatureStore, MAX_LEVEL_FEATURES } from "./features.js";
 import type { Conditioner, RowSet } from "./types.js";
 
-/** Kernel features of each side's fitted mean, which catch a strong effect of a sum of the given variables. */
-const INDEX_RANK = 6;
-const ROWS_PER_INDEX_FEATURE = 40;
+/** The share of a variable's variance that the given ones must explain for its fitted mean to need features. */
+const STRONG_EFFECT = 0.3;
+/** Kernel features of one fitted mean, and their bandwidth, which is about that of the features that they model. */
+const INDEX_RANK = 4;
+const INDEX_BANDWIDTH = 0.6;
+const ROWS_PER_INDEX_FEATURE = 25;
 /** A row fitted more closely than this has no residual worth inflating. */
 const MAX_LEVERAGE = 0.9;
 
@@ -24,6 +28,8 @@ const MAX_LEVERAGE = 0.9;
 interface Projection {
   panel: Panel;
   rank: number;
+  /** The given variables, whose trends follow the constant at the front of the basis. */
+  members: number;
   leverage: Panel;
 }
 
@@ -36,12 +42,26 @@ function inflationOf(leverage: Panel, extra: Panel): Panel {
   return inflation;
 }
 
-/** Fills `out` with kernel features of the fitted mean of a variable's first feature. */
-function fittedMeanFeatures(out: Panel, features: Panel, { panel, rank }: Projection): void {
+/**
+ * Appends to the basis kernel features of each side's fitted mean, and returns the new rank. A strong effect makes a
+ * variable's rougher features rough functions of the given ones, but smooth functions of that mean.
+ */
+function addFittedMeans(sides: Panel[], { panel, rank, members }: Projection, indexRank: number): number {
   const slopes = panel.slice(1, rank);
-  const fitted = Panel.filled(out.rows, 1, 0);
-  addProduct(fitted, slopes, crossProduct(slopes, features.slice(0, 1)));
-  indexFeatures(out, fitted);
+  let end = rank;
+  for (const side of indexRank > 0 ? sides : []) {
+    const coefficients = crossProduct(slopes, side.slice(0, 1));
+    if (coefficients.reduce((sum, value) => sum + value * value, 0) < STRONG_EFFECT * gram(side.slice(0, 1))[0])
+      continue;
+    // The mean from straight lines alone is less noisy, and just as good where an effect saturates in their sum.
+    for (const count of members > 1 ? [members, slopes.columns] : [slopes.columns]) {
+      const fitted = Panel.filled(panel.rows, 1, 0);
+      addProduct(fitted, slopes.slice(0, count), coefficients);
+      indexFeatures(panel.slice(end, end + indexRank), fitted, INDEX_BANDWIDTH);
+      end += indexRank;
+    }
+  }
+  return rank + orthonormalize(panel.slice(0, end), rank).length;
 }
 
 /** Orthonormal residuals of `features` from the first `rank` columns of `panel`, which needs room behind them. */
@@ -56,26 +76,20 @@ function project(store: FeatureStore, given: readonly number[], rows: RowSet, sp
   const { panel, rank } = conditioningBasis(store, given, rows, spare);
   const leverage = Panel.filled(rows.count, 1, 0);
   addSquares(leverage, panel.slice(0, rank));
-  return { panel, rank, leverage };
+  return { panel, rank, members: given.length, leverage };
 }
 
 export function kernelTest(store: FeatureStore): Conditioner {
   return (given, rows) => {
-    const indexRank = given.length < 2 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
-    const projection = project(store, given, rows, 2 * indexRank + MAX_LEVEL_FEATURES);
+    const indexRank = given.length === 0 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
+    const projection = project(store, given, rows, 4 * indexRank + MAX_LEVEL_FEATURES);
     const { panel, rank, leverage } = projection;
 
     return (x, y) =>
       withPanels(() => {
         const sides = [x, y].map((variable) => store.load(variable, rows));
         if (sides.some((side) => side.columns === 0)) return null;
-        let fullRank = rank;
-        if (indexRank > 0) {
-          for (const [index, side] of sides.entries()) {
-            fittedMeanFeatures(panel.slice(rank + index * indexRank, rank + (index + 1) * indexRank), side, projection);
-          }
-          fullRank += orthonormalize(panel.slice(0, rank + 2 * indexRank), rank).length;
-        }
+        const fullRank = addFittedMeans(sides, projection, indexRank);
         const [left, right] = sides.map((side) => residualsOf(side, panel, fullRank));
         if (left.columns === 0 || right.columns === 0) return null;
 

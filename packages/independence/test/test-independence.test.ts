@@ -52,6 +52,25 @@ describe("the kernel test", () => {
     expect(rejectionRate(runs, (seed) => confounded(seed, rows, count))).toBeLessThanOrEqual(0.1),
   );
 
+  it.each([
+    ["a wave in a bounded cause", 300, ({ unit }) => [unit()], ([z]) => 3 * Math.sin(12 * z)],
+    [
+      "a step in the sum of five",
+      300,
+      ({ gaussian }) => Array.from({ length: 5 }, gaussian),
+      (z) => 3 * Math.tanh(5 * mean(z)),
+    ],
+    ["thirty levels in few rows", 80, ({ below }) => [`level ${below(30)}`], ([z]) => 3 * Math.sin(z.slice(6) ** 2)],
+  ])("holds its level under %s", (_, rows, draw, effect) => {
+    const make = (seed) => {
+      const random = createRandom(seed);
+      const causes = Array.from({ length: rows }, () => draw(random));
+      const noisy = () => causes.map((z) => effect(z) + random.gaussian());
+      return [noisy(), noisy(), causes[0].map((_, at) => causes.map((z) => z[at]))];
+    };
+    expect(rejectionRate(200, make)).toBeLessThanOrEqual(0.1);
+  });
+
   it("finds a link behind a common cause", () =>
     expect(rejectionRate(40, (seed) => confounded(seed, 300, 2, 0.3))).toBeGreaterThan(0.9));
 

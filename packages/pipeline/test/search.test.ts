@@ -54,6 +54,13 @@ describe("refinement", () => {
   });
 });
 
+it("both causes of a yes-or-no outcome point into it, decidedly", async () => {
+  const { gaussian, unit } = createRandom(3);
+  const [a, b] = [gaussian, unit].map((draw) => Array.from({ length: 1500 }, draw));
+  const ill = a.map((value, row) => unit() < 1 / (1 + Math.exp(3 - 2 * value - 6 * b[row])));
+  expect(arrowsOf(await find({ a, b, ill }), ({ decided }) => decided)).toEqual(["a>ill", "b>ill"]);
+});
+
 it("a bare skeleton is directed as well as a graph found from scratch", async () => {
   const { columns, truth } = simulate({ model: "dag-lingam", variables: 14, edges: 32, rows: 800 });
   const graph = await orient(

@@ -22,6 +22,8 @@ export interface Contest {
   /** The log-likelihood of x -> y less that of y -> x. */
   lead: number;
   logOdds: number;
+  /** Whether an end is too coarse for the models to speak of direction. */
+  coarse: boolean;
 }
 
 /**
@@ -49,12 +51,14 @@ export async function holdContests(
   return rivals.map((asked) => {
     const [xAlone, yFromX, yAlone, xFromY] = asked.map((question) => fits.get(question));
     const lead = xAlone.gain + yFromX.gain - yAlone.gain - xFromY.gain;
-    if (xAlone.coarse !== yAlone.coarse) return { lead, logOdds: xAlone.coarse ? COARSE_LOG_ODDS : -COARSE_LOG_ODDS };
-    if (Math.abs(lead) < LEAST_LEAD) return { lead, logOdds: 0 };
+    const coarse = xAlone.coarse || yAlone.coarse;
+    if (xAlone.coarse !== yAlone.coarse)
+      return { lead, coarse, logOdds: xAlone.coarse ? COARSE_LOG_ODDS : -COARSE_LOG_ODDS };
+    if (Math.abs(lead) < LEAST_LEAD) return { lead, coarse, logOdds: 0 };
     const [cause, effect] = lead > 0 ? [xAlone, yFromX] : [yAlone, xFromY];
     const explained = Math.max(0, yFromX.gain - yAlone.gain, xFromY.gain - xAlone.gain);
     const logOdds = logOddsOfLead(lead, { rows: effect.rows, explained, misfit: cause.misfit + effect.misfit }, doubt);
-    return { lead, logOdds: xAlone.coarse ? saturate(logOdds, COARSE_LOG_ODDS) : logOdds };
+    return { lead, coarse, logOdds: xAlone.coarse ? saturate(logOdds, COARSE_LOG_ODDS) : logOdds };
   });
 }
 

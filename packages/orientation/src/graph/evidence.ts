@@ -25,7 +25,7 @@ function logOddsInPlace({ lead, rows, misfit }: Reversal, contest: Contest): num
 export async function justifyArrows(
   graph: Pdag,
   skeleton: Skeleton,
-  arrows: readonly Arrow[],
+  { arrows, before }: { arrows: readonly Arrow[]; before: Pdag },
   fits: Fits,
   withTests: boolean,
 ): Promise<Propagator> {
@@ -54,7 +54,10 @@ export async function justifyArrows(
 
   for (const [index, { source, target, ofTarget }] of around.entries()) {
     if (ofTarget.some((parent) => !skeleton.linkOf(parent, source))) {
-      propagator.offer({ source, target, basis: "collider", confidence: holds(source, target) });
+      // Where the models have little to say, a collider that refinement left standing keeps the tests' confidence.
+      const byTests = contests[index].coarse && before.directions.get(pairKey(source, target))?.basis === "collider";
+      const confidence = Math.max(holds(source, target), byTests ? before.confidenceOf(source, target) : 0);
+      propagator.offer({ source, target, basis: "collider", confidence });
     }
     const { logOdds } = contests[index];
     if (withTests)

@@ -130,7 +130,7 @@ class StagedSearch implements Search {
       this.announceArrow(direction);
     });
     applyKnowledge(this.graph, skeleton, request.knowledge);
-    const propagator = await justifyArrows(this.graph, skeleton, refined.arrows, fits, !scorer);
+    const propagator = await justifyArrows(this.graph, skeleton, { arrows: refined.arrows, before }, fits, !scorer);
     if (scorer) await directEdges(propagator, scorer);
   }
 

@@ -14,6 +14,8 @@ const WILD = 1.5;
 /** A scale that varies this much changes the weights enough to need more than one pass. */
 const STRONG_LOG_SCALE_VARIANCE = 0.3;
 const MAX_PASSES = 3;
+/** In standard deviations of the fitted mean. */
+const LINK_BANDWIDTH = 1;
 /** Added to absolute residuals, as a share of their mean, so that a near-zero one cannot dominate in logarithms. */
 const LOG_OFFSET = 0.2;
 /** The least residual, in the child's standard deviations, that single precision can resolve. */
@@ -93,8 +95,8 @@ class LocationScaleFit {
     const [index, fitted] = [this.scratch.column(0), this.fitted.column(0)];
     for (let row = 0; row < index.length; row++) index[row] = fitted[row] - centre;
     const features = this.location.add(inputs, [LINK_COLUMNS], { exotic: true });
-    indexFeatures(features, this.scratch);
-    copyScaled(this.scale.add(inputs, [3], { exotic: true }), features.slice(0, 3));
+    indexFeatures(features, this.scratch, LINK_BANDWIDTH);
+    copyScaled(this.scale.add(inputs, [LINK_COLUMNS], { exotic: true }), features);
   }
 
   /** Divides the residuals by the scale, and returns their mean size. */
