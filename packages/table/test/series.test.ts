@@ -158,3 +158,34 @@ describe("lags", () => {
     expect(() => prepare({ r: r.slice(0, 30), s: s.slice(0, 30) }, { lags: 40 })).toThrow(/Too few rows/);
   });
 });
+
+describe("short tables", () => {
+  const refusals = (make) =>
+    times(40, (seed) => seed).filter((seed) => {
+      try {
+        return !prepare(make((column) => noise(40, 10 * seed + column)));
+      } catch {
+        return true;
+      }
+    }).length;
+  const block = times(40, (row) => Math.floor(row / 10));
+  const shifted = (draw, column) => draw(column).map((value, row) => value + 5 * draw(column + 5)[block[row]]);
+
+  it.each([
+    ["condition", block.map((at) => `group ${at}`)],
+    ["batch date", block.map(day)],
+  ])("sorted by %s are ordinary", (_, group) => {
+    expect(refusals((draw) => ({ group, a: shifted(draw, 0), b: shifted(draw, 1), c: shifted(draw, 2) }))).toBe(0);
+  });
+
+  it("of two undated walks are nearly always refused, with or without groups", () => {
+    const walks = (draw) => ({ a: pricesFrom(draw(0)), b: pricesFrom(draw(1)) });
+    expect(refusals(walks)).toBeGreaterThanOrEqual(36);
+    expect(refusals((draw) => ({ ...walks(draw), half: block.map((at) => at < 2) }))).toBeGreaterThanOrEqual(36);
+  });
+
+  it("may be dated by ISO weeks", () => {
+    const week = times(104, (row) => `${2021 + Math.floor(row / 52)}-W${`${(row % 52) + 1}`.padStart(2, "0")}`);
+    expect(noticed(prepare({ week, a: a.slice(0, 104), b: b.slice(0, 104) }), "returns")).toEqual(["a", "b"]);
+  });
+});

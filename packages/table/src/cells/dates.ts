@@ -21,6 +21,13 @@ function inOrder([first, second, third]: string[], order: DateOrder): Parts {
   return order === "dmy" ? [third, +second, +first] : [third, +first, +second];
 }
 
+/** ISO 8601's first week is the one with 4 January. */
+function mondayOf(year: number, week: number): Parts {
+  const sinceMonday = (new Date(Date.UTC(year, 0, 4)).getUTCDay() + 6) % 7;
+  const monday = new Date(Date.UTC(year, 0, 4 - sinceMonday + 7 * (week - 1)));
+  return [`${monday.getUTCFullYear()}`, monday.getUTCMonth() + 1, monday.getUTCDate()];
+}
+
 const SPELLINGS: [RegExp, (groups: string[], order: DateOrder) => Parts][] = [
   [/^(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[.日]?$/, ([year, month, day]) => [year, +month, +day]],
   [/^(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)$/, inOrder],
@@ -28,6 +35,7 @@ const SPELLINGS: [RegExp, (groups: string[], order: DateOrder) => Parts][] = [
   [/^(\d{4})(?:[-/]| ?M|(?=\d\d$))(\d\d?)$/i, ([year, month]) => [year, +month, 1]],
   [/^(\d\d?)[-/](\d{4})$/, ([month, year]) => [year, +month, 1]],
   [/^(\d{4})[-: ]?Q([1-4])$/i, ([year, quarter]) => [year, 3 * +quarter - 2, 1]],
+  [/^(\d{4})-?W(0[1-9]|[1-4]\d|5[0-3])$/, ([year, week]) => mondayOf(+year, +week)],
   [/^Q([1-4])[-/ ]?(\d{4})$/i, ([quarter, year]) => [year, 3 * +quarter - 2, 1]],
   [
     /^(\d\d?)(?:st|nd|rd|th|\.)?[-/ ]?([a-z]{3,9})[.,]?[-/ ]?(\d{4}|\d\d)$/i,

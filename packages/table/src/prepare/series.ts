@@ -2,8 +2,9 @@
 import { InputError, type Notice } from "@causeflow/core";
 import type { PrepareSettings } from "../options.js";
 import { type Column, namesOf } from "../table.js";
-import { sequence } from "../vectors.js";
+import { gather, sequence } from "../vectors.js";
 import { counted, listed, noticeAbout, quoted } from "../wording.js";
+import { beyondBlocks } from "./blocks.js";
 import { isSteady, repeatedTime, sortByTime, unstack, withoutRepeatedRows } from "./clock.js";
 import { continuousColumns, type Frame, filterRows } from "./frame.js";
 import { toChanges } from "./returns.js";
@@ -37,8 +38,17 @@ function levelsToChanges(frame: Frame, { transform }: Settings, notices: Notice[
   return toChanges(frame, changed, takesReturns, notices);
 }
 
+/** The columns that wander for another reason than that the rows come by category, or by the date of a batch. */
+function walksIn(frame: Frame, least: number, clock?: Column): Column[] {
+  const walks = undatedWalks(continuousColumns(frame), least);
+  if (walks.length === 0) return [];
+  const groupings = frame.columns.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
+  const left = beyondBlocks(walks, clock ? [...groupings, gather(clock.values, frame.sourceRows)] : groupings);
+  return left.length >= least ? left : [];
+}
+
 function undated(frame: Frame, settings: Settings, notices: Notice[]): Series {
-  const walks = settings.transform === "auto" ? undatedWalks(continuousColumns(frame)) : [];
+  const walks = settings.transform === "auto" ? walksIn(frame, 2) : [];
   if (walks.length > 0) {
     throw new InputError(
       `Columns ${listed(namesOf(walks))} wander like random walks, and such levels look linked even when they are not. ` +
@@ -55,7 +65,7 @@ function undated(frame: Frame, settings: Settings, notices: Notice[]): Series {
 
 /** Rows that share dates are ordinary samples, unless they hold levels or the settings need one row a date. */
 function withRepeatedDates(sorted: Frame, clock: Column, repeated: string, settings: Settings): Series {
-  const holdsWalks = (frame?: Frame): boolean => !!frame && undatedWalks(continuousColumns(frame), 1).length > 0;
+  const holdsWalks = (frame?: Frame): boolean => !!frame && walksIn(frame, 1, clock).length > 0;
   const holdsLevels = settings.transform === "auto" && (holdsWalks(sorted) || holdsWalks(unstack(sorted, clock)));
   if (!holdsLevels && !needsTimeOrder(settings)) return { frame: sorted, times: clock.values };
   throw new InputError(

@@ -61,13 +61,13 @@ function growsLikeWalk(series: Float64Array, isSorted: boolean): boolean {
 }
 
 /** The columns that wander in rows that nothing says are in time order, if there are `least` or more. */
-export function undatedWalks(columns: KindedColumn[], least = 2): KindedColumn[] {
+export function undatedWalks(columns: KindedColumn[], least: number): KindedColumn[] {
   const smooth = columns.filter(({ values }) => stepRatio(present(values)) < MAX_RATIO);
   const isSorted = smooth.some(({ values }) => isMonotone(values));
-  const walks = classifySeries(smooth).wandering.filter(({ values }) => {
-    const series = present(values);
-    return !isMonotone(series) && growsLikeWalk(series, isSorted);
-  });
+  const wandering = classifySeries(smooth).wandering.filter(({ values }) => !isMonotone(present(values)));
+  const growing = wandering.filter(({ values }) => growsLikeWalk(present(values), isSorted));
+  // A short walk often hides its growth by chance, so where half of the columns show it the others count too.
+  const walks = !isSorted && 2 * growing.length >= wandering.length ? wandering : growing;
   const isTelling =
     walks.length >= least && (walks[0].values.length >= TELLING_ROWS || 3 * walks.length >= columns.length);
   return isTelling ? walks : [];
