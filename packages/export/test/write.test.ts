@@ -67,7 +67,7 @@ describe("the table", () => {
       a     -?>  d         0.50  tie-break                           300                   provisional
 
       5 variables, 4 edges (1 undirected, 1 undecided, 1 provisional), from 300 rows.
-      Linked to nothing: alone
+      No link found so far: alone
       -?> the data cannot tell the direction; this is a guess.
       -- linked, with the direction left open.
       provisional: not fully tested, so not a finding.

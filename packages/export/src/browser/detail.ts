@@ -60,7 +60,7 @@ function nodeDetail({ edges }: Payload, name: string, choose: Choose): Child[] {
       });
     return items.length > 0 ? [element("h3", {}, heading), element("ul", {}, ...items)] : [];
   });
-  return [element("h2", {}, visible(name)), ...lists, lists.length === 0 && element("p", {}, "Linked to nothing.")];
+  return [element("h2", {}, visible(name)), ...lists, lists.length === 0 && element("p", {}, "No link was found.")];
 }
 
 export function showDetail(payload: Payload, { kind, index }: Choice, choose: Choose): void {

@@ -33,7 +33,8 @@ function tableLines(edges: Edge[]): string[] {
 function unlinkedLine(graph: AnyGraph): string | false {
   const names = graph.filterNodes((node) => graph.degree(node) === 0);
   const more = names.length > MAX_UNLINKED_NAMED ? ` and ${names.length - MAX_UNLINKED_NAMED} more` : "";
-  return names.length > 0 && `Linked to nothing: ${visible(names.slice(0, MAX_UNLINKED_NAMED).join(", "))}${more}`;
+  const heading = isIncomplete(graph) ? "No link found so far" : "Linked to nothing";
+  return names.length > 0 && `${heading}: ${visible(names.slice(0, MAX_UNLINKED_NAMED).join(", "))}${more}`;
 }
 
 function keyLines(edges: Edge[]): (string | false)[] {
