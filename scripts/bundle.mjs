@@ -11,7 +11,7 @@ const { dependencies, peerDependencies } = JSON.parse(readFileSync("package.json
  * and the worker hold copies. The library does not: its callers get graphs and observables from their own install.
  */
 const START_UP_PACKAGES = [
-  ...["chardet", "commander", "graphology", "iconv-lite", "jstat", "lru-cache", "ml-kmeans", "ml-matrix"],
+  ...["chardet", "commander", "graphology", "iconv-lite", "jstat", "lru-cache", "ml-kmeans"],
   ...["papaparse", "rxjs", "string-width", "zod"],
 ];
 
