@@ -1,4 +1,15 @@
-import { linkSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  linkSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { InputError } from "@causeflow/core";
@@ -6,7 +17,7 @@ import { DirectedGraph } from "graphology";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { describePair } from "../src/commands/pair.js";
 import { deliver, deliverGraph } from "../src/deliver.js";
-import { checkWritable } from "../src/files.js";
+import { checkWritable, writeFile } from "../src/files.js";
 import { roughly } from "../src/progress.js";
 import { withoutCredentials } from "../src/terminal.js";
 
@@ -41,6 +52,15 @@ test("a format that fails leaves its old file whole, and the other files are sti
   const write = (format) => (format === "svg" ? Promise.reject(new InputError("Too large.")) : "new");
   await expect(deliver(write, { files, log })).rejects.toThrow("Too large.");
   expect(readdirSync(folder).map((name) => readFileSync(at(name), "utf8"))).toEqual(["new", "old"]);
+});
+
+test("a file is replaced through its link, and keeps its permissions", async () => {
+  writeFileSync(at("a.csv"), "old");
+  chmodSync(at("a.csv"), 0o660);
+  symlinkSync(at("a.csv"), at("link.csv"));
+  await writeFile(at("link.csv"), ["n", "ew"], log);
+  expect([readFileSync(at("a.csv"), "utf8"), statSync(at("a.csv")).mode & 0o777]).toEqual(["new", 0o660]);
+  expect(readdirSync(folder)).toEqual(["a.csv", "link.csv"]);
 });
 
 test("a partial graph replaces no file", async () => {
