@@ -18,6 +18,15 @@ describe("dated rows", () => {
     expect(inSourceOrder(prepared, "t")).toEqual(t.slice(1));
   });
 
+  it("still order returns and lags when they are excluded", () => {
+    const newestFirst = reordered(
+      { date, a, b },
+      times(300, (row) => 299 - row),
+    );
+    const { dataset } = prepare(newestFirst, { lags: 1, exclude: ["date"] });
+    expect(dataset).toEqual(prepare({ date, a, b }, { lags: 1 }).dataset);
+  });
+
   it("gives one dataset and one time order for any row order and units", () => {
     const { dataset, timeOrder, sourceRows } = prepare({ date, a, b });
     expect(Array.from(timeOrder, (row) => sourceRows[row])).toEqual(times(299, (row) => row + 1));

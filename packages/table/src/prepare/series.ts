@@ -18,7 +18,7 @@ export interface Series {
   times?: Float64Array;
 }
 
-function needsTimeOrder({ transform, lags }: Settings): boolean {
+export function needsTimeOrder({ transform, lags }: Settings): boolean {
   return lags > 0 || transform === "returns" || transform === "auto-returns" || transform === "differences";
 }
 

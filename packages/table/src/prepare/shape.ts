@@ -2,7 +2,7 @@
 import { InputError, MIN_ROWS, type Notice } from "@causeflow/core";
 import type { PrepareSettings } from "../options.js";
 import { type Column, faultsOf, namesOf, type Table } from "../table.js";
-import { sequence } from "../vectors.js";
+import { allDistinct, sequence } from "../vectors.js";
 import { counted, noticeAbout, refuseAll } from "../wording.js";
 import { chooseClock, tellsTime, withTimeOfDay } from "./clock.js";
 import { rescale } from "./expression.js";
@@ -11,7 +11,7 @@ import { assignKinds, isIndex } from "./kinds.js";
 import { addLags } from "./lags.js";
 import { keepTopVariance, matchNames } from "./select.js";
 import { withoutSentinels } from "./sentinels.js";
-import { type Series, toSeries } from "./series.js";
+import { needsTimeOrder, type Series, toSeries } from "./series.js";
 
 const KEEP_HINT = " (--continuous NAME makes it a variable)";
 
@@ -68,6 +68,12 @@ function setAside(columns: Column[], asked: Set<string>, notices: Notice[]): { n
   return { names: new Set([...dated, ...indexes]), clock: finer ?? dates };
 }
 
+/** Dates are often excluded just to keep them out of the graph, and lags must not then run backwards. */
+function excludedClock(table: Table, excluded: Set<string>): Column | undefined {
+  const candidates = table.columns.filter((column) => excluded.has(column.name) && !column.fault && tellsTime(column));
+  return chooseClock(candidates.filter(({ values }) => allDistinct(values)).sort(byName));
+}
+
 function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[]): { frame: Frame; clock?: Column } {
   const names = namesOf(table.columns);
   const [excluded, categorical, continuous] = [settings.exclude, settings.categorical, settings.continuous].map(
@@ -88,7 +94,8 @@ function chooseColumns(table: Table, settings: PrepareSettings, notices: Notice[
   notices.push(
     ...noticeAbout("missing", "Some cells are missing or infinite, so each test uses the rows that it has", gapped),
   );
-  return { frame: { columns, sourceRows: sequence(table.rows) }, clock };
+  const frame = { columns, sourceRows: sequence(table.rows) };
+  return { frame, clock: clock ?? (needsTimeOrder(settings) ? excludedClock(table, excluded) : undefined) };
 }
 
 /** The variables to analyse, in name order. Rows are in time order if they have one, or else in the table's. */
