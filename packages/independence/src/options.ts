@@ -7,7 +7,7 @@ export const testOptionsShape = {
     .describe("independence test: low-rank kernel, exact KCI (small tables), or linear Gaussian"),
 };
 
-export const testOptions = z.strictObject(testOptionsShape);
+export const testOptions = z.strictObject({ ...testOptionsShape, signal: z.instanceof(AbortSignal).optional() });
 
 export type TestOptions = z.input<typeof testOptions>;
 

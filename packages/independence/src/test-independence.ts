@@ -74,7 +74,8 @@ export function testIndependence(
   given: readonly Observations[] = [],
   options?: TestOptions,
 ): TestResult {
-  const { test } = parseOptions(testOptions, options);
+  const { test, signal } = parseOptions(testOptions, options);
+  signal?.throwIfAborted();
   if (!Array.isArray(given)) throw new InputError("given must be a list of columns.");
   const names = ["x", "y", ...given.map((_, index) => `given[${index}]`)];
   const variables = inCanonicalOrder(

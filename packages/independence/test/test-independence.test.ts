@@ -162,5 +162,6 @@ describe("bad input", () => {
     [[x, x.map(String)], /held as text/],
     [[x, x.with(7, Number.POSITIVE_INFINITY)], /Infinity at index 7/],
     [[x, x, [], { test: "gauss" }], /"gauss"/],
+    [[x, x, [], { signal: AbortSignal.abort() }], /aborted/],
   ])("is named: %#", (call, message) => expect(() => testIndependence(...call)).toThrow(message));
 });

@@ -105,7 +105,7 @@ async function searchOrder(order: CausalOrder, examined: Examined, refinement: R
   let changed = [...candidates.keys()];
   for (let round = 0; changed.length > 0; round++) {
     await search.climb(changed);
-    if (round === MAX_ROUNDS || search.exhausted) break;
+    if (round === MAX_ROUNDS || refinement.fits.exhausted) break;
     let missing = await findLostLinks(search, examined, refinement);
     if (missing.length === 0) missing = await findCancelledLinks(search, refinement);
     for (const [source, target] of missing) addCandidate(candidates, source, target);
@@ -138,7 +138,7 @@ export async function findOrder(start: Pdag, skeleton: Skeleton, refinement: Ref
     refinement,
   );
   const effects = first.straight.filter((_, child) => first.parents[child].length > 0);
-  if (first.exhausted || effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
+  if (fits.exhausted || effects.filter(Boolean).length <= LINEAR_SHARE * effects.length) return first;
 
   const linear = await refinement.linearGraph({ neighbours: first.order.candidates, positions: first.order.position });
   const arrows = arrowsInto(linear).filter((arrow) => !knowledge.forbids(...arrow));

@@ -1,8 +1,13 @@
-import type { CompleteRows } from "@causeflow/independence";
+import type { Dataset } from "@causeflow/core";
+import { CompleteRows } from "@causeflow/independence";
 import type { FitAnswer, FitQuestion } from "./model/fit-family.js";
 
 /** A fit's cost grows as the cube of its parents, so callers offer it no more than about this many. */
 export const MAX_PARENTS = 10;
+
+/** A fit's work is the square of its family's size. Small tables get more, of work times rows, since theirs is quick. */
+const WORK_PER_VARIABLE = 2500;
+const SPARE_ROW_WORK = 3e8;
 
 export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]>;
 
@@ -12,14 +17,22 @@ function keyOf({ child, parents, keepParents, rowsOf }: FitQuestion): string {
 
 /** The fits of one search, each asked for once. */
 export class Fits {
-  /** What the fits so far cost, as the sum of their families' squared sizes. */
-  work = 0;
+  private readonly completeRows: CompleteRows;
+  private workLeft: number;
   private readonly answers = new Map<string, FitAnswer>();
 
   constructor(
     private readonly ask: AskFits,
-    private readonly completeRows: CompleteRows,
-  ) {}
+    dataset: Dataset,
+  ) {
+    this.completeRows = new CompleteRows(dataset);
+    this.workLeft = WORK_PER_VARIABLE * dataset.variables.length + SPARE_ROW_WORK / Math.max(dataset.rows, 1000);
+  }
+
+  /** Whether a search should stop asking. Real graphs settle before this; one with a hidden factor never would. */
+  get exhausted(): boolean {
+    return this.workLeft < 0;
+  }
 
   /** Questions about rival families, to be answered on the rows that all of them have. */
   onSharedRows(
@@ -34,7 +47,7 @@ export class Fits {
     const missing = new Map<string, FitQuestion>();
     for (const question of questions) if (!this.has(question)) missing.set(keyOf(question), question);
     if (missing.size === 0) return;
-    for (const { parents } of missing.values()) this.work += (parents.length + 1) ** 2;
+    for (const { parents } of missing.values()) this.workLeft -= (parents.length + 1) ** 2;
     const answers = await this.ask([...missing.values()]);
     for (const [index, key] of [...missing.keys()].entries()) this.answers.set(key, answers[index]);
   }

@@ -10,8 +10,6 @@ export const LEAST_GAIN = 1;
 const TIED_GAIN = 0.05;
 /** Fits on different rows need not agree on one best order, so the climb is also bounded. */
 const MAX_SWEEPS = 30;
-/** See `Fits.work`. Graphs with three parents a variable settle within this; a hidden factor's never would. */
-const WORK_PER_VARIABLE = 2500;
 
 /** A move, and its families before and after, in turn. */
 interface Proposal {
@@ -33,14 +31,10 @@ export class OrderSearch {
     this.parents = order.position.map(() => []);
   }
 
-  get exhausted(): boolean {
-    return this.fits.work > WORK_PER_VARIABLE * this.parents.length;
-  }
-
   /** Moves variables until no move near `changed`, or near a later change, gains. */
   async climb(changed: Iterable<number>): Promise<void> {
     let open = this.around(changed);
-    for (let sweep = 0; sweep < MAX_SWEEPS && open.size > 0 && !this.exhausted; sweep++) {
+    for (let sweep = 0; sweep < MAX_SWEEPS && open.size > 0 && !this.fits.exhausted; sweep++) {
       await this.refit(open);
       const proposals = [...open].map((variable) => this.proposalsFor(variable));
       await this.fits.load(proposals.flat().flatMap(({ questions }) => questions));

@@ -21,8 +21,6 @@ export interface Refined {
   /** Each kept link's test given the effect's other parents. */
   survived: (Question & Answer)[];
   dropped: SeparatedPair[];
-  /** Whether the search for a better order ran into its limit on work. */
-  exhausted: boolean;
 }
 
 /**
@@ -30,7 +28,7 @@ export interface Refined {
  * the test reject them; a new link needs both to want it.
  */
 export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refinement): Promise<Refined> {
-  const { order, parents, exhausted } = await findOrder(start, skeleton, refinement);
+  const { order, parents } = await findOrder(start, skeleton, refinement);
   const required = new Set(refinement.knowledge.required.map(([source, target]) => pairKey(source, target)));
   const questions = order.candidates.flatMap((others, y) =>
     others
@@ -38,7 +36,7 @@ export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refine
       .map((x) => ({ x, y, given: parents[y].filter((parent) => parent !== x) })),
   );
   const answers = await refinement.tester.test(questions);
-  const refined: Refined = { arrows: [], survived: [], dropped: [], exhausted };
+  const refined: Refined = { arrows: [], survived: [], dropped: [] };
   for (const [index, question] of questions.entries()) {
     const { x, y } = question;
     const answer = answers[index];
@@ -54,12 +52,11 @@ export async function refine(start: Pdag, skeleton: Skeleton, refinement: Refine
 /** Repairs the directions of `start` alone, for a graph whose links were given. */
 export async function redirect(start: Pdag, skeleton: Skeleton, { fits, knowledge }: Refinement): Promise<Refined> {
   const order = new CausalOrder(start, skeleton.rankedNeighbours(), knowledge, knownArrows(skeleton, knowledge));
-  const search = new OrderSearch(order, fits);
-  await search.climb(order.candidates.keys());
+  await new OrderSearch(order, fits).climb(order.candidates.keys());
   const arrows = [...skeleton.links.values()].map(
     ({ x, y }): Arrow => (order.position[x] < order.position[y] ? [x, y] : [y, x]),
   );
-  return { arrows, survived: [], dropped: [], exhausted: search.exhausted };
+  return { arrows, survived: [], dropped: [] };
 }
 
 /** Brings the skeleton into line with the refined graph. */

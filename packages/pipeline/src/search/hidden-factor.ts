@@ -9,19 +9,19 @@ import { ascending, type Skeleton } from "@causeflow/pc";
 const MIN_GROUP = 6;
 /** Each member is unexplainedly dependent on at least this share of the group's size. */
 const DEPENDENT_SHARE = 0.75;
-/** A pair that one variable parted with a p-value under this was probably parted for want of power. */
-const BARELY_SEPARATED = 0.05;
+/** Most p-values of truly separated pairs are above this; most of those parted for want of power are below. */
+const BARELY_SEPARATED = 0.25;
 /** One factor must explain this share of the group's squared correlations. */
-const EXPLAINED_SHARE = 0.93;
+const EXPLAINED_SHARE = 0.9;
 /** The pattern is judged on this many members at the most. */
 const MAX_JUDGED = 40;
 const FACTOR_STEPS = 30;
 
-/** The largest group whose pairs stay dependent given any single variable, the most entangled first. */
+/** The largest group whose pairs no set clearly separates, the most entangled first. */
 function entangledGroup(skeleton: Skeleton): number[] {
   const unexplained = skeleton.neighbours.map((neighbours) => neighbours.size);
-  for (const { x, y, given, pValue } of skeleton.separations.values()) {
-    if (given.length < 2 && pValue > BARELY_SEPARATED) continue;
+  for (const { x, y, pValue } of skeleton.separations.values()) {
+    if (pValue > BARELY_SEPARATED) continue;
     unexplained[x]++;
     unexplained[y]++;
   }

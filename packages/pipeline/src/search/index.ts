@@ -1,6 +1,5 @@
 // skeleton -> CPDAG -> orient -> refine. Each stage asks its questions in batches, which become the scheduler's tasks.
 import type { Notice } from "@causeflow/core";
-import { CompleteRows } from "@causeflow/independence";
 import {
   applyRefinement,
   directEdges,
@@ -54,7 +53,7 @@ class StagedSearch implements Search {
     this.tester = createTester(request, context);
     this.fits = new Fits(
       (questions) => context.run(questions.map((question) => ({ kind: "fit" as const, ...question }))),
-      new CompleteRows(request.dataset),
+      request.dataset,
     );
     this.scorer = chosenScorer(request, context, splineScorer(this.fits));
     this.skeleton = new Skeleton(request.dataset.variables.length);
@@ -119,7 +118,7 @@ class StagedSearch implements Search {
       alpha: this.bounds.alpha,
     });
     applyRefinement(skeleton, refined);
-    if (refined.exhausted) this.notices.push(REFINEMENT_LIMITED);
+    if (fits.exhausted) this.notices.push(REFINEMENT_LIMITED);
     for (const separation of refined.dropped) {
       this.partedByRefinement.add(pairKey(separation.x, separation.y));
       this.announceRemoval(separation);
