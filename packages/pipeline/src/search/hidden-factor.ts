@@ -3,12 +3,12 @@
 import type { Dataset } from "@causeflow/core";
 import { FeatureStore, featureTile } from "@causeflow/independence";
 import { gram, withPanels } from "@causeflow/numerics";
-import { ascending, type Skeleton } from "@causeflow/pc";
+import type { Skeleton, TestedPair } from "@causeflow/pc";
 
 /** Fewer variables cannot tell a factor from a few direct effects. */
 const MIN_GROUP = 6;
-/** Each member is unexplainedly dependent on at least this share of the group's size. */
-const DEPENDENT_SHARE = 0.75;
+/** Each member is unexplainedly dependent on at least this share of the others. */
+const DEPENDENT_SHARE = 0.65;
 /** Most p-values of truly separated pairs are above this; most of those parted for want of power are below. */
 const BARELY_SEPARATED = 0.25;
 /** One factor must explain this share of the group's squared correlations. */
@@ -16,17 +16,26 @@ const EXPLAINED_SHARE = 0.9;
 /** The pattern is judged on this many members at the most. */
 const MAX_JUDGED = 40;
 const FACTOR_STEPS = 30;
+/** A factor is mimicked by many weak links; a typical link above this strength is a direct effect. */
+const STRONG_LINK = 0.45;
 
-/** The largest group whose pairs no set clearly separates, the most entangled first. */
+/** What is left after dropping, one by one, the variable that is clearly separated from most of the others. */
 function entangledGroup(skeleton: Skeleton): number[] {
-  const unexplained = skeleton.neighbours.map((neighbours) => neighbours.size);
+  const entangled = skeleton.neighbours.map((neighbours) => [...neighbours]);
   for (const { x, y, pValue } of skeleton.separations.values()) {
     if (pValue > BARELY_SEPARATED) continue;
-    unexplained[x]++;
-    unexplained[y]++;
+    entangled[x].push(y);
+    entangled[y].push(x);
   }
-  const ranked = [...unexplained.keys()].sort((a, b) => unexplained[b] - unexplained[a]);
-  return ranked.slice(0, ranked.findLastIndex((variable, rank) => unexplained[variable] >= DEPENDENT_SHARE * rank) + 1);
+  const counts = entangled.map((others) => others.length);
+  const group = [...counts.keys()];
+  while (group.length > 0) {
+    const loosest = group.reduce((least, variable) => (counts[variable] < counts[least] ? variable : least));
+    if (counts[loosest] >= DEPENDENT_SHARE * (group.length - 1)) break;
+    group.splice(group.indexOf(loosest), 1);
+    for (const other of entangled[loosest]) counts[other]--;
+  }
+  return group;
 }
 
 function rankCorrelations(dataset: Dataset, variables: number[]): number[][] {
@@ -68,7 +77,12 @@ function oneFactorShare(correlations: number[][]): number {
 export function confoundedGroup(dataset: Dataset, skeleton: Skeleton): number[] {
   const group = entangledGroup(skeleton);
   if (group.length < MIN_GROUP) return [];
-  return oneFactorShare(rankCorrelations(dataset, group.slice(0, MAX_JUDGED))) >= EXPLAINED_SHARE
-    ? ascending(group)
-    : [];
+  return oneFactorShare(rankCorrelations(dataset, group.slice(0, MAX_JUDGED))) >= EXPLAINED_SHARE ? group : [];
+}
+
+/** Whether the refined links, each tested given its effect's other parents, account for the group after all. */
+export function isExplainedByLinks(group: readonly number[], links: readonly TestedPair[]): boolean {
+  const members = new Set(group);
+  const inside = links.filter(({ x, y }) => members.has(x) && members.has(y));
+  return 2 * inside.filter(({ strength }) => (strength ?? 0) > STRONG_LINK).length > inside.length;
 }

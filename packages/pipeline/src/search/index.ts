@@ -25,7 +25,7 @@ import {
   type Tester,
 } from "@causeflow/pc";
 import { edgesOf, separationsOf } from "./findings.js";
-import { confoundedGroup } from "./hidden-factor.js";
+import { confoundedGroup, isExplainedByLinks } from "./hidden-factor.js";
 import { limitsOf } from "./limits.js";
 import { cycleNotice, hiddenCauseNotice, REFINEMENT_LIMITED, rowNotices } from "./notices.js";
 import { chosenScorer } from "./scorers.js";
@@ -91,7 +91,6 @@ class StagedSearch implements Search {
       const onSeparated = (separation: SeparatedPair): void => this.announceRemoval(separation);
       await searchAdjacencies(skeleton, { tester, knowledge: request.knowledge, limits: bounds, onSeparated });
       this.confounded = confoundedGroup(request.dataset, skeleton);
-      if (this.confounded.length > 0) this.notices.push(hiddenCauseNotice(request.dataset, this.confounded));
     }
     await measureUntested(skeleton, tester);
     this.notices.push(...rowNotices(request.dataset, !request.stopAfter));
@@ -118,6 +117,7 @@ class StagedSearch implements Search {
       alpha: this.bounds.alpha,
     });
     applyRefinement(skeleton, refined);
+    if (isExplainedByLinks(this.confounded, refined.survived)) this.confounded = [];
     if (fits.exhausted) this.notices.push(REFINEMENT_LIMITED);
     for (const separation of refined.dropped) {
       this.partedByRefinement.add(pairKey(separation.x, separation.y));
@@ -139,7 +139,7 @@ class StagedSearch implements Search {
       kind,
       edges: edgesOf(dataset, this.skeleton, this.graph, new Set(this.confounded)),
       separations: separationsOf(dataset, this.skeleton, this.partedByRefinement),
-      notices: [...this.notices],
+      notices: [...this.notices, ...(this.confounded.length > 0 ? [hiddenCauseNotice(dataset, this.confounded)] : [])],
     };
   }
 
