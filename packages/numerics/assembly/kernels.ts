@@ -3,3 +3,4 @@ export { hermiteFunctions, pivotedCholesky } from "./features";
 export { multiplyAddLoop } from "./peak";
 export { addProduct, crossProduct } from "./products";
 export { addSquares, exponentiate, multiplyRows, scale } from "./rows";
+export { sortColumn } from "./sort";

@@ -12,7 +12,8 @@ type Kernels = Record<
   | "multiplyAddLoop"
   | "multiplyRows"
   | "pivotedCholesky"
-  | "scale",
+  | "scale"
+  | "sortColumn",
   Kernel
 >;
 

@@ -57,3 +57,23 @@ export function copyScaled(out: Panel, source: Panel, factor = 1): void {
 export function exponentiate(out: Panel, source: Panel, factor: number): void {
   kernels().exports.exponentiate(out.address, source.address, factor, source.rows, source.stride);
 }
+
+/** out = the single column `source` in ascending order. */
+export function sortColumn(out: Panel, source: Panel): void {
+  const module = kernels();
+  const [scratch, counts] = [module.float32(source.rows), module.float32(256)];
+  module.exports.sortColumn(out.address, source.address, scratch.byteOffset, counts.byteOffset, source.rows);
+}
+
+/** Of a single column, in double precision. */
+export function momentsOf(column: Panel): { mean: number; variance: number } {
+  const values = column.column(0);
+  let sum = 0;
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) {
+    sum += values[row];
+    squares += values[row] * values[row];
+  }
+  const mean = sum / values.length;
+  return { mean, variance: Math.max(0, squares / values.length - mean * mean) };
+}

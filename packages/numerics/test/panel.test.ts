@@ -10,11 +10,15 @@ import {
   gaussianEigenfunctions,
   gaussianFactor,
   gram,
+  mean,
+  momentsOf,
   multiplyRows,
   normalGrid,
   orthonormalize,
   Panel,
   projectOff,
+  sortColumn,
+  variance,
   withPanels,
 } from "../src/index.js";
 
@@ -68,6 +72,16 @@ describe("each kernel equals its plain twin", () => {
       addSquares(single, Panel.of(a));
       const sums = powers.map((value, row) => a.reduce((sum, column) => sum + column[row] ** 2, value));
       expect(worstGap(single.column(0), sums)).toBeLessThan(1e-4);
+    }));
+
+  it("sorting and moments", () =>
+    forRandomMatrices(([values]) => {
+      const column = Panel.of([values.map((value, row) => (row % 3 ? value ** 5 : Math.round(value)))]);
+      const sorted = Panel.allocate(values.length, 1);
+      sortColumn(sorted, column);
+      expect(sorted.column(0)).toEqual(column.column(0).toSorted());
+      expect(momentsOf(column).mean).toBeCloseTo(mean(column.column(0)), 8);
+      expect(momentsOf(column).variance).toBeCloseTo(variance(column.column(0)), 8);
     }));
 
   it("orthonormalization keeps the span and drops dependent columns", () =>

@@ -1,5 +1,5 @@
 import { FeatureStore } from "@causeflow/independence";
-import { createRandom } from "@causeflow/numerics";
+import { createRandom, Panel, withPanels } from "@causeflow/numerics";
 import fc from "fast-check";
 import { Matrix, solve } from "ml-matrix";
 import { describe, expect, it } from "vitest";
@@ -52,7 +52,7 @@ it("a Gram factor solves least squares on any list of columns, in any sequence",
 
 it("the gain from a sample's shape is its negentropy, and nothing for a normal one", () => {
   const random = createRandom(1);
-  const perRow = (draw) => shapeGain(new Float32Array(column(draw))) / ROWS;
+  const perRow = (draw) => withPanels(() => shapeGain(Panel.of([column(draw)]))) / ROWS;
   const normalEntropy = Math.log(2 * Math.PI * Math.E) / 2;
   expect(perRow(random.unit)).toBeCloseTo(normalEntropy - Math.log(12) / 2, 1);
   expect(perRow(() => Math.log(random.unit()))).toBeCloseTo(normalEntropy - 1, 1);

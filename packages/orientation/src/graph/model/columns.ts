@@ -1,6 +1,6 @@
 import type { Dataset } from "@causeflow/core";
 import { FeatureStore, indicatorColumns, pickRows, spreadOut } from "@causeflow/independence";
-import { createRandom, deriveSeed, standardize } from "@causeflow/numerics";
+import { createRandom, deriveSeed, Panel, standardize, withPanels } from "@causeflow/numerics";
 import { LRUCache } from "lru-cache";
 import { shapeGain } from "./negentropy.js";
 import { isEvenedByLogs, onScale, type Scale } from "./scales.js";
@@ -92,8 +92,9 @@ export class ModelColumns {
     return this.cached(this.bases, variable, asked, (scale) => {
       if (kind === "categorical") return indicatorColumns(values, MAX_INDICATORS);
       const rows = this.features.completeRows.of([variable]);
-      const basis = splineBasis(onScale(pickRows(values, rows), scale));
-      return basis.map((column) => spreadOut(new Float32Array(column), rows, values.length));
+      const scores = scale === "rank" && !rows.picked && this.features.of(variable).columns[0];
+      const basis = splineBasis(scores ? new Float64Array(scores) : onScale(pickRows(values, rows), scale));
+      return basis.map((column) => spreadOut(column, rows, values.length));
     });
   }
 
@@ -103,7 +104,10 @@ export class ModelColumns {
       const rows = this.features.completeRows.of([variable]);
       const random = createRandom(deriveSeed(this.seed, "ties", name));
       const response = new Float32Array(standardize(onScale(pickRows(values, rows), scale, random)));
-      return { values: spreadOut(response, rows, values.length), shapeGain: shapeGain(response) };
+      return {
+        values: spreadOut(response, rows, values.length),
+        shapeGain: withPanels(() => shapeGain(Panel.of([response]))),
+      };
     });
   }
 

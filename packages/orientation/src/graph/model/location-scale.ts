@@ -1,11 +1,13 @@
 // An affine flow, child = location(parents) + exp(logScale(parents)) x noise, whose two functions are splines. That
 // makes each fit a few weighted regressions, hundreds of times cheaper than training networks.
 import { indexFeatures } from "@causeflow/independence";
-import { copyScaled, exponentiate, mean, Panel, variance } from "@causeflow/numerics";
+import { addProduct, copyScaled, exponentiate, momentsOf, Panel } from "@causeflow/numerics";
+import { ascending } from "@causeflow/pc/tester";
 import { type Family, LINK_COLUMNS, locationDesign, scaleDesign } from "./designs.js";
 import { misfitOf } from "./misfit.js";
 import { shapeGain } from "./negentropy.js";
 import type { InputCost, Regression } from "./regression.js";
+import { dampOutliers, logSizes, scaleResiduals, scoringTarget } from "./row-steps.js";
 
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
 const OUTLYING = 4;
@@ -31,12 +33,6 @@ export interface ModelFit {
   misfit: number;
   /** Whether it is linear, with a constant scale. */
   straight: boolean;
-}
-
-function largestMagnitude(values: Float32Array): number {
-  let largest = 0;
-  for (let row = 0; row < values.length; row++) largest = Math.max(largest, Math.abs(values[row]));
-  return largest;
 }
 
 class LocationScaleFit {
@@ -65,18 +61,18 @@ class LocationScaleFit {
     for (let pass = 0; pass < MAX_PASSES; pass++) {
       location.fit(fitted, response, this.inputCost(scale), this.rootWeights());
       this.improveScale();
-      if (variance(logScale.column(0)) < STRONG_LOG_SCALE_VARIANCE) break;
+      if (momentsOf(logScale).variance < STRONG_LOG_SCALE_VARIANCE) break;
     }
     this.updateNoise();
 
-    const parents = family.parents.filter((parent) => location.inputs.has(parent) || scale.inputs.has(parent));
+    const parents = ascending(new Set([...location.inputs, ...scale.inputs]));
     const misfit = misfitOf(noise, family);
     const straight = location.straight && scale.straight;
     if (parents.length === 0) return { gain: 0, parents, misfit, straight };
-    const shrinkage = Math.log(variance(response.column(0)) / variance(noise.column(0))) / 2 - mean(logScale.column(0));
+    const shrinkage = Math.log(momentsOf(response).variance / momentsOf(noise).variance) / 2 - momentsOf(logScale).mean;
     const cost = location.cost + scale.cost + (family.keepParents ? 0 : family.parentCost * parents.length);
     return {
-      gain: response.rows * shrinkage + shapeGain(noise.column(0)) - ownShapeGain - cost,
+      gain: response.rows * shrinkage + shapeGain(noise) - ownShapeGain - cost,
       parents,
       misfit,
       straight,
@@ -91,52 +87,40 @@ class LocationScaleFit {
   private addLinkTerms(): void {
     const inputs = [...this.location.inputs];
     if (inputs.length < 2) return;
-    const centre = mean(this.fitted.column(0));
-    const [index, fitted] = [this.scratch.column(0), this.fitted.column(0)];
-    for (let row = 0; row < index.length; row++) index[row] = fitted[row] - centre;
+    this.scratch.column(0).fill(-momentsOf(this.fitted).mean);
+    addProduct(this.scratch, this.fitted, [1]);
     const features = this.location.add(inputs, [LINK_COLUMNS], { exotic: true });
     indexFeatures(features, this.scratch, LINK_BANDWIDTH);
     copyScaled(this.scale.add(inputs, [LINK_COLUMNS], { exotic: true }), features);
   }
 
-  /** Divides the residuals by the scale, and returns their mean size. */
-  private updateNoise(): number {
+  /** Divides the residuals by the scale, and returns their typical and their largest size. */
+  private updateNoise(): { typical: number; largest: number } {
     exponentiate(this.noise, this.logScale, -1);
-    const [noise, response, fitted] = [this.noise.column(0), this.response.column(0), this.fitted.column(0)];
-    let total = 0;
-    for (let row = 0; row < noise.length; row++) {
-      noise[row] *= response[row] - fitted[row];
-      total += Math.abs(noise[row]);
-    }
-    return Math.max(total / noise.length, LEAST_RESIDUAL);
+    const [mean, largest] = scaleResiduals(this.noise.column(0), this.response.column(0), this.fitted.column(0));
+    return { typical: Math.max(mean, LEAST_RESIDUAL), largest };
   }
 
   private startScale(): void {
     this.logScale.column(0).fill(0);
-    const offset = LOG_OFFSET * this.updateNoise();
-    const [target, noise] = [this.scratch.column(0), this.noise.column(0)];
-    for (let row = 0; row < target.length; row++) target[row] = Math.log(Math.abs(noise[row]) + offset);
+    const { typical } = this.updateNoise();
+    logSizes(this.scratch.column(0), this.noise.column(0), LOG_OFFSET * typical);
     this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
   }
 
-  /** One step of Fisher scoring under a Laplace law, which heavy tails disturb less than a Gaussian one. */
+  /** One step under a Laplace law, which heavy tails disturb less than a Gaussian one. */
   private improveScale(): void {
-    const typical = this.updateNoise();
-    const [target, noise, logScale] = [this.scratch.column(0), this.noise.column(0), this.logScale.column(0)];
-    for (let row = 0; row < target.length; row++) {
-      target[row] = logScale[row] + Math.min(Math.abs(noise[row]) / typical, OUTLYING) - 1;
-    }
+    const { typical } = this.updateNoise();
+    scoringTarget(this.scratch.column(0), this.logScale.column(0), this.noise.column(0), typical, OUTLYING);
     this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
   }
 
   /** None if all rows weigh the same. */
   private rootWeights(): Panel | undefined {
-    const limit = OUTLYING * this.updateNoise();
-    if (this.scale.inputs.size === 0 && largestMagnitude(this.noise.column(0)) < WILD * limit) return undefined;
+    const { typical, largest } = this.updateNoise();
+    if (this.scale.inputs.size === 0 && largest < WILD * OUTLYING * typical) return undefined;
     exponentiate(this.scratch, this.logScale, -1);
-    const [weights, noise] = [this.scratch.column(0), this.noise.column(0)];
-    for (let row = 0; row < weights.length; row++)
-      if (Math.abs(noise[row]) > limit) weights[row] *= limit / Math.abs(noise[row]);
+    dampOutliers(this.scratch.column(0), this.noise.column(0), OUTLYING * typical);
     return this.scratch;
   }
 }
@@ -148,5 +132,5 @@ export function fitLocationScale(family: Family): ModelFit {
   const response = Panel.allocate(rows.count, 1);
   response.set(0, column.values, rows.picked);
   const onOwnRows = rows.count === columns.features.of(child).observed;
-  return new LocationScaleFit(family, response).run(onOwnRows ? column.shapeGain : shapeGain(response.column(0)));
+  return new LocationScaleFit(family, response).run(onOwnRows ? column.shapeGain : shapeGain(response));
 }

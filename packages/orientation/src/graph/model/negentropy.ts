@@ -1,10 +1,9 @@
-import { normalGrid, variance } from "@causeflow/numerics";
+import { momentsOf, normalGrid, Panel, sortColumn, withPanels } from "@causeflow/numerics";
 
 /** A departure from normality must exceed this many of its standard errors to count at all. */
 const SIGNIFICANCE = 3;
-/** The narrowest spacing that counts, in standard deviations. */
+/** The narrowest gap between neighbours that counts, in standard deviations. */
 const LEAST_SPACING = 1e-6;
-
 /** Windows reach this far to either side: wide enough to be steady, narrow enough to see a sharp edge. */
 const REACH_PER_ROOT_ROW = 0.7;
 
@@ -12,32 +11,40 @@ const REACH_PER_ROOT_ROW = 0.7;
 const chanceMean = (rows: number): number => 2 + 0.4 * Math.sqrt(rows);
 const chanceDeviation = (rows: number): number => 2.5 + 0.04 * Math.sqrt(rows);
 
-/** Rows times the entropy of a standardized sample (Vasicek, 1976), up to a constant set by the rows. */
-function spacingLogSum(sorted: ArrayLike<number>, reach: number): number {
+/** Rows times how much less entropy the sample has than a normal one of its variance, from spacings (Vasicek, 1976). */
+function spacingGain(sorted: Float32Array, deviation: number): number {
+  const normal = normalGrid(sorted.length);
   const last = sorted.length - 1;
-  const scale = 1 / Math.sqrt(variance(sorted) || 1);
+  const reach = Math.round(REACH_PER_ROOT_ROW * Math.sqrt(sorted.length));
   let sum = 0;
   let product = 1;
+  let gridEnergy = 0;
   for (let index = 0; index <= last; index++) {
     // Windows narrow towards the ends, or the extremes' chance positions would count many times over.
     const span = Math.min(reach, 1 + (Math.min(index, last - index) >> 1));
-    const spacing = sorted[Math.min(last, index + span)] - sorted[Math.max(0, index - span)];
-    product *= Math.max(LEAST_SPACING * span, scale * spacing);
+    const low = Math.max(0, index - span);
+    const high = Math.min(last, index + span);
+    product *= (normal[high] - normal[low]) / Math.max(LEAST_SPACING * span, (sorted[high] - sorted[low]) / deviation);
+    gridEnergy += normal[index] * normal[index];
     // One logarithm serves many spacings.
-    if (index % 32 === 31) [sum, product] = [sum + Math.log(product), 1];
+    if (index % 32 === 31) {
+      sum += Math.log(product);
+      product = 1;
+    }
   }
-  return sum + Math.log(product);
+  return sum + Math.log(product) - (sorted.length / 2) * Math.log(gridEnergy / sorted.length);
 }
 
 /**
- * The log-likelihood, in nats, that a sample gains from its own shape over a normal law's. Chance departures count as
+ * The log-likelihood, in nats, that a column gains from its own shape over a normal law's. Chance departures count as
  * none, so on Gaussian data the noise of the estimate decides nothing.
  */
-export function shapeGain(values: Float32Array): number {
-  const rows = values.length;
-  const reach = Math.round(REACH_PER_ROOT_ROW * Math.sqrt(rows));
-  const chance = chanceMean(rows);
-  const gain = spacingLogSum(normalGrid(rows), reach) - spacingLogSum(values.slice().sort(), reach) - chance;
-  const threshold = SIGNIFICANCE * chanceDeviation(rows);
-  return gain > threshold ? gain - threshold ** 2 / gain : 0;
+export function shapeGain(column: Panel): number {
+  return withPanels(() => {
+    const sorted = Panel.allocate(column.rows, 1);
+    sortColumn(sorted, column);
+    const gain = spacingGain(sorted.column(0), Math.sqrt(momentsOf(column).variance) || 1) - chanceMean(column.rows);
+    const threshold = SIGNIFICANCE * chanceDeviation(column.rows);
+    return gain > threshold ? gain - threshold ** 2 / gain : 0;
+  });
 }

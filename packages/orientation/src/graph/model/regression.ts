@@ -51,10 +51,10 @@ export class Regression {
   add(
     inputs: readonly number[],
     steps: readonly number[],
-    start: Partial<Pick<Term, "used" | "kept" | "exotic">> = {},
+    { used = 0, kept = 0, exotic = false }: Partial<Pick<Term, "used" | "kept" | "exotic">>,
   ): Panel {
     const columns = steps.at(-1) ?? 0;
-    this.terms.push({ inputs, start: this.width, steps, used: 0, kept: 0, exotic: false, ...start });
+    this.terms.push({ inputs, start: this.width, steps, used, kept, exotic });
     this.width += columns;
     return this.design.slice(this.width - columns, this.width);
   }

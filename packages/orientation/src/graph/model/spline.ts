@@ -4,36 +4,44 @@ import { quantile, standardize } from "@causeflow/numerics";
 const INNER_KNOTS = [0.5, 0.17, 0.83, 0.33, 0.67, 0.06, 0.94];
 /** The spline is straight beyond this share of the rows at either end. */
 const OUTER_KNOT = 0.005;
-/** A column with less than this share of its variance left adds nothing, as when knots fall on tied values. */
+/** A column with less than this share of its energy left adds nothing, as when knots fall on tied values. */
 const REDUNDANT = 1e-10;
 
-function residualize(column: Float64Array, basis: Float64Array[]): number {
-  for (const earlier of basis) {
-    let overlap = 0;
-    for (let row = 0; row < column.length; row++) overlap += column[row] * earlier[row];
-    overlap /= column.length;
-    for (let row = 0; row < column.length; row++) column[row] -= overlap * earlier[row];
-  }
-  let energy = 0;
-  for (let row = 0; row < column.length; row++) energy += column[row] * column[row];
-  return energy / column.length;
+function cube(value: number): number {
+  return value > 0 ? value * value * value : 0;
 }
 
-/** Uncorrelated, standardized columns that span natural cubic splines of x; the first is x itself. */
-export function splineBasis(x: Float64Array): Float64Array[] {
+/** A truncated cubic at `knot` that is straight outside `low` and `high`. */
+function naturalCubic(x: Float64Array, knot: number, low: number, high: number): Float64Array {
+  const column = new Float64Array(x.length);
+  for (let row = 0; row < x.length; row++) {
+    const beyond = cube(x[row] - high);
+    column[row] = (cube(x[row] - knot) - beyond) / (high - knot) - (cube(x[row] - low) - beyond) / (high - low);
+  }
+  return column;
+}
+
+function meanProduct(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
+  return sum / a.length;
+}
+
+function subtract(column: Float64Array, other: Float64Array, factor: number): void {
+  for (let row = 0; row < column.length; row++) column[row] -= factor * other[row];
+}
+
+/** Uncorrelated, standardized columns that span natural cubic splines of the input; the first is the input itself. */
+export function splineBasis(input: Float64Array): Float32Array[] {
+  const x = standardize(input);
   const sorted = x.toSorted();
   const [low, high] = [quantile(sorted, OUTER_KNOT), quantile(sorted, 1 - OUTER_KNOT)];
-  const cube = (value: number): number => (value > 0 ? value * value * value : 0);
-  const basis = [standardize(x)];
+  const basis = [x];
   for (const knot of INNER_KNOTS.map((share) => quantile(sorted, share))) {
     if (!(low < knot && knot < high)) continue;
-    const raw = new Float64Array(x.length);
-    for (let row = 0; row < x.length; row++) {
-      const beyond = cube(x[row] - high);
-      raw[row] = (cube(x[row] - knot) - beyond) / (high - knot) - (cube(x[row] - low) - beyond) / (high - low);
-    }
-    const column = standardize(raw);
-    if (residualize(column, basis) > REDUNDANT) basis.push(standardize(column));
+    const column = standardize(naturalCubic(x, knot, low, high));
+    for (const earlier of basis) subtract(column, earlier, meanProduct(column, earlier));
+    if (meanProduct(column, column) > REDUNDANT) basis.push(standardize(column));
   }
-  return basis;
+  return basis.map((column) => new Float32Array(column));
 }
