@@ -12,7 +12,7 @@ const COST = {
   /** The conditional tests and the fits around a variable. */
   secondsPerVariableRow: 2e-5,
   /** The part of directing and refining at a variable that does not grow with the rows. */
-  secondsPerVariable: 0.008,
+  secondsPerVariable: 0.002,
   /** A variable's edges under the `paper` preset or another method than the default. */
   secondsPerVariableByPairs: 0.12,
   /** One exact KCI test, and how many of them have something given. */
