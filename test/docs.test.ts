@@ -36,7 +36,7 @@ async function scoreOf(box, result, truth) {
 }
 
 describe.skipIf(process.platform === "win32")("following", () => {
-  test.skipIf(!existsSync(join(ROOT, "README.md")))("README.md", () => follow("README.md"));
+  test("README.md", () => follow("README.md"));
   test("docs/library.md", () => follow("docs/library.md"));
 
   test("docs/omics.md finds the pathway", async () => {

@@ -1,8 +1,10 @@
 // Whole graphs beside causal-learn's methods, on awkward columns, and how far confidence can be trusted.
 import type { EdgeAttributes } from "@causeflow/core";
+import { readGraph } from "@causeflow/export";
 import { createRandom, mean } from "@causeflow/numerics";
 import { type DiscoverOptions, discover } from "@causeflow/pipeline";
-import { type SimulateOptions, type Simulation, simulate } from "@causeflow/simulation";
+import { compareGraphs, type SimulateOptions, type Simulation, simulate } from "@causeflow/simulation";
+import { readTable } from "@causeflow/table";
 import { type PeerMethod, runPeer } from "../peers.js";
 import { printTable } from "../table.js";
 import type { Section } from "./section.js";
@@ -110,7 +112,25 @@ function printReliability(verdicts: Verdict[]): void {
   );
 }
 
-const graphs: Section = async () => {
+/** `data` holds real/sachs-observational.tsv, and the consensus network as real/sachs-truth.csv. */
+async function printSachs(data: string): Promise<void> {
+  const table = await readTable(`${data}/real/sachs-observational.tsv`);
+  const truth = await readGraph(`${data}/real/sachs-truth.csv`);
+  const rows: string[][] = [];
+  for (const refine of [true, false]) {
+    const graph = await discover(table, { refine });
+    const { shd, differences } = compareGraphs(graph, truth);
+    const decided = graph.filterEdges(
+      (_key, { decided }, source, target) => decided && truth.areNeighbors(source, target),
+    );
+    const right = decided.filter((edge) => truth.hasDirectedEdge(...graph.extremities(edge)));
+    const counts = [shd, differences.missing, differences.extra, differences.reversed].map(String);
+    rows.push([refine ? "causeflow" : "causeflow --no-refine", ...counts, `${right.length} of ${decided.length}`]);
+  }
+  printTable("Sachs", ["Method", "SHD", "Missing", "Extra", "Reversed", "Decided and right"], rows);
+}
+
+const graphs: Section = async ({ data }) => {
   const verdicts: Verdict[] = [];
   for (const shape of [DENSE, SMALL]) {
     const suites = suitesOf(shape);
@@ -131,6 +151,7 @@ const graphs: Section = async () => {
     rows.push([name, ...(await ours(damaged(suitesOf(SMALL), damage), {}, verdicts))]);
   printTable("Arrow F1 of the small graphs, on harder data", ["Data", ...HEADER], rows);
   printReliability(verdicts);
+  if (data) await printSachs(data);
 };
 
 export default graphs;
