@@ -115,5 +115,14 @@ describe("knowledge", () => {
   });
 });
 
+it("colliders that contradict each other are trusted less", async () => {
+  const confidence = async (pValueOf) => (await pc(4, pValueOf)).propagator.graph.confidenceOf(0, 1);
+  // A hidden cause of 1 and 2, in 0 -> 1 - 2 <- 3, makes both of them colliders.
+  const hidden = await confidence(oracleOf([[], [0, 4], [3, 4], [], []]));
+  const plain = await confidence(oracleOf([[], [0, 2], [], []]));
+  expect(plain).toBeGreaterThan(0.96);
+  expect(hidden).toSatisfy((value) => value > 0.5 && value < plain - 0.03);
+});
+
 it("a test that cannot be made removes no link", async () =>
   expect((await pc(3, ({ given }) => (given.length > 0 ? null : 0))).links).toHaveLength(3));

@@ -8,9 +8,9 @@ import type { Skeleton, TestedPair } from "@causeflow/pc";
 /** Fewer variables cannot tell a factor from a few direct effects. */
 const MIN_GROUP = 6;
 /** Each member is unexplainedly dependent on at least this share of the others. */
-const DEPENDENT_SHARE = 0.65;
+const DEPENDENT_SHARE = 0.75;
 /** Most p-values of truly separated pairs are above this; most of those parted for want of power are below. */
-const BARELY_SEPARATED = 0.25;
+const BARELY_SEPARATED = 0.15;
 /** One factor must explain this share of the group's squared correlations. */
 const EXPLAINED_SHARE = 0.9;
 /** The pattern is judged on this many members at the most. */
