@@ -11,7 +11,7 @@ const GIVEN_RIDGE = 1e-3;
 const MAX_BLOCKS = 200_000;
 
 /**
- * A stand-in for the kernel test that is hundreds of times cheaper: it treats the given variables as acting additively,
+ * A stand-in for the kernel test that is far cheaper: it treats the given variables as acting additively,
  * so it needs only pairwise products of features and no pass over the rows. It ranks sets, and never decides an edge.
  */
 export class AdditiveProxy {

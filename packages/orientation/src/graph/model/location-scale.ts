@@ -1,5 +1,5 @@
 // An affine flow, child = location(parents) + exp(logScale(parents)) x noise, whose two functions are splines. That
-// makes each fit a few weighted regressions, hundreds of times cheaper than training networks.
+// makes each fit a few weighted regressions, far cheaper than training networks.
 import { indexFeatures } from "@causeflow/independence";
 import { addProduct, copyScaled, exponentiate, momentsOf, Panel } from "@causeflow/numerics";
 import { ascending } from "@causeflow/pc/tester";
