@@ -4,7 +4,6 @@ export * from "./conditioner.js";
 export { indexFeatures } from "./conditioning-basis.js";
 export * from "./features.js";
 export * from "./hsic.js";
-export * from "./hsic-exact.js";
 export * from "./levels.js";
 export * from "./options.js";
 export * from "./screen.js";

@@ -1,6 +1,6 @@
 import { mean } from "@causeflow/numerics";
-import { type Hsic, summarizeHsic } from "./hsic.js";
-import { inBandwidths } from "./hsic-bandwidth.js";
+import { type Hsic, summarizeHsic } from "../src/hsic.js";
+import { inBandwidths } from "../src/hsic-bandwidth.js";
 
 /** The entries of HKH, computed on demand so that memory stays linear in the rows. */
 function centeredKernel(values: ArrayLike<number>): (i: number, j: number) => number {
