@@ -120,6 +120,12 @@ describe("notices", () => {
     expect(codesOf(await discoverCpdag(columns, { workers: 1 }))).toEqual([]);
   });
 
+  it("a result says when a chosen direction test used only some rows", async () => {
+    const options = { method: "anm-mm", preset: "paper" };
+    expect(codesOf(await find(linearGaussian({ a: "", b: "a" }, 300), options))).toEqual(["rows-sampled"]);
+    expect(codesOf(await find(linearGaussian({ a: "", b: "a" }, 60), options))).toEqual([]);
+  });
+
   it("a result says when fits used only some rows, and when a pair had too few", async () => {
     expect(codesOf(await find(linearGaussian({ a: "", b: "a" }, 12_000)))).toEqual(["rows-sampled"]);
     const { a, b, c } = linearGaussian({ a: "", b: "a", c: "a" }, 200);

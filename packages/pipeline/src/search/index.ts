@@ -27,7 +27,7 @@ import {
 import { edgesOf, separationsOf } from "./findings.js";
 import { confoundedGroup, isExplainedByLinks } from "./hidden-factor.js";
 import { limitsOf } from "./limits.js";
-import { cycleNotice, hiddenCauseNotice, REFINEMENT_LIMITED, rowNotices } from "./notices.js";
+import { cycleNotice, hiddenCauseNotice, REFINEMENT_LIMITED, rowNotices, sampledDirectionsNotice } from "./notices.js";
 import { chosenScorer } from "./scorers.js";
 import { createTester, findSuspects } from "./testers.js";
 import type { Findings, Search, SearchContext, SearchRequest } from "./types.js";
@@ -41,6 +41,7 @@ class StagedSearch implements Search {
   private readonly skeleton: Skeleton;
   private readonly partedByRefinement = new Set<number>();
   private readonly notices: Notice[] = [];
+  private readonly sampledRows = new Set<number>();
   private confounded: number[] = [];
   private graph?: Pdag;
 
@@ -55,7 +56,10 @@ class StagedSearch implements Search {
       (questions) => context.run(questions.map((question) => ({ kind: "fit" as const, ...question }))),
       request.dataset,
     );
-    this.scorer = chosenScorer(request, context, splineScorer(this.fits));
+    this.scorer = chosenScorer(request, context, {
+      fallback: splineScorer(this.fits),
+      onSampled: (rows) => this.sampledRows.add(rows),
+    });
     this.skeleton = new Skeleton(request.dataset.variables.length);
   }
 
@@ -71,6 +75,7 @@ class StagedSearch implements Search {
     // Refinement needs only a starting order, which the quick default gives; a chosen test then has the last word.
     await directEdges(propagator, (!request.refine && this.scorer) || splineScorer(this.fits));
     if (request.refine) await this.refine(propagator.graph);
+    if (this.sampledRows.size > 0) this.notices.push(sampledDirectionsNotice(Math.min(...this.sampledRows)));
     return this.findings("dag");
   }
 

@@ -58,3 +58,8 @@ export function hiddenCauseNotice({ variables }: Dataset, group: readonly number
     "Add the common cause as a column if you can.";
   return { code: "hidden-common-cause", message, columns };
 }
+
+export function sampledDirectionsNotice(fewest: number): Notice {
+  const message = `The chosen direction test fitted some edges on a sample of the rows, as few as ${fewest.toLocaleString("en")}.`;
+  return { code: "rows-sampled", message, columns: [] };
+}

@@ -25,24 +25,27 @@ function callersScorer({ dataset }: SearchRequest, customScorer: CustomScorer): 
   };
 }
 
-/** The pair methods, with `fallback` for the edges that have a categorical end. */
-function pairMethodScorer({ run }: SearchContext, fallback: EdgeScorer): EdgeScorer {
+interface Support {
+  /** For the edges that have a categorical end. */
+  fallback: EdgeScorer;
+  /** Hears of each edge that was fitted on only some rows. */
+  onSampled(rows: number): void;
+}
+
+function pairMethodScorer({ run }: SearchContext, { fallback, onSampled }: Support): EdgeScorer {
   return async (questions) => {
     const scores = await run(questions.map((question) => ({ kind: "direction" as const, ...question })));
     const rest = (await fallback(questions.filter((_, index) => scores[index] === null))).values();
-    return scores.map((score) => score ?? rest.next().value ?? 0);
+    for (const score of scores) if (score?.sampledRows) onSampled(score.sampledRows);
+    return scores.map((score) => score?.logOdds ?? rest.next().value ?? 0);
   };
 }
 
 /** The direction test that the caller asked for; none if they left it to the default. */
-export function chosenScorer(
-  request: SearchRequest,
-  context: SearchContext,
-  fallback: EdgeScorer,
-): EdgeScorer | undefined {
+export function chosenScorer(request: SearchRequest, context: SearchContext, support: Support): EdgeScorer | undefined {
   if (request.customScorer) return callersScorer(request, request.customScorer);
   const { test, seed, ...chosen } = request.settings;
   const defaults: Record<string, unknown> = directionOptions.parse({});
   const isDefault = Object.entries(chosen).every(([name, value]) => value === defaults[name]);
-  return isDefault ? undefined : pairMethodScorer(context, fallback);
+  return isDefault ? undefined : pairMethodScorer(context, support);
 }

@@ -10,6 +10,7 @@ import { likelySuspects } from "@causeflow/independence/suspects";
 import { ModelColumns } from "@causeflow/orientation/graph/model/columns";
 import { type FitAnswer, fitFamily } from "@causeflow/orientation/graph/model/fit-family";
 import { bestLinearGraph } from "@causeflow/orientation/graph/model/linear-order";
+import type { PairScore } from "@causeflow/orientation/graph/pair-method";
 import type { DirectionSettings } from "@causeflow/orientation/options";
 import type { Answer, TestedPair } from "@causeflow/pc";
 import type { Task } from "./task-schema.js";
@@ -25,7 +26,7 @@ interface Results {
   suspects: number[][];
   "linear-graph": number[][];
   fit: FitAnswer;
-  direction: number | null;
+  direction: PairScore | null;
 }
 
 export type TaskResult<Kind extends Task = Task> = Results[Kind["kind"]];
