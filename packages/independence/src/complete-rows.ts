@@ -1,4 +1,5 @@
 import type { Dataset } from "@causeflow/core";
+import { gather } from "@causeflow/numerics";
 import type { RowSet } from "./types.js";
 
 /** Knows which variables have missing cells, and which rows a set of variables leaves. */
@@ -46,10 +47,7 @@ export class CompleteRows {
 }
 
 export function pickRows(values: Float64Array, { picked }: RowSet): Float64Array {
-  if (!picked) return values;
-  const result = new Float64Array(picked.length);
-  for (let at = 0; at < picked.length; at++) result[at] = values[picked[at]];
-  return result;
+  return picked ? gather(values, picked) : values;
 }
 
 /** The reverse of `pickRows`, with zeros in the other rows. */

@@ -1,6 +1,6 @@
 // Fisher's z test of a partial correlation: exact for linear Gaussian data, blind to anything else.
 import { type Dataset, InputError } from "@causeflow/core";
-import { chiSquareTail, standardize } from "@causeflow/numerics";
+import { chiSquareTail, dot, standardize, subtract } from "@causeflow/numerics";
 import { pickRows } from "./complete-rows.js";
 import { indicatorColumns } from "./levels.js";
 import type { Conditioner, RowSet } from "./types.js";
@@ -10,19 +10,10 @@ const DETERMINED = 1e-12;
 /** Keeps the z of a perfect correlation finite. */
 const MAX_CORRELATION = 1 - 1e-15;
 
-function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
-  return sum;
-}
-
 /** What a centred orthonormal basis leaves of `values`, at unit length; nothing if it leaves nothing. */
 function unitResidual(values: ArrayLike<number>, basis: Float64Array[]): Float64Array | undefined {
   const residual = standardize(values);
-  for (const column of basis) {
-    const slope = dot(residual, column);
-    for (let row = 0; row < residual.length; row++) residual[row] -= slope * column[row];
-  }
+  for (const column of basis) subtract(residual, dot(residual, column), column);
   const energy = dot(residual, residual);
   return energy > DETERMINED * residual.length ? residual.map((value) => value / Math.sqrt(energy)) : undefined;
 }

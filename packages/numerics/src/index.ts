@@ -10,3 +10,4 @@ export * from "./panel-math.js";
 export * from "./random.js";
 export * from "./ranks.js";
 export * from "./tails.js";
+export * from "./vectors.js";

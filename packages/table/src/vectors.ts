@@ -39,21 +39,9 @@ export function isMonotone(values: Float64Array): boolean {
   return series.every((value, row) => row === 0 || [0, direction].includes(Math.sign(value - series[row - 1])));
 }
 
-export function gather(values: Float64Array, rows: ArrayLike<number>): Float64Array {
-  const gathered = new Float64Array(rows.length);
-  for (let row = 0; row < rows.length; row++) gathered[row] = values[rows[row]];
-  return gathered;
-}
-
 /** The rows from the least value to the greatest, and then the missing ones. Ties keep their order. */
 export function orderMissingLast(values: Float64Array): Int32Array {
   return sortOrder(values.map((value) => (Number.isNaN(value) ? Number.POSITIVE_INFINITY : value)));
-}
-
-export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
-  return sum;
 }
 
 /** The rows, of `count`, that pass. */

@@ -1,5 +1,6 @@
 import type { Dataset, Variable } from "@causeflow/core";
-import { gather, orderMissingLast, sequence } from "../vectors.js";
+import { gather } from "@causeflow/numerics";
+import { orderMissingLast, sequence } from "../vectors.js";
 import { canonicalCodes } from "./level-order.js";
 
 /** A stretch of the row order, from `start` up to `end`, whose rows are equal so far. */

@@ -1,8 +1,8 @@
 // Finds the column that puts the rows in time order.
-import { quantile, sortOrder } from "@causeflow/numerics";
+import { gather, quantile, sortOrder } from "@causeflow/numerics";
 import { parseDate } from "../cells/dates.js";
 import type { Column } from "../table.js";
-import { allDistinct, allPresent, countDistinct, countPresent, gather, orderMissingLast } from "../vectors.js";
+import { allDistinct, allPresent, countDistinct, countPresent, orderMissingLast } from "../vectors.js";
 import { type Frame, filterRows, takeRows } from "./frame.js";
 import { isCounter } from "./kinds.js";
 

@@ -1,7 +1,7 @@
 // Finds columns that rank or group the rows as another does, so that no test could tell the two apart.
 import { MIN_ROWS } from "@causeflow/core";
-import { ranks, standardize } from "@causeflow/numerics";
-import { countPresent, dot, encode, gather, orderMissingLast, rowsWhere } from "../vectors.js";
+import { dot, gather, ranks, standardize } from "@causeflow/numerics";
+import { countPresent, encode, orderMissingLast, rowsWhere } from "../vectors.js";
 import type { KindedColumn } from "./kinds.js";
 
 /** A rounded copy ties some rows that its original does not; a threshold or a floor ties far more, and is no copy. */

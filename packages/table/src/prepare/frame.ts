@@ -1,4 +1,5 @@
-import { gather, rowsWhere } from "../vectors.js";
+import { gather } from "@causeflow/numerics";
+import { rowsWhere } from "../vectors.js";
 import type { KindedColumn } from "./kinds.js";
 
 /** Columns part of the way through preparation, with each row's row in the caller's table. */

@@ -1,8 +1,9 @@
 import { type Dataset, InputError, type Notice, parseOptions, type Variable } from "@causeflow/core";
+import { gather } from "@causeflow/numerics";
 import { type Data, toTable } from "../data.js";
 import { type PrepareOptions, prepareOptionsSchema } from "../options.js";
 import { namesOf } from "../table.js";
-import { gather, orderMissingLast } from "../vectors.js";
+import { orderMissingLast } from "../vectors.js";
 import { counted, listed, quoted, refuseAll, unknownColumn } from "../wording.js";
 import { canonicalize } from "./canonical.js";
 import { laggedName } from "./lags.js";

@@ -1,7 +1,7 @@
 // Exact linear relations among a few columns.
-import { mean, variance } from "@causeflow/numerics";
+import { dot, gather, mean, subtract, variance } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { countPresent, dot, gather, present, rowsWhere } from "../vectors.js";
+import { countPresent, present, rowsWhere } from "../vectors.js";
 
 /** Rounding that leaves more than this share of a column's spread unexplained is as good as noise. */
 const MAX_RESIDUAL = 0.02;
@@ -18,10 +18,6 @@ export const SPARE_ROWS = 12;
 
 /** Columns whose weighted sum is constant. */
 export type Relation = { column: Column; weight: number }[];
-
-function subtract(target: Float64Array, times: number, source: Float64Array): void {
-  for (let row = 0; row < source.length; row++) target[row] -= times * source[row];
-}
 
 export function completeRows(columns: readonly Column[]): Int32Array {
   const { length } = columns[0].values;

@@ -1,7 +1,7 @@
 // In a table too wide to fit all at once, picks the small groups of columns that could hold a total and its parts.
-import { standardize } from "@causeflow/numerics";
+import { dot, gather, standardize } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { dot, gather, sequence } from "../vectors.js";
+import { sequence } from "../vectors.js";
 import { probeRows } from "./relation.js";
 
 /** Parts and their total tend to be neighbours by name. */

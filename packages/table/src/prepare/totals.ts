@@ -1,7 +1,7 @@
 // Finds columns that are exact totals of others: given all but one of such a set, a test sees the last as constant.
-import { mean } from "@causeflow/numerics";
+import { gather, mean } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { countPresent, gather, rowsWhere } from "../vectors.js";
+import { countPresent, rowsWhere } from "../vectors.js";
 import { completeRows, confirm, holds, probeRows, type Relation, SPARE_ROWS, scanRelations } from "./relation.js";
 import { companionsOf, runsOf } from "./suspects.js";
 

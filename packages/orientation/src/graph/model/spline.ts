@@ -1,4 +1,4 @@
-import { quantile, standardize } from "@causeflow/numerics";
+import { dot, quantile, standardize, subtract } from "@causeflow/numerics";
 
 /** Quantiles, coarse to fine, so that each longer run of columns refines the shorter. */
 const INNER_KNOTS = [0.5, 0.17, 0.83, 0.33, 0.67, 0.06, 0.94];
@@ -21,16 +21,6 @@ function naturalCubic(x: Float64Array, knot: number, low: number, high: number):
   return column;
 }
 
-function meanProduct(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
-  return sum / a.length;
-}
-
-function subtract(column: Float64Array, other: Float64Array, factor: number): void {
-  for (let row = 0; row < column.length; row++) column[row] -= factor * other[row];
-}
-
 /** Uncorrelated, standardized columns that span natural cubic splines of the input; the first is the input itself. */
 export function splineBasis(input: Float64Array): Float32Array[] {
   const x = standardize(input);
@@ -40,8 +30,8 @@ export function splineBasis(input: Float64Array): Float32Array[] {
   for (const knot of INNER_KNOTS.map((share) => quantile(sorted, share))) {
     if (!(low < knot && knot < high)) continue;
     const column = standardize(naturalCubic(x, knot, low, high));
-    for (const earlier of basis) subtract(column, earlier, meanProduct(column, earlier));
-    if (meanProduct(column, column) > REDUNDANT) basis.push(standardize(column));
+    for (const earlier of basis) subtract(column, dot(column, earlier) / x.length, earlier);
+    if (dot(column, column) / x.length > REDUNDANT) basis.push(standardize(column));
   }
   return basis.map((column) => new Float32Array(column));
 }

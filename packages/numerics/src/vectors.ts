@@ -1,0 +1,19 @@
+// Double-precision columns, outside the kernels' memory.
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < a.length; row++) sum += a[row] * b[row];
+  return sum;
+}
+
+/** target -= times × source. */
+export function subtract(target: Float64Array, times: number, source: Float64Array): void {
+  for (let row = 0; row < source.length; row++) target[row] -= times * source[row];
+}
+
+/** The values at these rows, in their order. */
+export function gather(values: Float64Array, rows: ArrayLike<number>): Float64Array {
+  const gathered = new Float64Array(rows.length);
+  for (let row = 0; row < rows.length; row++) gathered[row] = values[rows[row]];
+  return gathered;
+}
