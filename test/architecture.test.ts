@@ -7,8 +7,9 @@ import { ROOT } from "./sandbox.js";
 
 /** Each imports only those before it. */
 const PACKAGES = [
-  ...["core", "numerics", "graph", "table", "independence", "mechanisms", "pc", "orientation", "refinement"],
-  ...["confounding", "pipeline", "runtime-node", "formats", "report", "simulation", "causeflow", "cli"],
+  ...["core", "numerics", "graph", "read", "prepare", "regression", "independence", "mechanisms", "mixtures", "pc"],
+  ...["orientation", "refinement", "stage", "search", "hidden", "time", "experiments", "verdict", "effects"],
+  ...["questions", "pipeline", "runtime-node", "formats", "report", "simulation", "causeflow", "cli"],
 ];
 /** The two files of causeflow are those that a browser's build replaces. */
 const NODE_ONLY = /^packages\/(runtime-node\/|cli\/|causeflow\/src\/(host|files)\.ts$)/;

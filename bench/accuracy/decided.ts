@@ -1,7 +1,7 @@
 // How many arrows a method decides, and how many of those are true.
 import { discover } from "@causeflow/causeflow";
-import type { DiscoverOptions } from "@causeflow/pipeline";
 import { type SimulateOptions, simulate } from "@causeflow/simulation";
+import type { DiscoverOptions } from "@causeflow/stage";
 import type { PeerRun } from "../peers.js";
 import { type Arrow, countArrows, type PublicSet } from "./public-sets.js";
 

@@ -3,8 +3,8 @@
 import { discover } from "@causeflow/causeflow";
 import type { EdgeAttributes } from "@causeflow/core";
 import { createRandom, mean } from "@causeflow/numerics";
-import type { DiscoverOptions } from "@causeflow/pipeline";
 import { type SimulateOptions, type Simulation, simulate } from "@causeflow/simulation";
+import type { DiscoverOptions } from "@causeflow/stage";
 import { type PeerMethod, runPeer } from "../peers.js";
 import { printTable } from "../table.js";
 import { SEEDS } from "./decided.js";

@@ -1,6 +1,6 @@
 // ANM-MM: the poster's table, the choice of the number of mechanisms, and directions.
 import { DECIDED_CONFIDENCE } from "@causeflow/core";
-import { clusterMechanisms } from "@causeflow/mechanisms";
+import { clusterMechanisms } from "@causeflow/mixtures";
 import { mean } from "@causeflow/numerics";
 import { compareMixtureDirections } from "@causeflow/orientation";
 import {

@@ -1,12 +1,12 @@
 // The weights behind a graph's confidences, and behind `decided`. The fit of `direction` rests on that of
 // `structure`, so after a change to the search, run this section twice.
 
-import { hiddenLogOdds } from "@causeflow/confounding";
 import type { CALIBRATION } from "@causeflow/core";
 import { pairKey } from "@causeflow/graph";
 import { directionLogOdds, linkLogOdds, logOddsOfStructure } from "@causeflow/orientation";
 import { finalState } from "@causeflow/pipeline";
 import { NODE_HOST } from "@causeflow/runtime-node";
+import { hiddenLogOdds } from "@causeflow/verdict";
 import { type Case, likeliest } from "./fit.js";
 import { kindOf, variedTable } from "./tables.js";
 

@@ -1,9 +1,10 @@
 // How far a run can spread: its serial share, the cost of a trip through Redis, and the speed-up that those project.
 // `npm run bench:cluster`
 
-import { createJobRunner, discoveryOn, type Executor, forLatest, type Job, type Workload } from "@causeflow/pipeline";
+import { createJobRunner, discoveryOn } from "@causeflow/pipeline";
 import { NODE_HOST } from "@causeflow/runtime-node";
 import { simulate } from "@causeflow/simulation";
+import { type Executor, forLatest, type Job, type Workload } from "@causeflow/stage";
 import { defer, lastValueFrom, mergeAll } from "rxjs";
 import { openClusterExecutor } from "../../packages/runtime-node/src/cluster/executor.js";
 import { ParcelSizer } from "../../packages/runtime-node/src/cluster/sizer.js";

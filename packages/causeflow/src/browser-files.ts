@@ -1,9 +1,10 @@
 // Reading tables and graphs, in a page or a web worker.
 import type { AnyGraph } from "@causeflow/formats";
-import { type FileInput, type Readers, readersOn, WEB_PLATFORM } from "@causeflow/table";
+import { type FileInput, type Readers, readersOn, WEB_PLATFORM } from "@causeflow/read";
 import { readGraphWith } from "./read-graph.js";
 
-export { type Column, type Data, type FileInput, type PrepareOptions, type ReadOptions, Table } from "@causeflow/table";
+export type { PrepareOptions } from "@causeflow/prepare";
+export { type Column, type Data, type FileInput, type ReadOptions, Table } from "@causeflow/read";
 
 const readers: Readers = /* @__PURE__ */ readersOn(WEB_PLATFORM);
 

@@ -1,6 +1,7 @@
 // host.ts, for a page or a web worker.
 import { InputError } from "@causeflow/core";
-import { type Host, inCallingThread } from "@causeflow/pipeline";
+import { inCallingThread } from "@causeflow/pipeline";
+import type { Host } from "@causeflow/stage";
 
 /** About what a browser lets one page or worker hold. */
 const PAGE_BYTES = 4e9;

@@ -1,5 +1,7 @@
 // What would happen if one acted. docs/effects.md describes it.
-import { type Effects, effectsOn } from "@causeflow/pipeline";
+
+import { type Effects, effectsOn } from "@causeflow/effects";
+import { engineOn } from "@causeflow/pipeline";
 import { HOST } from "./host.js";
 
 export type {
@@ -11,8 +13,8 @@ export type {
   EffectQuestion,
   NodeMechanism,
   WhatIfQuestion,
-} from "@causeflow/pipeline";
+} from "@causeflow/effects";
 
 export { renderEffect } from "@causeflow/report";
 
-export const { estimateEffect, fitEffects, whatIf }: Effects = effectsOn(HOST);
+export const { estimateEffect, fitEffects, whatIf }: Effects = effectsOn(engineOn(HOST));

@@ -1,4 +1,5 @@
 // The public surface of the `causeflow` package, in Node and in browsers. docs/library.md describes it.
+
 import { type Discovery, discoveryOn } from "@causeflow/pipeline";
 import { HOST } from "./host.js";
 
@@ -9,32 +10,17 @@ export {
   type Doubt,
   type EdgeAttributes,
   type Factor,
+  type Feedback,
   type GraphAttributes,
   InputError,
   type Notice,
+  type NoticeCode,
   type Separation,
 } from "@causeflow/core";
-export {
-  type AnyGraph,
-  FORMATS,
-  type Format,
-  formatOfPath,
-  type PictureFormat,
-  parseGraph,
-  parseRanking,
-  renderRanking,
-  toDot,
-} from "@causeflow/formats";
 export type { GraphInput, RankedEdge } from "@causeflow/graph";
 export { type Observations, type TestOptions, type TestResult, testIndependence } from "@causeflow/independence";
-export {
-  clusterMechanisms,
-  type LocationScale,
-  type Mechanism,
-  type MechanismClusters,
-  type MechanismOptions,
-  type NumberColumn,
-} from "@causeflow/mechanisms";
+export type { LocationScale, NumberColumn } from "@causeflow/mechanisms";
+export { clusterMechanisms, type Mechanism, type MechanismClusters, type MechanismOptions } from "@causeflow/mixtures";
 export {
   type FitOptions,
   type Flow,
@@ -43,26 +29,7 @@ export {
   type PairOptions,
   type PairResult,
 } from "@causeflow/orientation";
-export type {
-  CustomScorer,
-  CustomTest,
-  DiscoverOptions,
-  DiscoveryEvent,
-  Oriented,
-  OrientOptions,
-  Progress,
-  RankOptions,
-  WorkerOptions,
-} from "@causeflow/pipeline";
-export {
-  type Explanation,
-  explain,
-  type NamedColumn,
-  type RenderOptions,
-  render,
-  renderMechanisms,
-  renderPair,
-} from "@causeflow/report";
+export type { Oriented } from "@causeflow/pipeline";
 export {
   adjustedRandIndex,
   compareGraphs,
@@ -73,8 +40,19 @@ export {
   type Simulation,
   simulate,
 } from "@causeflow/simulation";
+export type {
+  CustomScorer,
+  CustomTest,
+  DiscoverOptions,
+  DiscoveryEvent,
+  OrientOptions,
+  Progress,
+  RankOptions,
+  WorkerOptions,
+} from "@causeflow/stage";
 export * from "./effects.js";
 export * from "./files.js";
 export { type ClusterWorker, startWorker } from "./host.js";
+export * from "./outputs.js";
 
 export const { discover, discover$, discoverCpdag, orient, orient$, rankEdges }: Discovery = discoveryOn(HOST);

@@ -1,6 +1,6 @@
 import { InputError } from "@causeflow/core";
 import { type AnyGraph, parseGraph } from "@causeflow/formats";
-import type { FileInput, Readers } from "@causeflow/table";
+import type { FileInput, Readers } from "@causeflow/read";
 
 export async function readGraphWith(readText: Readers["readText"], input: FileInput): Promise<AnyGraph> {
   const text = await readText(input);

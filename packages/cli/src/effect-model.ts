@@ -1,7 +1,8 @@
-import { type EffectModel, fitEffects, readGraph } from "@causeflow/causeflow";
+import { fitEffects, readGraph } from "@causeflow/causeflow";
+import { type EffectModel, effectModelOptionsShape } from "@causeflow/effects";
 import { FORMULA } from "@causeflow/formats";
-import { effectModelOptionsShape } from "@causeflow/pipeline";
-import { describeTable, type Table } from "@causeflow/table";
+import { describeTable } from "@causeflow/prepare";
+import type { Table } from "@causeflow/read";
 import Papa from "papaparse";
 import { type Flags, pick } from "./flags.js";
 import { logNotice, openTable } from "./input.js";

@@ -1,13 +1,7 @@
 import { InputError, listed, type Notice, quoted } from "@causeflow/core";
+import { describeTable, type PreparedColumns, prepareColumns, prepareOptionsShape } from "@causeflow/prepare";
+import { readOptionsShape, type Table } from "@causeflow/read";
 import { filesAt, readTableLeniently } from "@causeflow/runtime-node";
-import {
-  describeTable,
-  type PreparedColumns,
-  prepareColumns,
-  prepareOptionsShape,
-  readOptionsShape,
-  type Table,
-} from "@causeflow/table";
 import { type Flags, pick } from "./flags.js";
 import { expandLists, listFiles } from "./lists.js";
 import { choiceOf, readingProgress } from "./reading.js";

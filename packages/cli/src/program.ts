@@ -1,6 +1,7 @@
 import { VERSION } from "@causeflow/runtime-node";
 import { Command } from "commander";
-import { COMMANDS, type CommandEntry } from "./catalogue.js";
+import type { CommandEntry } from "./catalogue/entry.js";
+import { COMMANDS } from "./catalogue.js";
 import { type Flags, optionsFor } from "./flags.js";
 import { say } from "./terminal.js";
 

@@ -1,8 +1,8 @@
 // What a run shows on standard error while it works.
 
 import { counted } from "@causeflow/core";
-import type { DiscoveryEvent, RunStage } from "@causeflow/pipeline";
-import { describeTable } from "@causeflow/table";
+import { describeTable } from "@causeflow/prepare";
+import type { DiscoveryEvent, RunStage } from "@causeflow/stage";
 import type { SingleBar } from "cli-progress";
 import { logNotice } from "./input.js";
 import type { Log } from "./terminal.js";
@@ -21,6 +21,9 @@ const STAGE_LABELS: Record<RunStage, string> = {
   confounded: "Checking pairs",
   steadiness: "Trying subsamples",
   leads: "Testing leads",
+  verdict: "Weighing the arrows",
+  contrast: "Comparing the conditions",
+  check: "Checking the graph",
   effects: "Sizing effects",
   resample: "Resampling",
 };

@@ -1,5 +1,5 @@
 // The options that the reader is given, and what shows while it works.
-import { choiceOptionsShape, type ReadOptions } from "@causeflow/table";
+import { choiceOptionsShape, type ReadOptions } from "@causeflow/read";
 import { type Flags, pick } from "./flags.js";
 import { expandLists } from "./lists.js";
 import { givenShape } from "./options.js";

@@ -1,18 +1,19 @@
 // What `discover` and `orient` share: read, run while showing progress, and write the graph, whole or partial.
+
 import { basename } from "node:path";
 import { FORMATS } from "@causeflow/formats";
-import { type DiscoverOptions, type DiscoveryEvent, discoverOptionsShape, resultOf } from "@causeflow/pipeline";
-import type { Table } from "@causeflow/table";
+import type { Table } from "@causeflow/read";
+import { type DiscoverOptions, type DiscoveryEvent, discoverOptionsShape, resultOf } from "@causeflow/stage";
 import { type Observable, tap } from "rxjs";
-import type { Invocation } from "./catalogue.js";
+import type { Invocation } from "./catalogue/entry.js";
 import { deliverGraph } from "./deliver.js";
 import { EXIT } from "./exit-codes.js";
 import { destinationsOf } from "./files.js";
 import { pick } from "./flags.js";
 import { inputFiles, openTable } from "./input.js";
 import { interruption } from "./interrupt.js";
-import { graphOutputShape } from "./options.js";
 import { createProgress } from "./progress.js";
+import { graphOutputShape } from "./result-options.js";
 
 type Start = (table: Table, options: DiscoverOptions) => Observable<DiscoveryEvent>;
 

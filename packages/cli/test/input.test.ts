@@ -20,7 +20,7 @@ it("refuses to write over the file on standard input", () => {
 });
 
 it("hands the choice of genes to the reader", async () => {
-  const cells = fileURLToPath(new URL("../../table/test/fixtures/cells.h5ad", import.meta.url));
+  const cells = fileURLToPath(new URL("../../read/test/fixtures/cells.h5ad", import.meta.url));
   const names = async (...given) => (await openTable(cells, ...given)).table.columns.map(({ name }) => name);
   expect(await names({ columns: ["G1,G2"], adjust: ["mito"] })).toEqual(["G1", "G2", "mito"]);
   expect(await names({ topVariance: 3 })).toHaveLength(3);

@@ -1,4 +1,4 @@
-import { prepareOptionsShape } from "@causeflow/table";
+import { prepareOptionsShape } from "@causeflow/prepare";
 import { Command } from "commander";
 import { expect, it } from "vitest";
 import { optionsFor } from "../src/flags.js";

@@ -1,4 +1,5 @@
 import { InputError } from "./errors.js";
+import type { NoticeCode } from "./notices/catalogue.js";
 import type { Notice } from "./result.js";
 
 const LISTED_ITEMS = 6;
@@ -34,7 +35,7 @@ export function unknownColumn(wanted: string, names: readonly string[]): string 
 }
 
 /** One notice that ends with the columns' names, or none if there are no columns. */
-export function noticeAbout(code: string, lead: string, columns: string[]): Notice[] {
+export function noticeAbout(code: NoticeCode, lead: string, columns: string[]): Notice[] {
   return columns.length === 0 ? [] : [{ code, message: `${lead}: ${listed(columns)}.`, columns }];
 }
 

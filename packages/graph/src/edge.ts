@@ -57,3 +57,9 @@ export function mergeOpposites<Link extends { source: string; target: string; ma
   }
   return [...byPair.values()];
 }
+
+type Direction = Pick<EdgeAttributes, "basis" | "confidence" | "decided" | "doubts">;
+
+export const UNTESTED = { pValue: null, strength: null, rows: 0 };
+export const GIVEN = { basis: "knowledge", confidence: 1, decided: true } as const;
+export const TIE_BREAK: Direction = { basis: "tie-break", confidence: 0.5, decided: false, doubts: ["direction"] };

@@ -1,6 +1,7 @@
 import { gather, InputError, parseOptions, type Variable } from "@causeflow/core";
 import { countBelow } from "@causeflow/numerics";
-import { argumentColumn, canonicalize } from "@causeflow/table";
+import { canonicalize } from "@causeflow/prepare";
+import { argumentColumn } from "@causeflow/read";
 import { conditionerOf } from "./conditioner.js";
 import { FeatureStore } from "./features.js";
 import { type TestOptions, testOptions } from "./options.js";

@@ -1,5 +1,5 @@
 import { InputError } from "@causeflow/core";
-import { argumentColumn } from "@causeflow/table";
+import { argumentColumn } from "@causeflow/read";
 
 /** A column of numbers, in which null, undefined and NaN are missing. */
 export type NumberColumn = ArrayLike<number | null | undefined>;

@@ -1,5 +1,4 @@
 export { completeRows, type NumberColumn } from "./complete-rows.js";
-export * from "./effects/index.js";
 export { Fits, MAX_PARENTS } from "./fits.js";
 /** @internal Its declarations need TensorFlow's types, which a user of the library may not have. */
 export { createTrainer, loadTensorFlow } from "./flow/backend.js";
@@ -7,14 +6,8 @@ export { fitFlow, type LocationScale, type Recipe, type Trainer } from "./flow/f
 export { flowOptionsShape } from "./flow/options.js";
 export { flowRecipes } from "./flow/recipes.js";
 export { fitRoot } from "./flow/root.js";
-export { clusterMechanisms, type Mechanism, type MechanismClusters } from "./mixture/cluster.js";
-export { type MechanismOptions, type MechanismSettings, mechanismOptionsShape } from "./mixture/options.js";
-export { PAPER_ROWS, scoreByTheta } from "./mixture/paper/preset.js";
-export { canonicalPoints } from "./mixture/points.js";
-export { scoreByMixture } from "./mixture/robust/preset.js";
 export { canonicalSample, type EdgeColumns, type End, type Sample } from "./sample.js";
 export { MAX_FIT_ROWS, ModelColumns } from "./spline/columns.js";
 export { noiseOf, ownPart, splineCurves } from "./spline/curves.js";
 export { type FitAnswer, type FitQuestion, fitFamily } from "./spline/fit-family.js";
-export { COST_PER_COLUMN } from "./spline/regression.js";
 export { distinctValues, spreadTies, tieChance } from "./ties.js";

@@ -1,5 +1,5 @@
 import { InputError } from "@causeflow/core";
-import { clusterMechanisms } from "@causeflow/mechanisms";
+import { clusterMechanisms } from "@causeflow/mixtures";
 import { createRandom, mean } from "@causeflow/numerics";
 import { adjustedRandIndex, simulate } from "@causeflow/simulation";
 import fc from "fast-check";

@@ -7,16 +7,21 @@ import {
   parseOptions,
 } from "@causeflow/core";
 import type { GivenGraph, GraphInput, RankedEdge } from "@causeflow/graph";
-import type { Data } from "@causeflow/table";
+import type { Data } from "@causeflow/read";
+import type { DiscoveryEvent, Host, RankOptions } from "@causeflow/stage";
+import {
+  type DiscoverOptions,
+  discoverOptions,
+  type OrientOptions,
+  observeRun,
+  orientOptions,
+  resultOf,
+  type Settings,
+} from "@causeflow/stage";
 import type { DirectedGraph } from "graphology";
 import type { AbstractGraph, Attributes, SerializedGraph } from "graphology-types";
 import { defer, type Observable } from "rxjs";
-import { observeRun, resultOf } from "./control.js";
-import type { DiscoveryEvent } from "./events.js";
 import { graphToDirect } from "./given-graph.js";
-import type { Host } from "./host.js";
-import type { RankOptions } from "./options.js";
-import { type DiscoverOptions, discoverOptions, type OrientOptions, orientOptions, type Settings } from "./options.js";
 import { rankOn } from "./rank.js";
 import { toGraph } from "./result/graph.js";
 import { dressAsGiven } from "./result/oriented.js";

@@ -1,9 +1,7 @@
 import { InputError } from "@causeflow/core";
 import { MAX_KCI_ROWS } from "@causeflow/independence";
-import type { Machine, Staffing } from "./host.js";
-import type { Settings } from "./options.js";
+import type { Machine, Settings, Staffing, State } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
-import type { State } from "./stage.js";
 
 /** Costs on one core, fitted to simulated graphs with about an edge for each variable. A dense graph costs more. */
 const COST = {
@@ -61,14 +59,14 @@ export interface Shape {
   factors?: number;
 }
 
-export function shapeOf({ dataset, knowledge, hidden }: State): Shape {
+export function shapeOf({ dataset, knowledge, attributes }: State): Shape {
   return {
     rows: dataset.rows,
     variables: dataset.variables.length,
     categorical: dataset.variables.filter(({ kind }) => kind === "categorical").length,
     causes: knowledge.causes?.length,
     dated: Boolean(dataset.design?.step),
-    factors: hidden?.reach.length,
+    factors: attributes.factors?.length,
   };
 }
 

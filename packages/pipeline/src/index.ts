@@ -1,11 +1,5 @@
-export { resultOf } from "./control.js";
-export type { CustomScorer, CustomTest } from "./custom.js";
 export { type Discovery, discoveryOn, type Oriented } from "./discover.js";
-export * from "./effects/index.js";
-export type { DiscoveryEvent, Progress, RunStage } from "./events.js";
-export * from "./executor.js";
+export { engineOn } from "./engine.js";
 export { finalState } from "./final-state.js";
-export * from "./host.js";
-export * from "./options.js";
-export { whenAborted } from "./pause.js";
-export { createJobRunner, inCallingThread, parseJob } from "./tasks/runner.js";
+export { createJobRunner, inCallingThread, parseJob } from "./runner.js";
+export { Scheduler } from "./scheduler.js";

@@ -1,8 +1,8 @@
 import { parseOptions } from "@causeflow/core";
 import type { RankedEdge } from "@causeflow/graph";
-import type { Data } from "@causeflow/table";
-import type { Host } from "./host.js";
-import { discoverOptions, type RankOptions, rankOptions } from "./options.js";
+import type { Data } from "@causeflow/read";
+import type { Host } from "@causeflow/stage";
+import { discoverOptions, type RankOptions, rankOptions } from "@causeflow/stage";
 import { runStages } from "./run.js";
 import { RANKING_STAGES } from "./stages.js";
 import { prepareStudy } from "./study.js";

@@ -1,15 +1,12 @@
 import type { CausalGraph, Notice } from "@causeflow/core";
+import type { Executor, Host, Stage, State } from "@causeflow/stage";
+import { type Control, EarlyStop, taskSettingsOf } from "@causeflow/stage";
 import { lastValueFrom, tap } from "rxjs";
-import { type Control, EarlyStop } from "./control.js";
 import { type Estimate, estimateRun, shapeOf } from "./estimate.js";
-import type { Executor } from "./executor.js";
-import type { Host } from "./host.js";
-import { taskSettingsOf } from "./options.js";
 import { toGraph } from "./result/graph.js";
 import { stoppedState } from "./result/partial.js";
 import { settle } from "./result/settle.js";
 import { Scheduler, type SchedulerEvent } from "./scheduler.js";
-import type { Stage, State } from "./stage.js";
 
 /** The CPDAG on the way to a DAG, as a run that stopped there would have given it. */
 function interimGraph(state: State): CausalGraph {
@@ -38,9 +35,9 @@ export async function runStages(stages: readonly Stage[], start: State, host: Ho
     announce(estimate);
     let hasFactors = false;
     const revise = (state: State): void => {
-      if (hasFactors || !state.hidden) return;
+      if (hasFactors || !state.attributes.factors?.length) return;
       hasFactors = true;
-      announce(estimateRun({ ...shapeOf(start), factors: state.hidden.reach.length }, settings, host.machine()));
+      announce(estimateRun({ ...shapeOf(start), factors: state.attributes.factors.length }, settings, host.machine()));
     };
     scheduler = new Scheduler(executor, taskSettingsOf(settings), control.halt, listen);
     const end = await lastValueFrom(scheduler.run(stages, start).pipe(tap(revise)));

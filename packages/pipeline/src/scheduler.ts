@@ -1,12 +1,8 @@
 import type { Dataset } from "@causeflow/core";
+import type { Ask, Progress, Stage, StageEvent, StageName, State, TaskKind, TaskSettings } from "@causeflow/stage";
+import { createPause, type Executor, forLatest, type Workload, whenAborted } from "@causeflow/stage";
 import { defer, from, lastValueFrom, mergeMap, mergeScan, type Observable, of, takeUntil, tap, throwError } from "rxjs";
-import type { Progress } from "./events.js";
-import { type Executor, forLatest, type Workload } from "./executor.js";
-import type { TaskSettings } from "./options.js";
-import { createPause, whenAborted } from "./pause.js";
 import { RunShare } from "./share.js";
-import type { Ask, Stage, StageEvent, StageName, State } from "./stage.js";
-import type { TaskKind } from "./tasks/kind.js";
 
 export type SchedulerEvent = StageEvent | Progress | { type: "stage"; stage: StageName };
 

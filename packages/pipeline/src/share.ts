@@ -1,6 +1,5 @@
-import type { Settings } from "./options.js";
+import type { Settings, Stage, StageName } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
-import type { Stage, StageName } from "./stage.js";
 
 /** Roughly how a search's time is spread. Any other stage counts as `MINOR_WEIGHT`. */
 const WEIGHTS: Partial<Record<StageName, number>> = { skeleton: 25, cpdag: 5, orient: 20, refine: 40 };

@@ -1,23 +1,27 @@
 // read -> prepare -> account for time, conditions and hidden factors
 //      -> skeleton -> CPDAG -> orient -> refine -> confounded pairs -> effects -> resample -> DAG
 
-import type { Stage } from "./stage.js";
-import { keepNeighbourhood, narrowToNeighbourhood } from "./stages/around.js";
-import { auditArrows } from "./stages/audit.js";
-import { accountForConditions, weighInterventions } from "./stages/conditions.js";
-import { discountCountingNoise } from "./stages/counting-noise.js";
-import { accountForCovariates } from "./stages/covariates.js";
-import { estimateEdgeEffects } from "./stages/effects.js";
-import { accountForFactors } from "./stages/factors.js";
-import { rankPairs } from "./stages/rank.js";
-import { resample } from "./stages/resample.js";
-import { findCpdag, findSkeleton, orientEdges, refineGraph } from "./stages/search.js";
-import { settleGraph } from "./stages/settle.js";
-import { holdBackUnsteady } from "./stages/steadiness.js";
-import { accountForTime, addLeads } from "./stages/time.js";
+import { estimateEdgeEffects } from "@causeflow/effects";
+import { accountForConditions, weighInterventions } from "@causeflow/experiments";
+import { accountForCovariates, accountForFactors, discountCountingNoise } from "@causeflow/hidden";
+import {
+  findCpdag,
+  findSkeleton,
+  keepNeighbourhood,
+  narrowToNeighbourhood,
+  orientEdges,
+  rankPairs,
+  refineGraph,
+} from "@causeflow/search";
+import type { Stage } from "@causeflow/stage";
+import { accountForTime, addLeads } from "@causeflow/time";
+import { auditArrows } from "@causeflow/verdict";
+import { resample } from "./resampling/stage.js";
+import { holdBackUnsteady } from "./resampling/steadiness.js";
+import { settleGraph } from "./result/stage.js";
 
 /** What links columns without an arrow between them. */
-const ACCOUNTING = [accountForTime, accountForConditions, accountForCovariates, accountForFactors];
+export const ACCOUNTING = [accountForTime, accountForConditions, accountForCovariates, accountForFactors];
 
 /** A run, in order. The scheduler gives each stage the state that the one before it left. */
 export const STAGES: readonly Stage[] = [

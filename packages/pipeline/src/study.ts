@@ -1,23 +1,13 @@
 import { counted, grouped, InputError, listed, MIN_ROWS, type Notice } from "@causeflow/core";
+import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
 import { compileKnowledge, findRegulators, parseTetradKnowledge, type TimedNode } from "@causeflow/graph";
-import {
-  columnNames,
-  type Data,
-  deepestLag,
-  laggedName,
-  type Prepared,
-  prepare,
-  prepareOptionsShape,
-  toTable,
-} from "@causeflow/table";
-import { levelsOf } from "./effects/levels.js";
+import { columnNames, deepestLag, laggedName, type Prepared, prepare, prepareOptionsShape } from "@causeflow/prepare";
+import { type Data, toTable } from "@causeflow/read";
+import type { Host } from "@causeflow/stage";
+import { initialState, levelsOf, type Settings, type State, settingsIn } from "@causeflow/stage";
 import { combine, givenNotices } from "./given-graph.js";
-import type { Host } from "./host.js";
-import { type Settings, settingsIn } from "./options.js";
 import { subsampleSize } from "./resampling/rows.js";
-import { initialState, type State } from "./stage.js";
-import { withTargetsFile } from "./stages/conditions.js";
 
 /** Checks everything that can be checked before the search. With a `given` graph, its nodes are the variables. */
 export async function prepareStudy(data: Data, options: Settings, host: Host, given?: GivenGraph): Promise<State> {

@@ -7,7 +7,7 @@ import { discover, discover$, discoverCpdag } from "@causeflow/causeflow";
 import { InputError } from "@causeflow/core";
 import { lastValueFrom, tap, toArray } from "rxjs";
 import { afterAll, describe, expect, test } from "vitest";
-import { resultOf } from "../src/control.js";
+import { resultOf } from "../../stage/src/control.js";
 import { arrowsOf, bytesOf, chain } from "./tables.js";
 
 const data = chain();

@@ -1,7 +1,7 @@
 import { parseOptions } from "@causeflow/core";
 import { expect, test } from "vitest";
+import { discoverOptions } from "../../stage/src/options.js";
 import { estimateRun } from "../src/estimate.js";
-import { discoverOptions } from "../src/options.js";
 
 const SERVER = { cores: 64, bytes: 256e9 };
 const LAPTOP = { cores: 64, bytes: 2e9 };

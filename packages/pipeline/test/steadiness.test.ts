@@ -1,8 +1,8 @@
 import { parseOptions } from "@causeflow/core";
 import { CONFOUNDED, DIRECTED } from "@causeflow/graph";
 import { expect, test } from "vitest";
-import { discoverOptions } from "../src/options.js";
-import { holdBackUnsteady } from "../src/stages/steadiness.js";
+import { discoverOptions } from "../../stage/src/options.js";
+import { holdBackUnsteady } from "../src/resampling/steadiness.js";
 
 const edge = ([source, target], basis = "collider", marks = DIRECTED) => ({
   source,

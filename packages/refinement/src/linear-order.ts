@@ -1,8 +1,9 @@
 // A linear fit needs only correlations, so its search can weigh far more parents than the location-scale one, which it
 // gives a second start.
 import { pairKey } from "@causeflow/graph";
-import { COST_PER_COLUMN, type ModelColumns } from "@causeflow/mechanisms";
+import type { ModelColumns } from "@causeflow/mechanisms";
 import { createRandom, dot } from "@causeflow/numerics";
+import { COST_PER_COLUMN } from "@causeflow/regression";
 import { climbLinear, withRestarts } from "./boss.js";
 import type { LinearScore } from "./grow-shrink.js";
 

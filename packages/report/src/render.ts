@@ -16,7 +16,7 @@ import {
   withHiddenCauses,
   withLayout,
 } from "@causeflow/formats";
-import type { Data } from "@causeflow/table";
+import type { Data } from "@causeflow/read";
 import type { SerializedGraph } from "graphology-types";
 import * as z from "zod";
 

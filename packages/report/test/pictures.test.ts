@@ -1,4 +1,4 @@
-import { clusterMechanisms } from "@causeflow/mechanisms";
+import { clusterMechanisms } from "@causeflow/mixtures";
 import { createRandom } from "@causeflow/numerics";
 import { orientPair } from "@causeflow/orientation";
 import fc from "fast-check";

@@ -1,6 +1,6 @@
 import { noticeAbout } from "@causeflow/core";
 import { createRandom } from "@causeflow/numerics";
-import { laggedName } from "@causeflow/table";
+import { laggedName } from "@causeflow/prepare";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { AWKWARD_NAMES, dataFor, mixedResult, resultOf, treeOf } from "../../formats/test/graphs.js";

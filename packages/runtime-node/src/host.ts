@@ -1,5 +1,5 @@
 import { availableParallelism, totalmem } from "node:os";
-import { type Executor, type ExecutorRequest, type Host, repeatableOptions } from "@causeflow/pipeline";
+import { type Executor, type ExecutorRequest, type Host, repeatableOptions } from "@causeflow/stage";
 import { readText } from "./files/index.js";
 import { openLocalExecutor } from "./threads/local.js";
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { discover, readTable } from "@causeflow/causeflow";
+import { discover } from "@causeflow/causeflow";
 import { InputError } from "@causeflow/core";
 import fc from "fast-check";
 import { from, lastValueFrom, toArray } from "rxjs";
@@ -9,6 +9,7 @@ import { afterAll, expect, test, vi } from "vitest";
 import { createDataDigester } from "../src/checkpoint/digest.js";
 import { withCheckpoint } from "../src/checkpoint/executor.js";
 import { openCheckpoint } from "../src/checkpoint/store.js";
+import { readTable } from "../src/files/index.js";
 
 const disk = vi.hoisted(() => ({ full: false }));
 vi.mock("node:fs", async (original) => {

@@ -28,7 +28,7 @@ it("reads a 10x folder, or its matrix, with the lists beside it", async () => {
 });
 
 it("reads HDF5 from the disk as it does from bytes", async () => {
-  const path = fileURLToPath(new URL("../../table/test/fixtures/cells.h5ad", import.meta.url));
+  const path = fileURLToPath(new URL("../../read/test/fixtures/cells.h5ad", import.meta.url));
   expect(valuesOf(await readTable(path))).toEqual(valuesOf(await readTable(readFileSync(path))));
   await expect(readTable(saved("cut.h5ad", readFileSync(path).subarray(0, 9000)))).rejects.toThrow(/damaged/);
 });

@@ -1,6 +1,7 @@
 import { parseOptions } from "@causeflow/core";
 import { createRandom } from "@causeflow/numerics";
-import { createJobRunner, discoverOptions, taskSettingsOf } from "@causeflow/pipeline";
+import { createJobRunner } from "@causeflow/pipeline";
+import { discoverOptions, taskSettingsOf } from "@causeflow/stage";
 import { lastValueFrom, take, toArray } from "rxjs";
 
 const ROWS = 100;

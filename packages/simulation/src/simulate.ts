@@ -1,6 +1,6 @@
 import { InputError, parseOptions } from "@causeflow/core";
 import { createRandom } from "@causeflow/numerics";
-import { laggedName } from "@causeflow/table";
+import { laggedName } from "@causeflow/prepare";
 import { DirectedGraph } from "graphology";
 import { sampleDag } from "./dags.js";
 import { sampleMixture } from "./mixtures.js";

@@ -3,7 +3,7 @@ import { parseGraph, parseRanking } from "@causeflow/formats";
 import { readText } from "@causeflow/runtime-node";
 import { compareGraphs, compareRanking, type GraphComparison, type RankingComparison } from "@causeflow/simulation";
 import { aligned, figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { EXIT } from "../exit-codes.js";
 import { print } from "../terminal.js";
 

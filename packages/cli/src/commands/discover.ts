@@ -1,5 +1,5 @@
 import { discover$ } from "@causeflow/causeflow";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { search } from "../search.js";
 
 export function run(invocation: Invocation): Promise<number> {

@@ -1,14 +1,15 @@
-import { type DoseResponse, type Effect, renderEffect } from "@causeflow/causeflow";
+import { renderEffect } from "@causeflow/causeflow";
+import type { DoseResponse, Effect } from "@causeflow/effects";
 import { PICTURE_FORMATS } from "@causeflow/formats";
 import { aligned, figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliver } from "../deliver.js";
 import { csvLines, openModel } from "../effect-model.js";
+import { effectOutputShape, effectShape } from "../effect-options.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";
 import { pick } from "../flags.js";
 import { inputFiles, logNotice } from "../input.js";
-import { effectOutputShape, effectShape } from "../options.js";
 
 /** A cause such as a year needs more figures than an estimate does. */
 const shown = (value: number | string): string =>

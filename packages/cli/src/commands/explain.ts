@@ -1,7 +1,7 @@
 import { readGraph } from "@causeflow/causeflow";
 import { explain } from "@causeflow/report";
 import { toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { EXIT } from "../exit-codes.js";
 import { print } from "../terminal.js";
 

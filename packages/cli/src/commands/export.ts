@@ -1,13 +1,13 @@
 import { readGraph } from "@causeflow/causeflow";
 import { cutAround, FORMATS } from "@causeflow/formats";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliverGraph } from "../deliver.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";
 import { pick } from "../flags.js";
 import { inputFiles, openTable } from "../input.js";
 import { expandLists } from "../lists.js";
-import { exportShape } from "../options.js";
+import { exportShape } from "../result-options.js";
 
 export async function run({ args, flags, log }: Invocation): Promise<number> {
   const { output, format, data, around } = pick(exportShape, await expandLists(flags));

@@ -1,16 +1,11 @@
 import { counted, grouped } from "@causeflow/core";
 import { FORMULA, PICTURE_FORMATS } from "@causeflow/formats";
-import {
-  clusterMechanisms,
-  type Mechanism,
-  type MechanismClusters,
-  mechanismOptionsShape,
-} from "@causeflow/mechanisms";
+import { clusterMechanisms, type Mechanism, type MechanismClusters, mechanismOptionsShape } from "@causeflow/mixtures";
+import type { Table } from "@causeflow/read";
 import { renderMechanisms } from "@causeflow/report";
-import type { Table } from "@causeflow/table";
 import Papa from "papaparse";
 import { aligned, figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliver } from "../deliver.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";

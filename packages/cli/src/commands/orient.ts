@@ -1,6 +1,6 @@
 import { orient$, readGraph } from "@causeflow/causeflow";
-import { orientOptionsShape } from "@causeflow/pipeline";
-import type { Invocation } from "../catalogue.js";
+import { orientOptionsShape } from "@causeflow/stage";
+import type { Invocation } from "../catalogue/entry.js";
 import { pick } from "../flags.js";
 import { search } from "../search.js";
 

@@ -1,8 +1,8 @@
-import { withCovariates } from "@causeflow/confounding";
 import type { Variable } from "@causeflow/core";
+import { withCovariates } from "@causeflow/hidden";
 import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns, ownPart } from "@causeflow/mechanisms";
-import type { PreparedColumns } from "@causeflow/table";
+import type { PreparedColumns } from "@causeflow/prepare";
 
 /** The columns less what their covariates explain, such as the depth of counts, as a search would direct them. */
 export function ownParts({ variables, context, sourceRows }: PreparedColumns): Variable[] {

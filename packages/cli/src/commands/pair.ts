@@ -3,7 +3,7 @@ import { formatConfidence, PICTURE_FORMATS } from "@causeflow/formats";
 import { directionOptionsShape, orientPair, type PairResult } from "@causeflow/orientation";
 import { MODEL_NAMES, phraseDoubts, renderPair } from "@causeflow/report";
 import { aligned, figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliver } from "../deliver.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";

@@ -1,7 +1,7 @@
 import { rankEdges } from "@causeflow/causeflow";
 import { renderRanking } from "@causeflow/formats";
-import { rankOptionsShape } from "@causeflow/pipeline";
-import type { Invocation } from "../catalogue.js";
+import { rankOptionsShape } from "@causeflow/stage";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliver } from "../deliver.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";

@@ -2,7 +2,7 @@ import { InputError } from "@causeflow/core";
 import { formatOfPath } from "@causeflow/formats";
 import { render } from "@causeflow/report";
 import { simulate, simulateOptionsShape } from "@causeflow/simulation";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { EXIT } from "../exit-codes.js";
 import { checkWritable, writeFile } from "../files.js";
 import { pick } from "../flags.js";

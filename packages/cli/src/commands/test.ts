@@ -2,7 +2,7 @@ import type { Variable } from "@causeflow/core";
 import { counted } from "@causeflow/core";
 import { type Observations, type TestResult, testIndependence, testOptionsShape } from "@causeflow/independence";
 import { figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { EXIT } from "../exit-codes.js";
 import { pick } from "../flags.js";
 import { openTable, takeColumns } from "../input.js";

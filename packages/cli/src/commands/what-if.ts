@@ -1,15 +1,15 @@
-import type { Counterfactuals, EffectModel, WhatIfQuestion } from "@causeflow/causeflow";
 import { InputError, quoted, unknownColumn } from "@causeflow/core";
-import type { Column, Table } from "@causeflow/table";
+import type { Counterfactuals, EffectModel, WhatIfQuestion } from "@causeflow/effects";
+import type { Column, Table } from "@causeflow/read";
 import { aligned, figure, toJson, toText } from "../answer.js";
-import type { Invocation } from "../catalogue.js";
+import type { Invocation } from "../catalogue/entry.js";
 import { deliver } from "../deliver.js";
 import { csvLines, openModel } from "../effect-model.js";
+import { whatIfOutputShape, whatIfShape } from "../effect-options.js";
 import { EXIT } from "../exit-codes.js";
 import { destinationsOf } from "../files.js";
 import { pick } from "../flags.js";
 import { inputFiles, logNotice } from "../input.js";
-import { whatIfOutputShape, whatIfShape } from "../options.js";
 
 /** A large table would not fit in one string, so it is written in pieces of this many rows. */
 const PIECE_ROWS = 1000;

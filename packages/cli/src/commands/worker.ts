@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { counted } from "@causeflow/core";
-import { workerOptionsShape } from "@causeflow/pipeline";
 import { startWorker } from "@causeflow/runtime-node";
-import type { Invocation } from "../catalogue.js";
+import { workerOptionsShape } from "@causeflow/stage";
+import type { Invocation } from "../catalogue/entry.js";
 import { EXIT } from "../exit-codes.js";
 import { pick } from "../flags.js";
 import { interruption } from "../interrupt.js";

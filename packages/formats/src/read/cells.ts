@@ -1,6 +1,6 @@
 // The cells of a table of edges, and what its titles mean.
 import { InputError } from "@causeflow/core";
-import { readCells } from "@causeflow/table";
+import { readCells } from "@causeflow/read";
 import { CSV_COLUMNS, FORMULA, SEPARATORS } from "../write/csv.js";
 
 const SOURCE_TITLE = /^(?:source|src|from|cause|parent|tail|regulator|regulatory|tf)(?:[ _.]?(?:node|gene|name|id))?$/i;

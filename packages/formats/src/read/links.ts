@@ -10,7 +10,7 @@ import {
   mergeOpposites,
   UNDIRECTED,
 } from "@causeflow/graph";
-import { laggedName } from "@causeflow/table";
+import { laggedName } from "@causeflow/prepare";
 import type { Attributes } from "graphology-types";
 import type { AnyGraph } from "../edges.js";
 

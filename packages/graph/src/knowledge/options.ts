@@ -22,6 +22,7 @@ export const knowledgeOptionsShape = {
   regulators: names
     .optional()
     .describe("the only columns that may be causes, such as transcription factors; absent ones are skipped"),
+  instruments: z.array(rule).optional().describe('"z -> x": z moves x, and reaches everything else only through x'),
   causeOnly: names.optional().describe("columns that can only be causes: no edge points to them"),
 };
 

@@ -1,7 +1,7 @@
 import type { RowSet } from "@causeflow/core";
 import { multiplyRows, type Panel } from "@causeflow/numerics";
+import { Regression } from "@causeflow/regression";
 import type { ModelColumns } from "./columns.js";
-import { Regression } from "./regression.js";
 import type { Scale } from "./scales.js";
 
 /** A line, a smooth curve, or a wavy one. */

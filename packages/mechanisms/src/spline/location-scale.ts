@@ -15,9 +15,9 @@ import {
   scoringTarget,
   shapeGain,
 } from "@causeflow/numerics";
+import type { InputCost, Regression } from "@causeflow/regression";
 import { type Family, LINK_COLUMNS, locationDesign, scaleDesign } from "./designs.js";
 import { misfitOf } from "./misfit.js";
-import type { InputCost, Regression } from "./regression.js";
 
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
 const OUTLYING = 4;

@@ -1,7 +1,7 @@
 import { CALIBRATION, MIN_ROWS } from "@causeflow/core";
 import { hsic } from "@causeflow/independence";
-import type { MechanismSettings } from "@causeflow/mechanisms";
-import { canonicalPoints, PAPER_ROWS, scoreByMixture, scoreByTheta } from "@causeflow/mechanisms";
+import type { MechanismSettings } from "@causeflow/mixtures";
+import { canonicalPoints, PAPER_ROWS, scoreByMixture, scoreByTheta } from "@causeflow/mixtures";
 import { createRandom, deriveSeed } from "@causeflow/numerics";
 import { LINK_LEVEL } from "./confidence.js";
 

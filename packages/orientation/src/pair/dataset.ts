@@ -1,6 +1,6 @@
 import type { Dataset } from "@causeflow/core";
 import { completeRows, type NumberColumn } from "@causeflow/mechanisms";
-import { canonicalize } from "@causeflow/table";
+import { canonicalize } from "@causeflow/prepare";
 
 /** Named columns as a graph search would see them, where each went, and their complete rows in the caller's order. */
 export function datasetOf(named: Record<string, NumberColumn>): {

@@ -1,11 +1,9 @@
 import { parseOptions, type Variable } from "@causeflow/core";
 import { compileKnowledge, type Marks } from "@causeflow/graph";
 import { deriveSeed } from "@causeflow/numerics";
-import { subsetRows } from "@causeflow/table";
+import { subsetRows } from "@causeflow/prepare";
+import { discoverOptions, initialState, repeatableOptions, type State, taskKind } from "@causeflow/stage";
 import * as z from "zod";
-import { discoverOptions, repeatableOptions } from "../options.js";
-import { initialState, type State } from "../stage.js";
-import { taskKind } from "../tasks/kind.js";
 import { drawRows } from "./rows.js";
 
 export type SubsampleEdges = { source: string; target: string; marks: Marks }[];

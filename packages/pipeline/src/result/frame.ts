@@ -1,12 +1,6 @@
 import type { EdgeAttributes } from "@causeflow/core";
 import { type Arrow, DIRECTED, type Edge, findCycle, isDirected } from "@causeflow/graph";
-import type { Premises } from "../premises.js";
-
-type Direction = Pick<EdgeAttributes, "basis" | "confidence" | "decided" | "doubts">;
-
-export const UNTESTED = { pValue: null, strength: null, rows: 0 };
-export const GIVEN = { basis: "knowledge", confidence: 1, decided: true } as const;
-export const TIE_BREAK: Direction = { basis: "tie-break", confidence: 0.5, decided: false, doubts: ["direction"] };
+import type { Premises } from "@causeflow/stage";
 
 /** Goes between a search's edges, which are by name, and its premises' arrows, which are by position. */
 export class Frame {

@@ -1,8 +1,8 @@
 import { type CausalGraph, FORMAT_VERSION, type GraphAttributes, type NodeAttributes } from "@causeflow/core";
 import { type Edge, emptyGraph, isConfounded, isUndirected } from "@causeflow/graph";
-import { repeatableOptions } from "../options.js";
-import { limitsOf } from "../search/limits.js";
-import type { Findings, State } from "../stage.js";
+import { limitsOf } from "@causeflow/search";
+import type { Findings, State } from "@causeflow/stage";
+import { repeatableOptions } from "@causeflow/stage";
 
 /** Code-unit order, which is the same in every locale. */
 const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);

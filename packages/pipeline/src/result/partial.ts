@@ -1,9 +1,17 @@
 import type { Arrow } from "@causeflow/graph";
-import { type Edge, forcedArrows, isDirected, isUndirected, topologicalOrder, UNDIRECTED } from "@causeflow/graph";
-import type { EarlyStop } from "../control.js";
-import type { Premises } from "../premises.js";
-import type { Findings, StageName, State } from "../stage.js";
-import { Frame, GIVEN, TIE_BREAK, UNTESTED } from "./frame.js";
+import {
+  type Edge,
+  forcedArrows,
+  GIVEN,
+  isDirected,
+  isUndirected,
+  TIE_BREAK,
+  topologicalOrder,
+  UNDIRECTED,
+  UNTESTED,
+} from "@causeflow/graph";
+import type { EarlyStop, Findings, Premises, StageName, State } from "@causeflow/stage";
+import { Frame } from "./frame.js";
 import { settle } from "./settle.js";
 
 /**

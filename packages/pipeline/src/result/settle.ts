@@ -1,9 +1,18 @@
 import type { Notice } from "@causeflow/core";
 import type { Arrow } from "@causeflow/graph";
-import { type Edge, isConfounded, isDirected, isForbidden, isUndirected, pairKey } from "@causeflow/graph";
-import type { Premises } from "../premises.js";
-import type { Findings } from "../stage.js";
-import { Frame, GIVEN, TIE_BREAK, UNTESTED } from "./frame.js";
+import {
+  type Edge,
+  GIVEN,
+  isConfounded,
+  isDirected,
+  isForbidden,
+  isUndirected,
+  pairKey,
+  TIE_BREAK,
+  UNTESTED,
+} from "@causeflow/graph";
+import type { Findings, Premises } from "@causeflow/stage";
+import { Frame } from "./frame.js";
 
 /**
  * Adds the given edges that the search never saw, because one end was set aside, and checks the whole graph against

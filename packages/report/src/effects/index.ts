@@ -1,5 +1,5 @@
+import type { DoseResponse, Effect } from "@causeflow/effects";
 import type { PictureFormat } from "@causeflow/formats";
-import type { DoseResponse, Effect } from "@causeflow/pipeline";
 
 /** Draws a dose-response curve, or an effect's response over time, with its 95% band. The plotting library loads here. */
 export async function renderEffect(answer: DoseResponse | Effect, format: PictureFormat): Promise<string> {

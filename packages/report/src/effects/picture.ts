@@ -1,6 +1,6 @@
 import { InputError } from "@causeflow/core";
+import type { DoseResponse, Effect } from "@causeflow/effects";
 import type { PictureFormat } from "@causeflow/formats";
-import type { DoseResponse, Effect } from "@causeflow/pipeline";
 import * as Plot from "@observablehq/plot";
 import { createCanvas, renderFigure } from "../pictures/figure.js";
 import { axisOf, type Series, shorten } from "../plots/axis.js";

@@ -5,6 +5,8 @@ import { figure, paragraph, percent } from "./words.js";
 
 const REASONS: Record<Basis, string> = {
   knowledge: "background knowledge says so",
+  time: "The cause comes first in time.",
+  instrument: "An instrument that moves the cause moves the effect too.",
   intervention: "of how the two respond to an experiment",
   collider: "two causes that are not linked to each other meet there (a collider)",
   propagation: "the other way would make a cycle, or a collider that the tests did not find",

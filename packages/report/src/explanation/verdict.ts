@@ -1,4 +1,4 @@
-import type { Notice, Separation } from "@causeflow/core";
+import type { Notice, NoticeCode, Separation } from "@causeflow/core";
 import { compileKnowledge, knowledgeOptionsShape } from "@causeflow/graph";
 import * as z from "zod";
 import type { Finding, Findings, Pair } from "./findings.js";
@@ -46,7 +46,7 @@ export function judge(findings: Findings, pair: Pair): Verdict {
   }
   if (pair.every((name) => findings.timeOf(name).lag > 0)) return { verdict: "both-past" };
   if (isForbidden(findings, pair)) return { verdict: "forbidden" };
-  const about = (code: string): Notice[] =>
+  const about = (code: NoticeCode): Notice[] =>
     attributes.notices.filter((notice) => notice.code === code && isPair(notice.columns));
   if (about("cycle-avoided").length > 0) return { verdict: "dropped", notices: about("cycle-avoided") };
   const doubts =

@@ -1,7 +1,7 @@
 // All that the page's script is told of a graph.
 import { type AnyGraph, confoundedEdgesOf, edgesOf } from "@causeflow/formats";
 import { directionOptionsShape } from "@causeflow/orientation";
-import { settingsIn } from "@causeflow/pipeline";
+import { settingsIn } from "@causeflow/stage";
 import type { Findings, Pair } from "../explanation/findings.js";
 import { accountOf } from "../explanation/link.js";
 import { joined, paragraph } from "../explanation/words.js";

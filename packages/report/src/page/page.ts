@@ -10,7 +10,7 @@ import {
   shownPart,
   stabilityKey,
 } from "@causeflow/formats";
-import type { Data } from "@causeflow/table";
+import type { Data } from "@causeflow/read";
 import { Findings, type Result } from "../explanation/findings.js";
 import { paragraph } from "../explanation/words.js";
 import { LICENCES, SCRIPT, SCRIPT_SHA256, STYLE } from "../generated/assets.js";

@@ -1,15 +1,8 @@
 import { InputError } from "@causeflow/core";
 import { createRandom, quantile } from "@causeflow/numerics";
-import { settingsIn } from "@causeflow/pipeline";
-import {
-  type Column,
-  type Data,
-  type Prepared,
-  type PrepareOptions,
-  prepare,
-  prepareOptionsShape,
-  toTable,
-} from "@causeflow/table";
+import { type Prepared, type PrepareOptions, prepare, prepareOptionsShape } from "@causeflow/prepare";
+import { type Column, type Data, toTable } from "@causeflow/read";
+import { settingsIn } from "@causeflow/stage";
 import { type Findings, unitsOf } from "../explanation/findings.js";
 import { presentAscending } from "../plots/axis.js";
 import type { PackedColumn } from "./payload.js";

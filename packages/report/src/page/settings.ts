@@ -1,6 +1,6 @@
 // How the result was found: the method in sentences, and then each setting with its meaning.
 import { counted } from "@causeflow/core";
-import { discoverOptionsShape, orientOptionsShape } from "@causeflow/pipeline";
+import { discoverOptionsShape, orientOptionsShape } from "@causeflow/stage";
 import type * as z from "zod";
 import { capitalized, figure, joined, paragraph } from "../explanation/words.js";
 import { each, text } from "./markup.js";

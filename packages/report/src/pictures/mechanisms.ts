@@ -1,6 +1,6 @@
 import { counted, InputError } from "@causeflow/core";
 import type { PictureFormat } from "@causeflow/formats";
-import type { MechanismClusters } from "@causeflow/mechanisms";
+import type { MechanismClusters } from "@causeflow/mixtures";
 import { COLORS, mechanismOverlay } from "../plots/mixture.js";
 import { scatterPlot } from "../plots/scatter.js";
 import { createCanvas, renderFigure, sampleOf } from "./figure.js";

@@ -1,7 +1,7 @@
 // The plotting libraries load only when a picture is asked for.
 
 import type { PictureFormat } from "@causeflow/formats";
-import type { MechanismClusters } from "@causeflow/mechanisms";
+import type { MechanismClusters } from "@causeflow/mixtures";
 import type { PairOptions, PairResult } from "@causeflow/orientation";
 
 /** A column and its name. null, undefined and NaN are missing. */

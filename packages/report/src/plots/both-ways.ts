@@ -1,7 +1,7 @@
 // A link's model fitted in each direction, and drawn from the same rows both ways.
 
 import { counted, gather, indicatorColumns, MIN_ROWS } from "@causeflow/core";
-import { clusterMechanisms } from "@causeflow/mechanisms";
+import { clusterMechanisms } from "@causeflow/mixtures";
 import { type FitOptions, fitDirection } from "@causeflow/orientation";
 import type { Flow } from "../explanation/models.js";
 import { axisOf, type Series } from "./axis.js";

@@ -1,4 +1,4 @@
-import type { MechanismClusters } from "@causeflow/mechanisms";
+import type { MechanismClusters } from "@causeflow/mixtures";
 import { scaleLinear } from "d3-scale";
 import { curveMark, type Overlay } from "./scatter.js";
 

@@ -1,5 +1,5 @@
 import type { Dataset, Notice } from "@causeflow/core";
-import type { Executor } from "@causeflow/pipeline";
+import type { Executor } from "@causeflow/stage";
 import { concat, defer, from, map, tap } from "rxjs";
 import { RELEASE } from "../build.js";
 import { createDataDigester } from "./digest.js";

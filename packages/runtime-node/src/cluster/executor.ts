@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { InputError, type Notice } from "@causeflow/core";
-import type { Executor, Finished, Job } from "@causeflow/pipeline";
-import { whenAborted } from "@causeflow/pipeline";
+import type { Executor, Finished, Job } from "@causeflow/stage";
+import { whenAborted } from "@causeflow/stage";
 import {
   defer,
   EMPTY,

@@ -1,5 +1,7 @@
 // One worker's service of one run.
-import { type Job, parseJob, type Workload } from "@causeflow/pipeline";
+
+import { parseJob } from "@causeflow/pipeline";
+import type { Job, Workload } from "@causeflow/stage";
 import { Worker } from "bullmq";
 import type { Redis } from "ioredis";
 import { lastValueFrom, ReplaySubject, take, takeUntil, toArray } from "rxjs";

@@ -1,4 +1,4 @@
-import type { WorkerOptions } from "@causeflow/pipeline";
+import type { WorkerOptions } from "@causeflow/stage";
 import type { ClusterWorker } from "./worker.js";
 
 /** Lends this machine's cores to the runs that use the same Redis server, until it is closed. */

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { availableParallelism } from "node:os";
 import { parseOptions } from "@causeflow/core";
-import { type WorkerOptions, workerOptions } from "@causeflow/pipeline";
+import { type WorkerOptions, workerOptions } from "@causeflow/stage";
 import { exhaustMap, interval, merge } from "rxjs";
 import { RELEASE } from "../build.js";
 import { Pool } from "../threads/pool.js";

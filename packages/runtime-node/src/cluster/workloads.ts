@@ -1,7 +1,7 @@
 // A run's workloads on their way through Redis. Each column is a field of its own: Redis bounds the size of one value,
 // and a column that the next workload keeps is then neither written nor read again.
 import { packDataset, unpackDataset } from "@causeflow/core";
-import { taskSettingsShape, type Workload } from "@causeflow/pipeline";
+import { taskSettingsShape, type Workload } from "@causeflow/stage";
 import type { Redis } from "ioredis";
 import * as z from "zod";
 import { copyToSharedMemory } from "../threads/shared-columns.js";

@@ -1,4 +1,4 @@
-import { type Readers, readersOn } from "@causeflow/table";
+import { type Readers, readersOn } from "@causeflow/read";
 import { NODE_PLATFORM } from "./platform.js";
 
 export const { readTable, readTableLeniently, readText }: Readers = readersOn(NODE_PLATFORM);

@@ -4,7 +4,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { InputError } from "@causeflow/core";
-import { type Chunks, isMatrixName, matrixWithLists, type Platform, type StoredFile } from "@causeflow/table";
+import { type Chunks, isMatrixName, matrixWithLists, type Platform, type StoredFile } from "@causeflow/read";
 
 /** Large enough that the trips to Node's thread pool cost nothing. */
 const CHUNK_BYTES = 2 ** 20;

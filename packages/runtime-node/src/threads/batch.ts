@@ -1,4 +1,4 @@
-import type { Job } from "@causeflow/pipeline";
+import type { Job } from "@causeflow/stage";
 
 /** Places in `state`: the jobs claimed in all, from the start and from the end; and 1 once no results are wanted. */
 const [CLAIMED, FROM_START, FROM_END, WITHDRAWN] = [0, 1, 2, 3];

@@ -1,4 +1,5 @@
-import { type Executor, inCallingThread, type Staffing } from "@causeflow/pipeline";
+import { inCallingThread } from "@causeflow/pipeline";
+import type { Executor, Staffing } from "@causeflow/stage";
 import { AsyncSubject, defer, finalize, merge, mergeMap, take } from "rxjs";
 import { claimJobs, shareBatch, withdrawBatch } from "./batch.js";
 import type { Pool } from "./pool.js";

@@ -1,5 +1,5 @@
 // What passes between a pool and its threads.
-import type { Finished, Workload } from "@causeflow/pipeline";
+import type { Finished, Workload } from "@causeflow/stage";
 import type { SharedBatch } from "./batch.js";
 import type { Failure } from "./failure.js";
 

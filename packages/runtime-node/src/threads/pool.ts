@@ -1,5 +1,5 @@
 import { Worker } from "node:worker_threads";
-import type { Finished, Workload } from "@causeflow/pipeline";
+import type { Finished, Workload } from "@causeflow/stage";
 import { Observable, type Subscriber } from "rxjs";
 import { type SharedBatch, withdrawBatch } from "./batch.js";
 import { fromFailure, toFailure } from "./failure.js";

@@ -1,6 +1,7 @@
 // The entry of a pool thread. What it imports is paid for at every thread's start.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { createJobRunner, type Finished } from "@causeflow/pipeline";
+import { createJobRunner } from "@causeflow/pipeline";
+import type { Finished } from "@causeflow/stage";
 import { claimJobs, isWithdrawn, type SharedBatch } from "./batch.js";
 import { toFailure } from "./failure.js";
 import type { Offer, Order, Report } from "./messages.js";

@@ -1,0 +1,3 @@
+import type { CommandEntry } from "./entry.js";
+
+export const QUESTION_COMMANDS: CommandEntry[] = [];

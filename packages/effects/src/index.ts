@@ -1,0 +1,14 @@
+export type { DoseResponse, Effect } from "./effect.js";
+export type { NodeMechanism } from "./mechanism.js";
+export type { Quantity } from "./model/readings.js";
+export { type EffectModel, type Effects, effectsOn } from "./model.js";
+export {
+  type EffectModelOptions,
+  type EffectQuestion,
+  effectModelOptionsShape,
+  effectPeriods,
+  type WhatIfQuestion,
+} from "./questions.js";
+export { estimateEdgeEffects } from "./stage.js";
+export { EFFECT_TASKS } from "./tasks.js";
+export type { Counterfactuals } from "./what-if.js";

@@ -1,0 +1,85 @@
+// Turns a long table (date, ticker, values) into one column for each ticker and value.
+import { counted, gather, InputError, listed, MIN_ROWS, type Notice, quoted, refuseAll } from "@causeflow/core";
+import {
+  type Column,
+  countDistinct,
+  encode,
+  faultsOf,
+  isFunctionOf,
+  markDuplicates,
+  namesOf,
+  refuseOversize,
+} from "@causeflow/read";
+import type { Clock } from "./clock.js";
+import { labelled, wordsOf } from "./frame.js";
+
+const TICKER_NAME =
+  /(^| )(ticker|symbol|tic|permno|isin|cusip|asset|stock|security|instrument|coin|currency|variable|indicator)( (id|name|code))?$/;
+const QUOTE_NAME = /^(adj |adjusted )?(open|close)( price)?$/;
+
+export interface Pivoted {
+  columns: Column[];
+  /** For each of the long table's names, the columns that it became. */
+  heirs: Map<string, string[]>;
+  /** For each new row, the first of the long table's rows with its date. */
+  sourceRows: Int32Array;
+}
+
+/** The columns that differ by both date and key, and those that all keys share on a date. The rest describe the key. */
+function sortOut(
+  columns: readonly Column[],
+  key: Column,
+  clock: Clock,
+  rows: Int32Array,
+): Record<"own" | "shared", Column[]> {
+  const [keys, times] = [gather(key.values, rows), gather(clock.values, rows)];
+  const varying = columns.filter(({ values }) => !isFunctionOf(keys, gather(values, rows)));
+  const shared = varying.filter(({ values }) => isFunctionOf(times, gather(values, rows)));
+  return { own: varying.filter((column) => !shared.includes(column)), shared };
+}
+
+/** Whether the key's levels are the things to relate, as tickers are, and not subjects who each show the same relations. */
+export function isLong(columns: readonly Column[], key: Column, clock: Clock, rows: Int32Array): boolean {
+  if (countDistinct(gather(clock.values, rows)) < MIN_ROWS) return false;
+  const { own, shared } = sortOut(columns, key, clock, rows);
+  if (own.length === 1 && shared.length === 0) return true;
+  const isMarket = TICKER_NAME.test(wordsOf(key.name)) || own.some(({ name }) => QUOTE_NAME.test(wordsOf(name)));
+  return isMarket && countDistinct(key.values) < countDistinct(clock.values);
+}
+
+/** A single column of values gives columns named as the keys, and several give `close_AAPL`. */
+export function pivot(
+  columns: readonly Column[],
+  key: Column,
+  clock: Clock,
+  rows: Int32Array,
+  notices: Notice[],
+): Pivoted {
+  const { own, shared } = sortOut(columns, key, clock, rows);
+  if (own.length === 0) throw new InputError(`No column differs both by date and by ${quoted(key.name)}.`);
+  if (own.length === 1) refuseAll(faultsOf(own));
+  const { levels, codes } = labelled({ ...key, values: gather(key.values, rows) });
+  const places = encode(gather(clock.values, rows));
+  const dates = countDistinct(places);
+  refuseOversize(dates, levels.length * own.length);
+  const sourceRows = new Int32Array(dates);
+  for (let at = rows.length - 1; at >= 0; at--) sourceRows[places[at]] = rows[at];
+  const spread = (column: Column, names: string[], placeOf: (at: number) => number): Column[] => {
+    const wide = names.map((name) => ({ ...column, name, values: new Float64Array(dates).fill(Number.NaN) }));
+    rows.forEach((row, at) => {
+      if (!Number.isNaN(column.values[row])) wide[placeOf(at)].values[places[at]] = column.values[row];
+    });
+    return wide;
+  };
+  const namesFor = ({ name }: Column): string[] => levels.map((level) => (own.length > 1 ? `${name}_${level}` : level));
+  const message = `The long table was pivoted: each of the ${counted(levels.length, "value")} of ${quoted(key.name)} has its own ${listed(namesOf(own))}. To take them as the subjects of a panel, pass --series.`;
+  notices.push({ code: "pivoted", message, columns: [key.name, ...namesOf(own)] });
+  return {
+    columns: markDuplicates([
+      ...own.flatMap((column) => spread(column, namesFor(column), (at) => codes[at])),
+      ...shared.flatMap((column) => spread(column, [column.name], () => 0)),
+    ]),
+    heirs: new Map(own.map((column) => [column.name, namesFor(column)])),
+    sourceRows,
+  };
+}

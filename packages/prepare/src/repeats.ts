@@ -1,0 +1,126 @@
+// Rows that were saved or pasted more than once. Repeats that chance makes come with many rows that differ in one cell
+// only, however the columns depend on each other; pasted rows come with none.
+import { gather, MIN_ROWS } from "@causeflow/core";
+import { countDistinct, tally } from "@causeflow/read";
+import { mix } from "./hash.js";
+
+/** With more values than this in a column, two rows seldom agree there by chance. */
+const FEW_VALUES = 10;
+/** Pairs of rows that differ in one cell, for each pair that agree in all, below which repeats are beyond chance. */
+const NEAR_SHARE = { usual: 0.5, strict: 0.02 };
+/** Pairs for each row where all come four times. Rows that come more often may be types, and are judged strictly. */
+const MAX_PASTED_PAIRS = 1.5;
+/** Among few-valued columns, fewer equal pairs than this prove nothing. */
+const MIN_FEW_VALUED_PAIRS = 10;
+/** 32 bits of one sum and 21 of the other make a key that a double holds exactly. */
+const HIGH = 2 ** 21;
+
+/** For each row, two sums of its cells' hashes, so that a column can be taken out again. */
+class RowHashes {
+  private readonly low: Int32Array;
+  private readonly high: Int32Array;
+
+  constructor(readonly rows: Int32Array) {
+    this.low = new Int32Array(rows.length);
+    this.high = new Int32Array(rows.length);
+  }
+
+  add(column: Float64Array, salt: number, sign = 1): void {
+    const values = gather(column, this.rows);
+    // Neither zero nor NaN has just one spelling in bits.
+    for (let row = 0; row < values.length; row++)
+      values[row] = Number.isNaN(values[row]) ? Number.POSITIVE_INFINITY : values[row] + 0;
+    const words = new Int32Array(values.buffer);
+    for (let row = 0; row < values.length; row++) {
+      const [first, second] = [words[2 * row], words[2 * row + 1]];
+      this.low[row] += sign * mix(mix(mix(second, salt), first), salt);
+      this.high[row] += sign * mix(mix(mix(first, ~salt), second), salt);
+    }
+  }
+
+  keys(): Float64Array {
+    const keys = new Float64Array(this.rows.length);
+    for (let row = 0; row < keys.length; row++) keys[row] = this.high[row] * HIGH + (this.low[row] >>> 11);
+    return keys;
+  }
+
+  equalPairs(): number {
+    const keys = this.keys().sort();
+    let pairs = 0;
+    for (let row = 1, run = 0; row < keys.length; row++) {
+      run = keys[row] === keys[row - 1] ? run + 1 : 0;
+      pairs += run;
+    }
+    return pairs;
+  }
+}
+
+/** Undefined as soon as the rows are known to differ, which for most tables takes two columns. */
+function hashesIfRepeated(columns: readonly Float64Array[], rows: Int32Array): RowHashes | undefined {
+  const hashes = new RowHashes(rows);
+  for (let at = 0, check = 2; at < columns.length; at++) {
+    hashes.add(columns[at], at);
+    if (at + 1 < Math.min(check, columns.length)) continue;
+    if (hashes.equalPairs() === 0) return undefined;
+    check *= 8;
+  }
+  return hashes;
+}
+
+/** The rows, keeping of each set of equal ones as many as `kept` says. */
+function thinned(rows: Int32Array, keys: Float64Array, kept: (count: number) => number): Int32Array {
+  const counts = tally(keys);
+  const seen = new Map<number, number>();
+  return rows.filter((_, at) => {
+    seen.set(keys[at], (seen.get(keys[at]) ?? 0) + 1);
+    return (seen.get(keys[at]) as number) <= kept(counts.get(keys[at]) as number);
+  });
+}
+
+/** Of these rows, the first of each set that agree in every column. */
+export function distinctRows(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+  const hashes = hashesIfRepeated(columns, rows);
+  return hashes ? thinned(rows, hashes.keys(), () => 1) : rows;
+}
+
+function areBeyondChance(columns: readonly Float64Array[], hashes: RowHashes, isManyValued: boolean): boolean {
+  const equal = hashes.equalPairs();
+  if (!isManyValued && equal < MIN_FEW_VALUED_PAIRS) return false;
+  let spare =
+    equal * (isManyValued && equal <= MAX_PASTED_PAIRS * hashes.rows.length ? NEAR_SHARE.usual : NEAR_SHARE.strict);
+  for (let at = 0; at < columns.length && spare > 0; at++) {
+    hashes.add(columns[at], at, -1);
+    spare -= hashes.equalPairs() - equal;
+    hashes.add(columns[at], at);
+  }
+  return spare > 0;
+}
+
+function commonDivisor(a: number, b: number): number {
+  return b === 0 ? a : commonDivisor(b, a % b);
+}
+
+/** Of these rows, those that are left once repeats beyond chance count once. */
+export function withoutRepeats(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+  const whole = columns.length > 1 ? hashesIfRepeated(columns, rows) : undefined;
+  if (!whole) return rows;
+  const keys = whole.keys();
+  const counts = [...tally(keys).values()];
+  if (counts.length < MIN_ROWS) return rows;
+  // A whole table that was pasted again shows in its counts, however few its values.
+  const times = counts.reduce(commonDivisor);
+  if (times > 1)
+    return withoutRepeats(
+      columns,
+      thinned(rows, keys, (count) => count / times),
+    );
+  // Rows with nothing but zeros and gaps, as of customers who bought nothing, are alike for a reason.
+  const manyValued = columns.filter((values) => countDistinct(values, FEW_VALUES + 1) > FEW_VALUES);
+  const telling = manyValued.length > 0 ? manyValued : columns;
+  const judged = rows.filter((row) => telling.some((values) => values[row]));
+  const hashes = judged.length === rows.length ? whole : hashesIfRepeated(columns, judged);
+  if (!hashes || !areBeyondChance(columns, hashes, manyValued.length > 0)) return rows;
+  const firsts = new Set(thinned(judged, hashes.keys(), () => 1));
+  const dropped = new Set(judged.filter((row) => !firsts.has(row)));
+  return rows.filter((row) => !dropped.has(row));
+}

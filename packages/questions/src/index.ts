@@ -1,0 +1,1 @@
+export { QUESTION_TASKS } from "./tasks.js";

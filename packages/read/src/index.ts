@@ -1,0 +1,27 @@
+export { argumentColumn } from "./argument.js";
+export { parseDate } from "./cells/dates.js";
+export { columnOfValues, type Data, toTable } from "./data.js";
+export { type Depths, depthWeight } from "./depth.js";
+export { isMatrixName, matrixWithLists } from "./files/matrix/ten-x-names.js";
+export { choiceOptionsShape, type FileInput, type ReadOptions, readOptionsShape } from "./files/options.js";
+export { type Chunks, type Platform, type StoredFile, WEB_PLATFORM } from "./files/platform.js";
+export { type Readers, readCells, readersOn } from "./files/readers.js";
+export { refuseOversize } from "./limits.js";
+export { overdispersionOf } from "./overdispersion.js";
+export { type Column, DECLARED_TRANSFORMS, faultsOf, markDuplicates, namesOf, Table } from "./table.js";
+export {
+  allDistinct,
+  allPresent,
+  correlation,
+  countDistinct,
+  countPresent,
+  encode,
+  extent,
+  isFunctionOf,
+  isMonotone,
+  orderMissingLast,
+  present,
+  rowsWhere,
+  sequence,
+  tally,
+} from "./vectors.js";

@@ -1,0 +1,22 @@
+import type { Limits } from "@causeflow/pc";
+import type { Settings } from "@causeflow/stage";
+
+const LOOSEST_ALPHA = 0.01;
+/** The default level is this over the number of variables, so that false links grow no faster than true ones. */
+const ALPHA_TIMES_VARIABLES = 0.1;
+/** Kernel tests lose power quickly beyond this; refinement then conditions on all of a variable's parents. */
+const DEFAULT_DEPTH = 3;
+/** The most that the `maxDepth` option allows: a caller's own test gets PC as published. */
+const FULL_DEPTH = 20;
+/** Bounds the work that a hub or a hidden factor can cause. */
+const MAX_CANDIDATES = 16;
+
+export function limitsOf(variables: number, { alpha, maxDepth, test }: Settings): Limits {
+  const customTest = typeof test === "function";
+  const byVariables = Number((ALPHA_TIMES_VARIABLES / variables).toPrecision(1));
+  return {
+    alpha: alpha ?? Math.min(LOOSEST_ALPHA, byVariables),
+    maxDepth: maxDepth ?? (customTest ? FULL_DEPTH : DEFAULT_DEPTH),
+    maxCandidates: customTest ? variables : MAX_CANDIDATES,
+  };
+}

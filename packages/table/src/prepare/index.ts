@@ -1,4 +1,0 @@
-export { deepestLag, type PrepareOptions, prepareOptionsShape } from "../options.js";
-export { canonicalize, subsetRows } from "./canonical.js";
-export { laggedName } from "./lags.js";
-export { columnNames, describeTable, type Prepared, type PreparedColumns, prepare, prepareColumns } from "./prepare.js";

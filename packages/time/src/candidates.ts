@@ -1,0 +1,88 @@
+// The other series' past that helps to foretell a series: a sparse vector autoregression, one equation at a time.
+import { withPanels } from "@causeflow/numerics";
+import { type Choice, eliminate, Fit, selectForward } from "@causeflow/regression";
+import { CURVE_SHARE } from "./own-past.js";
+import { type Equation, isSameLead, type Past, type Term } from "./past.js";
+import { rankLeads, unitColumns } from "./screen.js";
+
+const SHORTLIST = 8;
+const MAX_SCREENINGS = 5;
+/** An equation has one term for this many rows at the most, and never more than `MAX_TERMS`. */
+const ROWS_PER_TERM = 15;
+const MAX_TERMS = 24;
+
+export interface LeadSearch {
+  depth: number;
+  /** The level of a line at lag 1. */
+  level: number;
+  /** Whether deeper lags need more evidence, as they do where nobody chose the depth. */
+  tapered: boolean;
+  /** Whether to look for curves, and for leads in the spread. */
+  nonlinear: boolean;
+}
+
+export function choiceOf(past: Past, { level, tapered }: LeadSearch): Choice<Term> {
+  return {
+    blockOf: past.blockOf,
+    levelOf: ({ lag, curved }) => (level * (curved ? CURVE_SHARE : 1)) / (tapered ? lag : 1),
+  };
+}
+
+/** For each variable, what it has beyond the calendar and the components. */
+export function screeningFeatures(past: Past): Float32Array[][] {
+  const { variables, components } = past.history;
+  const patterns = past.history.patterns.map((pattern) => past.patterns[pattern]);
+  const shared = { columns: components.map(({ levels }) => levels) };
+  return variables.map(({ nature, kind, responses, shocks }, source) => {
+    if (nature === "clock") return [];
+    const own = responses.map((values) =>
+      withPanels(() =>
+        Fit.of(values)
+          .with([...patterns, shared])
+          .residuals(),
+      ),
+    );
+    const bends = kind === "categorical" ? [] : past.curveOf(source).slice(1);
+    return unitColumns([
+      ...[...own, ...(shocks ? [shocks] : [])].map((values) => past.calmed(source, values)),
+      ...bends,
+    ]);
+  });
+}
+
+/** Extends an equation by forward selection, and then drops what later terms have made needless. */
+export function findCandidates(
+  past: Past,
+  features: readonly (readonly Float32Array[])[],
+  start: Equation,
+  search: LeadSearch,
+  givenToday: boolean,
+): Equation {
+  const equation = { ...start, depth: search.depth };
+  const choice = choiceOf(past, search);
+  const formsOf = (lead: Omit<Term, "curved">): Term[] =>
+    (search.nonlinear && past.history.variables[lead.source].kind === "continuous" ? [false, true] : [false]).map(
+      (curved) => ({ ...lead, curved }),
+    );
+  return withPanels(() => {
+    const base = past.baseFit(equation).with(givenToday ? [past.sharedShocks(equation.effect)] : []);
+    const most = Math.min(MAX_TERMS, Math.ceil(base.rows.length / ROWS_PER_TERM));
+    let terms = [...start.terms];
+    for (let round = 0; round < MAX_SCREENINGS; round++) {
+      const added = withPanels(() => {
+        const fit = base.with(terms.map(past.blockOf));
+        const ranked = rankLeads(past, fit.weightedResiduals(), features, search.depth).slice(0, SHORTLIST);
+        // The screen underrates what resembles a term already chosen, as the next lag of a persistent series does.
+        const near = terms.flatMap(({ source, lag }) => [lag - 1, lag, lag + 1].map((lag) => ({ source, lag })));
+        const leads = [...ranked, ...near].filter(
+          (lead, at, all) =>
+            lead.lag >= 1 && lead.lag <= search.depth && all.findIndex((other) => isSameLead(lead, other)) === at,
+        );
+        return selectForward(fit, leads.flatMap(formsOf), choice, most - terms.length);
+      });
+      if (added.length > 0 || round === 0) terms = eliminate(base, [...terms, ...added], choice);
+      if (added.length === 0) break;
+    }
+    return { ...equation, terms };
+  });
+}

@@ -1,0 +1,127 @@
+// The regressions of a series on the past.
+import { MIN_ROWS } from "@causeflow/core";
+import { fitSpline, withPanels } from "@causeflow/numerics";
+import { amongMissing, type Block, type Column, Fit, observedOf, times, zeroFilled } from "@causeflow/regression";
+import { type Pattern, patternsOf } from "./calendar.js";
+import { type History, timesOf } from "./history.js";
+import { Timeline } from "./timeline.js";
+
+/** A variable as it was `lag` steps ago, along a line or along a curve. */
+export interface Term {
+  source: number;
+  lag: number;
+  curved: boolean;
+}
+
+/** What foretells one of a variable's responses. */
+export interface Equation {
+  effect: number;
+  response: number;
+  terms: readonly Term[];
+  /** The deepest lag that was looked at, to which the components are given too. */
+  depth: number;
+}
+
+/** A natural spline with four inner knots follows a parabola, a threshold or a turn and a half of a wave. */
+const CURVE_COLUMNS = 5;
+/** The components' lags may use up one degree of freedom in this many rows. */
+const ROWS_PER_COMPONENT_LAG = 20;
+
+export const isSameLead = (a: Pick<Term, "source" | "lag">, b: Pick<Term, "source" | "lag">): boolean =>
+  a.source === b.source && a.lag === b.lag;
+
+/** The histories of one run share their design. */
+const calendars = new WeakMap<object, Pattern[]>();
+
+/** One thread's view of a history. */
+export class Past {
+  readonly timeline: Timeline;
+  private readonly curves: Column[][] = [];
+
+  constructor(readonly history: History) {
+    this.timeline = new Timeline(history.design.step);
+  }
+
+  get patterns(): Pattern[] {
+    const { design } = this.history;
+    const known = calendars.get(design);
+    if (known) return known;
+    const { time, dated } = timesOf(design);
+    const patterns = patternsOf(time, dated);
+    calendars.set(design, patterns);
+    return patterns;
+  }
+
+  lagged(columns: readonly Column[], lag: number): Block {
+    return lag === 0 ? { columns } : { columns, at: this.timeline.back(lag) };
+  }
+
+  curveOf(source: number): readonly Column[] {
+    const { kind, responses } = this.history.variables[source];
+    if (kind === "categorical") return responses;
+    this.curves[source] ??= fitSpline(observedOf(responses[0]), CURVE_COLUMNS).columns.map(
+      (column) => new Float32Array(amongMissing(responses[0], column)),
+    );
+    return this.curves[source];
+  }
+
+  readonly blockOf = ({ source, lag, curved }: Term): Block =>
+    this.lagged(curved ? this.curveOf(source) : this.history.variables[source].responses, lag);
+
+  /** What is accounted for in every series: patterns, covariates, and the components' past. */
+  background(depth: number): Block[] {
+    const { covariates, patterns } = this.history;
+    const known = [0, 1].map((lag) => this.lagged(covariates, lag));
+    return [...patterns.map((pattern) => this.patterns[pattern]), ...known, ...this.componentsPast(depth)];
+  }
+
+  componentsPast(depth: number): Block[] {
+    const { components, rows } = this.history;
+    const deepest = Math.min(depth, Math.ceil(rows / ROWS_PER_COMPONENT_LAG / components.length));
+    const shared = components.flatMap(({ levels, shocks }) => [levels, shocks]);
+    return Array.from({ length: deepest }, (_, at) => this.lagged(shared, at + 1));
+  }
+
+  /** A series' own past is all that makes its rows alike, so a row that lacks it is not used. */
+  ownBlocks({ effect, terms }: Equation): Block[] {
+    return terms.filter(({ source }) => source === effect).map(this.blockOf);
+  }
+
+  /** The fit without the equation's terms. It uses the rows that have the `needed` blocks. */
+  baseFit(equation: Equation, needed: readonly Block[] = this.ownBlocks(equation)): Fit {
+    const { responses, weights } = this.history.variables[equation.effect];
+    const blocks = [{ columns: this.history.kept }, ...this.background(equation.depth)];
+    return Fit.of(responses[equation.response], weights, needed).with(blocks);
+  }
+
+  /** The same on the rows that have all of `terms`, unless that leaves too few to tell. */
+  completeFit(equation: Equation, terms: readonly Term[]): Fit {
+    const [loose, blocks] = [this.baseFit(equation), terms.map(this.blockOf)];
+    const complete = this.baseFit(equation, [...this.ownBlocks(equation), ...blocks]);
+    const columns = blocks.flatMap((block) => block.columns).length;
+    return complete.freedom - columns >= Math.max(MIN_ROWS, loose.freedom / 4) ? complete : loose;
+  }
+
+  shocksOf(equation: Equation): Float64Array {
+    return withPanels(() => this.baseFit(equation).with(equation.terms.map(this.blockOf)).residuals());
+  }
+
+  /**
+   * Today's shocks to the components, from the other series alone. The past cannot foretell shocks, so to be given
+   * them makes no lead; it only takes away noise.
+   */
+  sharedShocks(effect: number): Block {
+    const { components, variables } = this.history;
+    const { shocks } = variables[effect];
+    if (!shocks) return { columns: components.map((component) => component.shocks) };
+    const own = zeroFilled(shocks);
+    return {
+      columns: components.map(({ shocks, loadings }) => shocks.map((all, row) => all - loadings[effect] * own[row])),
+    };
+  }
+
+  /** The column without the spells of its series' volatility. */
+  calmed(variable: number, values: Float64Array): Float64Array {
+    return times(values, this.history.variables[variable].weights);
+  }
+}

@@ -1,0 +1,3 @@
+export type { AuditedTable, Facts } from "./facts.js";
+export { hiddenLogOdds } from "./pairs.js";
+export { type AuditedState, auditArrows } from "./stage.js";
