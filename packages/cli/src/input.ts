@@ -1,11 +1,14 @@
 import { InputError, listed, type Notice, quoted } from "@causeflow/core";
+import type { AnyGraph } from "@causeflow/formats";
 import { describeTable, type PreparedColumns, prepareColumns, prepareOptionsShape } from "@causeflow/prepare";
 import { readOptionsShape, type Table } from "@causeflow/read";
 import { filesAt, readTableLeniently } from "@causeflow/runtime-node";
 import { type Flags, pick } from "./flags.js";
 import { expandLists, listFiles } from "./lists.js";
 import { choiceOf, readingProgress } from "./reading.js";
+import { describeRecalled, recalledDesign, recalledReading, recordOf } from "./recall.js";
 import type { Log } from "./terminal.js";
+import { say } from "./terminal.js";
 
 /** Every file that a command reads: its own `paths`, and those that its flags name. */
 export function inputFiles(paths: string[], flags: Flags): string[] {
@@ -15,17 +18,30 @@ export function inputFiles(paths: string[], flags: Flags): string[] {
   return [...[...paths, ...named].flatMap(filesAt), ...listFiles(flags)];
 }
 
+export interface OpenedTable {
+  table: Table;
+  /** The flags that do not concern reading, with their lists expanded. */
+  options: Flags;
+  /** For a result's `reading`. */
+  reading?: Flags;
+}
+
 /**
  * Reads a table, and expands the flags' lists against its columns. Bad cells matter only in columns that are used.
- * A command that needs only some `variables` names them, so that no other genes of a large matrix are kept.
+ * A command that `needs` only some variables names them, so that no other genes of a large matrix are kept.
+ * Given a graph in their place, it reads the columns that the graph rests on, in the way that the graph records.
  */
 export async function openTable(
   paths: string | readonly string[],
   flags: Flags,
-  variables?: readonly string[],
+  needs?: string[] | AnyGraph,
   signal?: AbortSignal,
-): Promise<{ table: Table; options: Flags }> {
-  const reading = await expandLists(pick(readOptionsShape, flags));
+): Promise<OpenedTable> {
+  const [first] = [paths].flat();
+  const [variables, result] = Array.isArray(needs) ? [needs] : [needs?.nodes(), needs];
+  const recalled = result ? recalledReading(result, first, flags) : {};
+  if (Object.keys(recalled).length > 0 && !flags.quiet) say(`note: ${describeRecalled(recalled)}`);
+  const reading = { ...recalled, ...(await expandLists(pick(readOptionsShape, flags))) };
   const choice = await choiceOf(flags);
   const { given = [], ...genes } = choice.options;
   const needed = variables && {
@@ -36,6 +52,7 @@ export async function openTable(
   const progress = readingProgress(process.stderr.isTTY && !flags.quiet);
   const options = {
     ...pick(readOptionsShape, reading),
+    ...(result && recalledDesign(result)),
     ...genes,
     ...needed,
     signal,
@@ -49,7 +66,7 @@ export async function openTable(
   // Columns of obs that were asked for stay variables, whichever genes are chosen.
   if (chosen.columns && reading.obs) chosen.columns = [chosen.columns, reading.obs].flat();
   const rest = Object.fromEntries(Object.entries(flags).filter(([name]) => !(name in reading || name in chosen)));
-  return { table, options: { ...(await expandLists(rest, columns)), ...chosen } };
+  return { table, options: { ...(await expandLists(rest, columns)), ...chosen }, reading: recordOf(reading, first) };
 }
 
 export function logNotice({ message }: Notice, log: Log): void {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { VERSION } from "@causeflow/runtime-node";
 import { Command } from "commander";
 import type { CommandEntry } from "./catalogue/entry.js";
@@ -7,18 +8,32 @@ import { say } from "./terminal.js";
 
 const LIST_HELP = "\nGive <names> as a,b,c, by repeating the flag, or as @file with one name a line.";
 
-/** Commander's own message gives only a count, and the usual cause is a list written with spaces. */
-function refuseStrayArguments(command: Command): void {
-  if (command.registeredArguments.at(-1)?.variadic) return;
-  const [stray] = command.args.slice(command.registeredArguments.length);
+/**
+ * Commander takes a list only as the last argument, and its message for too many gives only a count.
+ * The usual cause of those is a list written with spaces.
+ */
+function checkArguments(command: Command, expected: string[]): void {
+  const { args } = command;
+  const absent = expected.slice(args.length).find((word) => word.startsWith("<"));
+  if (absent) command.error(`error: missing required argument '${absent.replace(/[<>.]/g, "")}'`);
+  const list = expected.findIndex((word) => word.includes("..."));
+  const extra = args.length - expected.length;
+  if (extra <= 0) return;
+  const advice = "Write a list as a,b,c, repeat -o for each file, and quote a value that has spaces.";
+  if (list < 0) command.error(`error: unexpected argument '${args[expected.length]}'. ${advice}`);
+  const stray = args.slice(list + 1, list + 1 + extra).find((path) => path !== "-" && !existsSync(path));
   if (stray === undefined) return;
-  command.error(
-    `error: unexpected argument '${stray}'. Write a list as a,b,c, repeat -o for each file, and quote a value that has spaces.`,
-  );
+  const after = args.slice(list + 1 + extra).map((name) => `'${name}'`);
+  const reading = after.length > 0 ? `, though only files can come before ${after.join(" and ")}` : "";
+  command.error(`error: there is no such file as '${stray}'${reading}. ${advice}`);
 }
 
 function addCommand(program: Command, { usage, summary, example, flags: groups, load }: CommandEntry): void {
-  const command = program.command(usage).description(summary);
+  const [name, ...expected] = usage.split(" ");
+  const command = program
+    .command(name)
+    .usage(["[options]", ...expected].join(" "))
+    .description(summary);
   for (const [heading, shape] of Object.entries(groups)) {
     command.optionsGroup(`${heading}:`);
     for (const option of Object.entries(shape).flatMap(([name, schema]) => optionsFor(name, schema))) {
@@ -31,7 +46,7 @@ function addCommand(program: Command, { usage, summary, example, flags: groups, 
     .showHelpAfterError(`See: causeflow ${command.name()} --help`)
     .allowExcessArguments()
     .action(async () => {
-      refuseStrayArguments(command);
+      checkArguments(command, expected);
       const flags = command.opts<Flags>();
       const { run } = await load();
       process.exitCode = await run({ args: command.args, flags, log: flags.quiet ? () => {} : say });

@@ -1,6 +1,7 @@
 // What `discover` and `orient` share: read, run while showing progress, and write the graph, whole or partial.
 
 import { basename } from "node:path";
+import type { AnyGraph } from "@causeflow/formats";
 import { FORMATS } from "@causeflow/formats";
 import type { Table } from "@causeflow/read";
 import { type DiscoverOptions, type DiscoveryEvent, discoverOptionsShape, resultOf } from "@causeflow/stage";
@@ -20,12 +21,12 @@ type Start = (table: Table, options: DiscoverOptions) => Observable<DiscoveryEve
 /** The longest delay that a timer takes. */
 const MAX_DELAY_MS = 2 ** 31 - 1;
 
-/** `variables` are the only ones that the search needs, where that is known. */
+/** A search that starts from a `given` graph needs only its variables. */
 export async function search(
   paths: string[],
   { args, flags, log }: Invocation,
   start: Start,
-  variables?: string[],
+  given?: AnyGraph,
 ): Promise<number> {
   const { output, format = "table" } = pick(graphOutputShape, flags);
   const files = destinationsOf(output, FORMATS, inputFiles(args, flags));
@@ -33,20 +34,21 @@ export async function search(
   const deadline = performance.now() + 1000 * (timeLimit ?? Number.POSITIVE_INFINITY);
   const expiry = timeLimit ? AbortSignal.timeout(Math.min(Math.ceil(1000 * timeLimit), MAX_DELAY_MS)) : undefined;
   // There is nothing to save yet, so Ctrl-C is left to end the process at once.
-  const opened = await openTable(paths, flags, variables, expiry).catch((error: unknown) => {
+  const opened = await openTable(paths, flags, given, expiry).catch((error: unknown) => {
     if (!expiry?.aborted || error !== expiry.reason) throw error;
   });
   if (!opened) {
     process.stderr.write("The run reached its time limit while reading the data, so there is no graph.\n");
     return EXIT.stoppedAtLimit;
   }
-  const { table, options } = opened;
+  const { table, options, reading } = opened;
 
   const progress = await createProgress(log, process.stderr.isTTY && !flags.quiet);
   const stop = interruption();
   const timeLeft = timeLimit && Math.max(1, deadline - performance.now()) / 1000;
   const events = start(table, { ...pick(discoverOptionsShape, options), timeLimit: timeLeft, stop });
   const graph = await resultOf(events.pipe(tap(progress.show))).finally(progress.close);
+  if (reading) graph.setAttribute("reading", reading);
 
   await deliverGraph(graph, {
     files,

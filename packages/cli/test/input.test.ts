@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { DirectedGraph } from "graphology";
 import { afterAll, expect, it, vi } from "vitest";
 import { checkWritable } from "../src/files.js";
 import { openTable } from "../src/input.js";
@@ -30,4 +31,40 @@ it("hands the choice of genes to the reader", async () => {
 it("lets a column's own name hold a comma or start with @", async () => {
   expect((await openTable(path, { columns: ["a,b", "@c"] })).options.columns).toEqual(["a,b", "@c"]);
   await expect(openTable(path, { columns: ["@absent"] })).rejects.toThrow(/Cannot read absent/);
+});
+
+const resultWith = (attributes, ...nodes) => {
+  const graph = new DirectedGraph();
+  graph.replaceAttributes(attributes);
+  for (const node of nodes) graph.addNode(node);
+  return graph;
+};
+const namesIn = ({ table }) => table.columns.map(({ name }) => name);
+
+it("reads again as a result records, under the flags, after the files have moved", async () => {
+  mkdirSync(join(folder, "before"));
+  writeFileSync(join(folder, "before/genes.csv"), "gene,s1,s2,s3\ng,1.5,2.5,3.5\nh,4.5,-7,6.5\n");
+  writeFileSync(join(folder, "before/samples.csv"), "sample,batch\ns3,a\ns2,a\ns1,b\n");
+  const flags = {
+    transpose: true,
+    missing: ["-7"],
+    where: ["batch=a"],
+    sampleSheet: join(folder, "before/samples.csv"),
+  };
+  const first = await openTable(join(folder, "before/genes.csv"), flags);
+  expect(first.reading).toEqual({ ...flags, sampleSheet: "samples.csv" });
+
+  renameSync(join(folder, "before"), join(folder, "after"));
+  const [moved, result] = [join(folder, "after/genes.csv"), resultWith({ reading: first.reading }, "g", "h")];
+  const again = await openTable([moved], { quiet: true }, result);
+  expect([again.table, again.reading]).toEqual([first.table, first.reading]);
+  expect((await openTable(moved, { quiet: true, where: ["batch=b"] }, result)).table.rowNames).toEqual(["s1"]);
+  expect(await openTable(path, { readAfresh: true }, result)).toMatchObject({ reading: undefined });
+  await expect(openTable(path, {}, resultWith({ reading: { header: "two" } }))).rejects.toThrow(/bad header/);
+});
+
+it("reads the columns of obs that a result was adjusted for", async () => {
+  const cells = fileURLToPath(new URL("../../read/test/fixtures/cells.h5ad", import.meta.url));
+  const result = resultWith({ options: { adjust: ["mito"], exclude: [], transform: "auto" } }, "G4", "G7");
+  expect(namesIn(await openTable(cells, {}, result))).toEqual(["G4", "G7", "mito"]);
 });

@@ -1,5 +1,6 @@
 import { prepareOptionsShape } from "@causeflow/prepare";
 import { readOptionsShape } from "@causeflow/read";
+import { z } from "zod";
 import type { Flags, Shape } from "../flags.js";
 import type { Log } from "../terminal.js";
 
@@ -26,6 +27,12 @@ export function without(shape: Shape, ...others: object[]): Shape {
 }
 
 export const reading = { "Reading the file": readOptionsShape };
+const readAfresh = z
+  .boolean()
+  .default(false)
+  .describe("read the files by these flags alone, and not as the result records");
+/** For a command that gives `openTable` a graph. */
+export const readingForResult = { "Reading the file": { ...readOptionsShape, readAfresh } };
 const { categorical, continuous, transform, lags, series, pivot, from, to, keepRepeats, keepCodes } =
   prepareOptionsShape;
 export const namedColumns = {

@@ -10,7 +10,7 @@ const { adjust } = prepareOptionsShape;
 
 export const PAIR_COMMANDS: CommandEntry[] = [
   {
-    usage: "pair <file> <x> <y>",
+    usage: "pair <file...> <x> <y>",
     summary: "tell which of two columns is the cause",
     example: "pair data.csv altitude temperature -o pair.svg",
     flags: {
@@ -21,14 +21,14 @@ export const PAIR_COMMANDS: CommandEntry[] = [
     load: () => import("../commands/pair.js"),
   },
   {
-    usage: "mechanisms <file> <cause> <effect>",
+    usage: "mechanisms <file...> <cause> <effect>",
     summary: "group the rows by how the cause acts on the effect",
     example: "mechanisms data.csv dose response -o mechanisms.csv -o mechanisms.svg",
     flags: { Output: { ...mechanismOutputShape, ...quietShape }, "The model": mechanismOptionsShape, ...namedColumns },
     load: () => import("../commands/mechanisms.js"),
   },
   {
-    usage: "test <file> <x> <y>",
+    usage: "test <file...> <x> <y>",
     summary: "test whether two columns are independent, given others",
     example: "test data.csv income health --given age,region",
     flags: {

@@ -6,7 +6,7 @@ import type { Shape } from "../flags.js";
 import { quietShape, rankOutputShape } from "../options.js";
 import { graphOutputShape } from "../result-options.js";
 import type { CommandEntry } from "./entry.js";
-import { reading, without } from "./entry.js";
+import { reading, readingForResult, without } from "./entry.js";
 
 function searchFlags(shape: Shape): Record<string, Shape> {
   const topics = {
@@ -31,10 +31,10 @@ export const SEARCH_COMMANDS: CommandEntry[] = [
     load: () => import("../commands/discover.js"),
   },
   {
-    usage: "orient <graph> <file>",
+    usage: "orient <graph> <file...>",
     summary: "direct the undirected edges of a graph that you have",
     example: "orient skeleton.dot data.csv -o graph.json",
-    flags: searchFlags(orientOptionsShape),
+    flags: { ...searchFlags(orientOptionsShape), ...readingForResult },
     load: () => import("../commands/orient.js"),
   },
   {

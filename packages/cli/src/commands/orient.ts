@@ -5,13 +5,8 @@ import { pick } from "../flags.js";
 import { search } from "../search.js";
 
 export async function run(invocation: Invocation): Promise<number> {
-  const [graphPath, tablePath] = invocation.args;
+  const [graphPath, ...paths] = invocation.args;
   const graph = await readGraph(graphPath);
   const { skeleton } = pick(orientOptionsShape, invocation.flags);
-  return search(
-    [tablePath],
-    invocation,
-    (table, options) => orient$(graph, table, { ...options, skeleton }),
-    graph.nodes(),
-  );
+  return search(paths, invocation, (table, options) => orient$(graph, table, { ...options, skeleton }), graph);
 }

@@ -38,10 +38,11 @@ export async function describePair(x: string, y: string, result: PairResult): Pr
   ]);
 }
 
-export async function run({ args: [path, ...names], flags, log }: Invocation): Promise<number> {
+export async function run({ args, flags, log }: Invocation): Promise<number> {
+  const [paths, names] = [args.slice(0, -2), args.slice(-2)];
   const { output, format: shown } = pick(pairOutputShape, flags);
-  const files = destinationsOf(output, [...PICTURE_FORMATS, "json", "table"], inputFiles([path], flags));
-  const { table, options } = await openTable(path, flags, names);
+  const files = destinationsOf(output, [...PICTURE_FORMATS, "json", "table"], inputFiles(paths, flags));
+  const { table, options } = await openTable(paths, flags, names);
   const prepared = takeColumns(table, names, options, log);
   requireQuantities(prepared);
 

@@ -27,8 +27,9 @@ function describe(x: string, y: string, given: string[], { pValue, statistic, st
   ]);
 }
 
-export async function run({ args: [path, x, y], flags, log }: Invocation): Promise<number> {
-  const { table, options } = await openTable(path, flags, [x, y]);
+export async function run({ args, flags, log }: Invocation): Promise<number> {
+  const [paths, [x, y]] = [args.slice(0, -2), args.slice(-2)];
+  const { table, options } = await openTable(paths, flags, [x, y]);
   const { given = [] } = pick(givenShape, options);
   const { variables, context, notices } = takeColumns(table, [x, y, ...given], options, log);
   const [first, second, ...conditions] = [...variables, ...context].map(toObservations);
