@@ -1,5 +1,16 @@
 // A user's program. scripts/try-package.mjs type-checks and runs it beside an installed copy of the package.
-import { type CausalDag, discover, discover$, orient, orientPair, simulate, toDot } from "causeflow";
+import {
+  adjustmentSets,
+  type CausalDag,
+  collapseLags,
+  discover,
+  discover$,
+  dSeparated,
+  orient,
+  orientPair,
+  simulate,
+  toDot,
+} from "causeflow";
 import { DirectedGraph, UndirectedGraph } from "graphology";
 import { Observable } from "rxjs";
 
@@ -48,3 +59,17 @@ directed.setEdgeAttribute("link", "weight", "heavy");
 
 // @ts-expect-error: were the options untyped, this line would compile.
 discover$(columns, { method: "unknown" });
+
+graph.mergeNodeAttributes("x", { x: 0, y: 1, label: "X", size: 4, color: "blue" });
+check(!dSeparated(graph, "x", "y") && adjustmentSets(collapseLags(graph), "x", "y").length === 1, "x and y are linked");
+discover$(columns, { from: new Date(), transform: ["log", "x=returns"] });
+// @ts-expect-error: a misspelt attribute.
+graph.mapEdges((_edge, { confidense }) => confidense);
+// @ts-expect-error: a misspelt attribute of the graph.
+graph.getAttribute("notises");
+// @ts-expect-error: a misspelt notice code.
+graph.getAttribute("notices").some(({ code }) => code === "stoped");
+// @ts-expect-error: a misspelt transform.
+discover$(columns, { transform: "retruns" });
+// @ts-expect-error: a misspelt transform of one column.
+discover$(columns, { transform: ["x=retruns"] });

@@ -17,7 +17,14 @@ export {
   type NoticeCode,
   type Separation,
 } from "@causeflow/core";
-export type { GraphInput, RankedEdge } from "@causeflow/graph";
+export {
+  type AdjustmentOptions,
+  adjustmentSets,
+  collapseLags,
+  dSeparated,
+  type GraphInput,
+  type RankedEdge,
+} from "@causeflow/graph";
 export { type Observations, type TestOptions, type TestResult, testIndependence } from "@causeflow/independence";
 export type { LocationScale, NumberColumn } from "@causeflow/mechanisms";
 export { clusterMechanisms, type Mechanism, type MechanismClusters, type MechanismOptions } from "@causeflow/mixtures";

@@ -7,7 +7,7 @@ import type { NoticeCode } from "./notices/catalogue.js";
 import { conditionsShape } from "./result/conditions.js";
 import type { EdgeAttributes } from "./result/edge.js";
 import { confoundedSchema, edgeAttributesSchema, feedbackSchema } from "./result/edge.js";
-import type { Spelt } from "./result/fields.js";
+import type { Drawn, Spelt, Titled } from "./result/fields.js";
 import { count, names, original, pair, share } from "./result/fields.js";
 import { hiddenShape } from "./result/hidden.js";
 import type { NodeAttributes } from "./result/node.js";
@@ -86,7 +86,7 @@ export type Notice = Spelt<z.output<typeof notice>>;
 export type Separation = Spelt<z.output<typeof separation>>;
 export type GraphAttributes = Spelt<z.output<typeof graphAttributesSchema>>;
 
-export type CausalDag = DirectedGraph<NodeAttributes, EdgeAttributes, GraphAttributes>;
+export type CausalDag = DirectedGraph<NodeAttributes & Drawn, EdgeAttributes & Drawn, GraphAttributes & Titled>;
 
 /** A DAG, or a CPDAG (a mixed graph). */
-export type CausalGraph = AbstractGraph<NodeAttributes, EdgeAttributes, GraphAttributes>;
+export type CausalGraph = AbstractGraph<NodeAttributes & Drawn, EdgeAttributes & Drawn, GraphAttributes & Titled>;

@@ -1,3 +1,6 @@
+export * from "./adjustment.js";
+export * from "./collapse.js";
+export * from "./diagram.js";
 export * from "./edge.js";
 export * from "./given-graph.js";
 export * from "./graphology.js";
@@ -8,4 +11,6 @@ export * from "./knowledge/rules.js";
 export * from "./knowledge/tetrad.js";
 export * from "./order.js";
 export * from "./pdag.js";
+export * from "./separation.js";
+export * from "./unrolled.js";
 export * from "./variables.js";

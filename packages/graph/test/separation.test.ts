@@ -5,7 +5,10 @@ import { adjustmentSets, collapseLags, dSeparated } from "../src/index.js";
 
 /** From "a>b b-c a~c": arrows, open edges and confounded pairs. */
 function drawn(text, names = []) {
-  const links = text.split(" ").filter(Boolean).map((link) => link.split(/([>~-])/));
+  const links = text
+    .split(" ")
+    .filter(Boolean)
+    .map((link) => link.split(/([>~-])/));
   return {
     attributes: { confounded: links.filter(([, mark]) => mark === "~").map(([a, , b]) => ({ pair: [a, b] })) },
     nodes: [...new Set([...names, ...links.flatMap(([a, , b]) => [a, b])])].map((key) => ({ key })),
@@ -20,7 +23,10 @@ const PAIRS = NAMES.flatMap((a) => NAMES.filter((b) => b !== a).map((b) => [a, b
 const subsets = (items) => items.reduce((sets, item) => [...sets, ...sets.map((set) => [...set, item])], [[]]);
 const graphs = (loops) =>
   fc.record({
-    arrows: fc.subarray(PAIRS.filter(([a, b]) => loops || a < b), { minLength: 4, maxLength: 9 }),
+    arrows: fc.subarray(
+      PAIRS.filter(([a, b]) => loops || a < b),
+      { minLength: 4, maxLength: 9 },
+    ),
     shared: fc.subarray(PAIRS, { maxLength: 2 }),
     pair: fc.constantFrom(...PAIRS),
   });
@@ -37,10 +43,18 @@ function below(arrows, start) {
 function paths({ arrows, shared }, from, to, seen = [from]) {
   if (from === to) return [[]];
   const steps = [
-    ...arrows.flatMap(([a, b]) => [[a, false, true, b], [b, true, false, a]]),
-    ...shared.flatMap(([a, b]) => [[a, true, true, b], [b, true, true, a]]),
+    ...arrows.flatMap(([a, b]) => [
+      [a, false, true, b],
+      [b, true, false, a],
+    ]),
+    ...shared.flatMap(([a, b]) => [
+      [a, true, true, b],
+      [b, true, true, a],
+    ]),
   ].filter(([a, , , b]) => a === from && !seen.includes(b));
-  return steps.flatMap((step) => paths({ arrows, shared }, step[3], to, [...seen, step[3]]).map((rest) => [step, ...rest]));
+  return steps.flatMap((step) =>
+    paths({ arrows, shared }, step[3], to, [...seen, step[3]]).map((rest) => [step, ...rest]),
+  );
 }
 
 /** The definition of sigma-separation, which is that of d-separation where there is no loop. */
@@ -66,11 +80,16 @@ test("the adjustment sets are the minimal ones that meet the criterion", () => {
   const property = fc.property(graphs(false), (world) => {
     const all = paths(world, ...world.pair);
     const isCausal = (path) => path.every(([, head]) => !head);
-    const forbidden = all.filter(isCausal).flat().flatMap((step) => [...below(world.arrows, step[3])]);
+    const forbidden = all
+      .filter(isCausal)
+      .flat()
+      .flatMap((step) => [...below(world.arrows, step[3])]);
     const valid = subsets(NAMES.filter((name) => ![...world.pair, ...forbidden].includes(name))).filter((set) =>
       all.every((path) => isCausal(path) || !isOpen(world, path, set)),
     );
-    const minimal = valid.filter((set) => !valid.some((other) => other !== set && other.every((name) => set.includes(name))));
+    const minimal = valid.filter(
+      (set) => !valid.some((other) => other !== set && other.every((name) => set.includes(name))),
+    );
     expect(adjustmentSets(graphOf(world), ...world.pair).sort()).toEqual(minimal.sort());
   });
   fc.assert(property, { seed: 2, numRuns: 400 });

@@ -1,11 +1,10 @@
 import { gather, InputError, quoted } from "@causeflow/core";
+import { laggedName } from "@causeflow/graph";
 import { refuseOversize } from "@causeflow/read";
 import { type Frame, filterRows, variablesOf } from "./frame.js";
 import { rowsBefore } from "./steps.js";
 
-export function laggedName(name: string, lag: number): string {
-  return lag === 0 ? name : `${name}_lag${lag}`;
-}
+export { laggedName };
 
 /** The names of each variable's copies from 1 to `count` steps back, with their lags. */
 export function lagsOf(names: readonly string[], count: number): Map<string, number> {

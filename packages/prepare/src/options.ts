@@ -7,11 +7,16 @@ const TABLE_TRANSFORMS = ["auto", "none", "auto-returns", "returns", "difference
 const COLUMN_TRANSFORMS = ["auto", ...DECLARED_TRANSFORMS] as const;
 export type TableTransform = (typeof TABLE_TRANSFORMS)[number];
 export type ColumnTransform = (typeof COLUMN_TRANSFORMS)[number];
+type TransformEntry = TableTransform | `${string}=${ColumnTransform}`;
 
 const TRANSFORM_HINT = `Expected one of ${TABLE_TRANSFORMS.join(", ")}; or NAME=KIND, with one of ${COLUMN_TRANSFORMS.join(", ")}`;
 const transformEntry = z
   .string()
-  .regex(new RegExp(`^(${TABLE_TRANSFORMS.join("|")}|.+=(${COLUMN_TRANSFORMS.join("|")}))$`, "s"), TRANSFORM_HINT);
+  .regex(
+    new RegExp(`^(${TABLE_TRANSFORMS.join("|")}|.+=(${COLUMN_TRANSFORMS.join("|")}))$`, "s"),
+    TRANSFORM_HINT,
+  ) as z.ZodType<TransformEntry, TransformEntry>;
+const moment = z.union([z.string().min(1), z.date()], "Expected a date, as text or a Date");
 
 export const prepareOptionsShape = {
   columns: names.optional().describe("Analyse only these columns; * stands for any characters"),
@@ -48,12 +53,8 @@ export const prepareOptionsShape = {
     .min(1)
     .optional()
     .describe("The column of a long table whose values, such as tickers, become columns (default: found)"),
-  from: z
-    .string()
-    .min(1)
-    .optional()
-    .describe("The start of the period to analyse: 2020, 2020-03, 2020Q1 or 2020-03-31"),
-  to: z.string().min(1).optional().describe("The end of that period, which is part of it"),
+  from: moment.optional().describe("The start of the period to analyse: 2020, 2020-03, 2020Q1 or 2020-03-31"),
+  to: moment.optional().describe("The end of that period, which is part of it"),
   adjust: names.optional().describe("Account for these columns (batch, depth, an index), without making them nodes"),
   condition: z.string().min(1).optional().describe("The column that gives each row's experimental condition"),
 };

@@ -20,3 +20,25 @@ export type Spelt<Value> = Value extends readonly unknown[]
       : Value
     : Value;
 type Named<Value> = { [Name in keyof Value as string extends Name ? never : Name]: Value[Name] };
+
+/** What layouts and renderers such as sigma keep on nodes and edges. A caller may set these on a result. */
+export interface Drawn {
+  label?: string;
+  color?: string;
+  size?: number;
+  x?: number;
+  y?: number;
+  weight?: number;
+  type?: string;
+  hidden?: boolean;
+  highlighted?: boolean;
+  forceLabel?: boolean;
+  fixed?: boolean;
+  zIndex?: number;
+}
+
+/** What a caller may call a result. */
+export interface Titled {
+  name?: string;
+  title?: string;
+}
