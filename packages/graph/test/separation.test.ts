@@ -20,7 +20,7 @@ function drawn(text, names = []) {
 
 const NAMES = [..."abcdef"];
 const PAIRS = NAMES.flatMap((a) => NAMES.filter((b) => b !== a).map((b) => [a, b]));
-const subsets = (items) => items.reduce((sets, item) => [...sets, ...sets.map((set) => [...set, item])], [[]]);
+const subsets = (items) => items.reduce((sets, item) => sets.flatMap((set) => [set, [...set, item]]), [[]]);
 const graphs = (loops) =>
   fc.record({
     arrows: fc.subarray(
