@@ -1,5 +1,6 @@
-import { type Dataset, indicatorColumns, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { evened, splineBasis, standardize } from "@causeflow/numerics";
+import { type Dataset, indicatorColumns, MIN_ROWS, subtractLevelMeans, type Variable } from "@causeflow/core";
+import { evened, isEvenedByLogs, splineBasis, standardize, withPanels } from "@causeflow/numerics";
+import { type Column, Fit } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import type { Plan } from "./plan.js";
 
@@ -8,6 +9,8 @@ const SPLINE_COLUMNS = 4;
 const MAX_INDICATORS = 12;
 /** Batches that share only their controls need this many passes to be told from the conditions. */
 const BATCH_PASSES = 20;
+/** Levels of this many rows lose a good part of them to their own means. */
+const SMALL_LEVEL = 5;
 const CACHE_BYTES = 96 * 2 ** 20;
 
 /** A data set with its shifts still in it, and what is known of the conditions. Every row has one. */
@@ -17,6 +20,8 @@ export interface Experiment extends Dataset {
   readonly isControl: readonly boolean[];
   /** For each variable, the levels that are said to act on it. */
   readonly namedIn: readonly (readonly number[])[];
+  /** True where the levels are so small that taking out their means would leave too few rows. */
+  readonly isThin: boolean;
 }
 
 export function experimentOf(dataset: Dataset, codes: Float64Array, plans: readonly Plan[]): Experiment {
@@ -24,7 +29,9 @@ export function experimentOf(dataset: Dataset, codes: Float64Array, plans: reado
   const namedIn = new Map(variables.map(({ name }): [string, number[]] => [name, []]));
   for (const [level, { named }] of plans.entries()) for (const name of named) namedIn.get(name)?.push(level);
   const isControl = plans.map(({ control }) => control);
-  return { rows, variables, context, codes, isControl, namedIn: [...namedIn.values()] };
+  const levels = new Set(codes).size;
+  const isThin = rows <= SMALL_LEVEL * levels && rows - levels < Math.max(3 * MIN_ROWS, 2 * variables.length);
+  return { rows, variables, context, codes, isControl, namedIn: [...namedIn.values()], isThin };
 }
 
 /** Takes out what the batches add, as seen within conditions, and leaves what the conditions add. */
@@ -55,6 +62,8 @@ export class ExperimentColumns {
   /** The continuous covariates' columns, and the hidden factors'. */
   readonly covariates: Float32Array[];
   readonly factors: Float32Array[];
+  /** The groups of rows within which slopes and batches are fitted. */
+  readonly strata: Float64Array;
   private readonly batches: Float64Array[];
   private readonly cache = new LRUCache<number, Float32Array[]>({
     maxSize: CACHE_BYTES,
@@ -63,6 +72,7 @@ export class ExperimentColumns {
 
   constructor(readonly experiment: Experiment) {
     const { context = [] } = experiment;
+    this.strata = experiment.isThin ? new Float64Array(experiment.rows) : experiment.codes;
     this.batches = context.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
     const continuous = context.filter(({ kind }) => kind === "continuous");
     this.covariates = continuous.filter(({ role }) => role === "context").flatMap((member) => this.make(member));
@@ -78,11 +88,33 @@ export class ExperimentColumns {
     return columns;
   }
 
+  /** A continuous variable with its far values left as they are, less what the batches and the covariates add. */
+  adjusted(variable: number): Float64Array {
+    const { values } = this.experiment.variables[variable];
+    const [scaled] = onObserved(values, (own) => [standardize(isEvenedByLogs(own) ? own.map(Math.log) : own)]);
+    const column = this.unbatched(scaled);
+    for (const [at, slope] of this.slopes(column, this.covariates).entries()) {
+      for (let row = 0; row < column.length; row++) column[row] -= slope * this.covariates[at][row];
+    }
+    return column;
+  }
+
+  /** By least squares within the strata, on the rows that have the response. A missing input counts as usual. */
+  slopes(response: Float64Array, inputs: readonly Column[]): number[] {
+    if (inputs.length === 0) return [];
+    const [target, ...columns] = [response, ...inputs].map((column) => Float64Array.from(column));
+    for (const column of [target, ...columns]) subtractLevelMeans(column, [this.strata]);
+    return withPanels(() => Fit.of(target).coefficients([{ columns }]));
+  }
+
+  private unbatched(column: Float64Array): Float64Array {
+    return this.batches.length > 0 ? withoutBatches(column, this.strata, this.batches) : column;
+  }
+
   private make({ kind, values }: Variable): Float32Array[] {
-    const { batches, experiment } = this;
     const scaled = onObserved(values, (observed) =>
       kind === "categorical" ? indicatorColumns(observed, MAX_INDICATORS).map(standardize) : [evened(observed)],
-    ).map((column) => (batches.length > 0 ? withoutBatches(column, experiment.codes, batches) : column));
+    ).map((column) => this.unbatched(column));
     const columns =
       kind === "categorical" ? scaled : onObserved(scaled[0], (own) => splineBasis(own).slice(0, SPLINE_COLUMNS));
     return columns.map((column) => new Float32Array(column));

@@ -3,20 +3,25 @@
 const CONTROL_WORDS =
   "(neg(ative)?|vehicle)?(controls?|ctrl|ctl|cntrl)|(non?|not)target(ing|ed)?|ntc?|neg(ative)?|scr(ambled?)?|safe(harbou?r|targeting)?" +
   "|intergenic|wt|wildtype|un(treated|perturbed|stimulated)|vehicle|dmso|mock|placebo|none|baseline|ref(erence)?|obs(ervational)?";
-/** A few such words, with the affixes and numbers that guide libraries give them. */
-const CONTROL = new RegExp(`^(sg|sh|si|g)?((${CONTROL_WORDS})((sg|g|guide|rep)?\\d+)?){1,3}(human|mouse)?$`);
-/** Words that may stand before a target, or between two. */
+/** What guide libraries write before a name or a control's word, and after it. */
+const PREFIXES = "(sg|sh|si|g)(RNA|rna)?";
+const SUFFIXES = `(${PREFIXES}|guide|rep)\\d+|KO|KD`;
+/** A few such words, with those affixes and numbers. */
+const CONTROL = new RegExp(`^(${PREFIXES})?((${CONTROL_WORDS})(${SUFFIXES}|\\d+)?){1,3}(human|mouse)?$`);
+/** Words that may stand before a target, or between two. A lone letter, as in "p_sgJAK2", tags a library. */
 const FILLER = new RegExp(
-  `^(sg|sh|si|g|(sg|sh|si|g)rna|guide|ko|kd|oe|do|knock(out|down)|crispr[ia]?|and|${CONTROL_WORDS})?\\d*$`,
-  "i",
+  `^(\\p{L}|${PREFIXES}|guide|ko|kd|oe|do|knock(out|down)|crispr[ia]?|and|${CONTROL_WORDS})?\\d*$`,
+  "iu",
 );
-const GUIDE_PREFIX = /^(sg|sh|si|g)(?=\P{Ll})|^(sg|sh|si)/u;
+const GUIDE_PREFIX = new RegExp(`^${PREFIXES}(?=\\P{Ll})|^(sg|sh|si)`, "u");
+const GUIDE_SUFFIX = new RegExp(`(${SUFFIXES})$`);
 const WORD = /[\p{L}\p{N}]+/gu;
 /** What parts the members of a combination. */
 export const COMBINER = /[+,;|&]/;
 
 export function isControl(label: string): boolean {
-  return CONTROL.test((label.toLowerCase().match(WORD) ?? []).join(""));
+  const words: string[] = label.toLowerCase().match(WORD) ?? [];
+  return [words, words.filter((word) => !/^\p{L}$/u.test(word))].some((kept) => CONTROL.test(kept.join("")));
 }
 
 /** Finds a name as it is written, or else the only one that differs from it by case and punctuation alone. */
@@ -28,6 +33,11 @@ export function createFinder(names: readonly string[]): (text: string) => string
   return (text) => (exact.has(text) ? text : near.get(keyOf(text)));
 }
 
+/** The readings of a guide's name, the longest first. */
+function withoutAffixes(text: string): string[] {
+  return [text, text.replace(GUIDE_SUFFIX, "")].flatMap((each) => [each, each.replace(GUIDE_PREFIX, "")]);
+}
+
 /** The names that a label begins with. Reading stops at the first word that is neither a name nor filler. */
 function leadingNames(label: string, find: (text: string) => string | undefined): string[] {
   const words = [...label.matchAll(WORD)].map(({ index, 0: word }) => ({ start: index, end: index + word.length }));
@@ -35,7 +45,7 @@ function leadingNames(label: string, find: (text: string) => string | undefined)
   for (let first = 0; first < words.length; ) {
     const upTo = (last: number): string => label.slice(words[first].start, words[last].end);
     const nameUpTo = (last: number): string | undefined =>
-      /^\d+$/.test(upTo(last)) ? undefined : (find(upTo(last)) ?? find(upTo(last).replace(GUIDE_PREFIX, "")));
+      /^\d+$/.test(upTo(last)) ? undefined : withoutAffixes(upTo(last)).map(find).find(Boolean);
     // The longest match, since "NKX2-1" is a gene and "TP53-1" a guide.
     const last = words.findLastIndex((_, at) => at >= first && nameUpTo(at) !== undefined);
     if (last >= 0) found.push(nameUpTo(last) as string);

@@ -82,3 +82,10 @@ export function planNotice(name: string, plans: readonly Plan[]): Notice {
   const message = `${quoted(name)} gives ${counted(plans.length, "condition")}: ${parts.join(", ")}.`;
   return { code: "conditions", message, columns: [name] };
 }
+
+export function thinNotice(name: string): Notice {
+  const message =
+    `The conditions in ${quoted(name)} have too few rows to be searched within, so the rows were pooled, and the ` +
+    "arrows rest on what each named target moves. A condition that acts on several columns can link them falsely.";
+  return { code: "small-conditions", message, columns: [name] };
+}

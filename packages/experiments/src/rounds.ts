@@ -1,4 +1,5 @@
 // One round judges each link given the present parents, and rearranges the graph.
+
 import { ascending, type Knowledge, type Pdag, pairKey } from "@causeflow/graph";
 import { arrange, TELLING_LEAD } from "./arrange.js";
 import type { Experiment } from "./experiment.js";
@@ -6,14 +7,15 @@ import type { Members } from "./family.js";
 import type { Invariance } from "./invariance.js";
 import { ancestralPartners, onePerTarget, suspectedLinks } from "./links.js";
 import type { CauseAnswer, CauseQuestion, FamilyAnswer, FamilyQuestion } from "./questions.js";
-import { hiddenOddsAmong, judge, type Prior, type Support, type Verdict } from "./verdict.js";
+import type { Totals } from "./totals.js";
+import { hiddenOddsAmong, judge, type Prior, SILENT, type Support, type Verdict } from "./verdict.js";
 
 /** A link is dropped only where its p-value is above this, whatever the search's level. */
 const DROPPING_LEVEL = 0.01;
-const SILENT: Support = { gains: new Map(), direct: 0 };
 
 export interface Weighing {
   experiment: Experiment;
+  totals: Totals;
   links: readonly Prior[];
   knowledge: Knowledge;
   /** True where no link may be added, dropped or put down to a hidden cause. */
@@ -41,7 +43,7 @@ export class Rounds {
   readonly dropped: Dropped = new Map();
   private hiddenOdds = hiddenOddsAmong([]);
   private partners: number[][] = [];
-  private readonly priors: Map<number, Prior>;
+  readonly priors: Map<number, Prior>;
   /** The source of each required arrow. */
   private readonly required: Map<number, number>;
 
@@ -136,11 +138,11 @@ export class Rounds {
     });
   }
 
-  private isFixed(key: number): boolean {
+  isFixed(key: number): boolean {
     return this.weighing.fixedLinks || this.required.has(key);
   }
 
-  private verdictOn(prior: Prior, forward: Support, backward: Support): Verdict {
+  verdictOn(prior: Prior, forward: Support, backward: Support): Verdict {
     const { forbids } = this.weighing.knowledge;
     const [key, { source, target }] = [keyOf(prior), prior];
     const allowed = Number(forbids(target, source)) - Number(forbids(source, target));

@@ -8,9 +8,9 @@ import type { Host, Settings, Stage, State } from "@causeflow/stage";
 import { type Experiment, experimentOf } from "./experiment.js";
 import { linksOf, weighedFindings } from "./findings.js";
 import { type Plan, planConditions } from "./plan.js";
-import { fixedColumnsNotices, planNotice, reportConditions, targetNotices } from "./report.js";
+import { fixedColumnsNotices, planNotice, reportConditions, targetNotices, thinNotice } from "./report.js";
 import { parseTargets } from "./targets-file.js";
-import { causeShifts, familyShifts, remembering } from "./tasks.js";
+import { askTotals, causeShifts, familyShifts, profiles, remembering } from "./tasks.js";
 import { weigh } from "./weigh.js";
 
 export interface ExperimentState extends State {
@@ -25,7 +25,7 @@ function labelledRows(dataset: Dataset, codes: Float64Array): Dataset {
   return kept.length < dataset.rows ? gatherRows(dataset, kept) : dataset;
 }
 
-/** Makes the condition a covariate, within whose levels a later stage centres every variable. */
+/** Makes the condition a covariate, within whose levels a later stage centres every variable, if the rows allow it. */
 export const accountForConditions: Stage<ExperimentState> = {
   applies: ({ dataset }) => Boolean(dataset.design?.condition),
   run(state) {
@@ -41,10 +41,15 @@ export const accountForConditions: Stage<ExperimentState> = {
     const covariate: ContextVariable = { name, values, kind: "categorical", role: "context" };
     return {
       ...state,
-      dataset: { ...dataset, context: [...(dataset.context ?? []), covariate] },
+      dataset: experiment.isThin ? labelled : { ...dataset, context: [...(dataset.context ?? []), covariate] },
       conditions: { experiment, plans },
       attributes: { ...state.attributes, conditions: reportConditions(experiment, plans) },
-      notices: [...state.notices, planNotice(name, plans), ...notices, ...fixedColumnsNotices(experiment)],
+      notices: [
+        ...state.notices,
+        planNotice(name, plans),
+        ...notices,
+        ...(experiment.isThin ? [thinNotice(name)] : fixedColumnsNotices(experiment)),
+      ],
     };
   },
 };
@@ -57,7 +62,7 @@ function withFactors(experiment: Experiment, { rows, context = [] }: Dataset): E
 
 export const weighInterventions: Stage<ExperimentState> = {
   name: "interventions",
-  tasks: [familyShifts, causeShifts],
+  tasks: [profiles, familyShifts, causeShifts],
   applies: ({ conditions }) => (conditions?.plans.length ?? 0) > 1,
   async run(state, ask) {
     const { conditions, nodes, settings } = state;
@@ -72,6 +77,7 @@ export const weighInterventions: Stage<ExperimentState> = {
     const links = linksOf(state.edges, experiment);
     const weighed = await weigh({
       experiment,
+      totals: await askTotals(ask, experiment),
       links: [...links.known.values()].map(({ prior }) => prior),
       knowledge: restrictKnowledge(state.knowledge, kept),
       fixedLinks: state.links !== undefined || typeof settings.test === "function",

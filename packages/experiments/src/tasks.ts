@@ -1,8 +1,12 @@
 import type { Ask } from "@causeflow/stage";
-import { type TaskKind, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
+import { chunks, type TaskKind, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
 import * as z from "zod";
 import { type Experiment, ExperimentColumns } from "./experiment.js";
+import { profileOf } from "./profile.js";
 import { answerCause, answerFamily } from "./questions.js";
+import { Totals } from "./totals.js";
+
+const PROFILES_PER_TASK = 16;
 
 const columnsOf = ({ dataset }: Workbench): ExperimentColumns => new ExperimentColumns(dataset as Experiment);
 const members = { child: variable, parents: variables, own: variables };
@@ -19,6 +23,16 @@ export const causeShifts = taskKind(
   { ...family, cause: variable, levels: variables },
   (question, bench) => answerCause(bench.once(columnsOf), question),
 );
+
+/** Each condition's shift of some variables. */
+export const profiles = taskKind("shift-profiles", { variables }, (question, bench) =>
+  question.variables.map((each) => profileOf(bench.once(columnsOf), each)),
+);
+
+export async function askTotals(ask: Ask, experiment: Experiment): Promise<Totals> {
+  const inputs = chunks([...experiment.variables.keys()], PROFILES_PER_TASK).map((variables) => ({ variables }));
+  return new Totals(experiment, (await ask.tasks(experiment, profiles, inputs)).flat());
+}
 
 /** Asks each question once. */
 export function remembering<Input extends object, Output>(

@@ -21,6 +21,8 @@ export interface Support {
   dependence?: Dependence;
 }
 
+export const SILENT: Support = { gains: new Map(), direct: 0 };
+
 export interface Verdict {
   source: number;
   target: number;
@@ -39,6 +41,12 @@ export interface Verdict {
   /** The log odds that the two are linked at all. */
   linkOdds: number;
   dependence?: Dependence;
+  /**
+   * In standard errors, with its sign: the target's shift through all paths where the source alone is acted on, and the
+   * source's where the target is. Absent where no condition is named for that end.
+   */
+  totalShift?: number;
+  reverseShift?: number;
   /** True where the rounds never came to rest on one answer. */
   unsteady?: boolean;
 }
@@ -57,6 +65,9 @@ const REFUTED = 2;
 const sumOf = (gains: ReadonlyMap<number, number>): number => [...gains.values()].reduce((sum, gain) => sum + gain, 0);
 const levelled = (nats: number): number => MOST_NATS * Math.tanh(nats / MOST_NATS);
 export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
+
+/** Each variable has about two links. */
+export const priorLinkOdds = (variables: number): number => -Math.log(Math.max(1, variables / 2));
 
 function bestLevel(levels: Iterable<number>, merit: (level: number) => number): number | undefined {
   return [...levels].sort((a, b) => merit(b) - merit(a))[0];
@@ -105,8 +116,7 @@ export function judge(
     objector: bestLevel(levels, (level) => -gainIn(winner, level) - gainIn(loser, level)),
     neither,
     confounded: prior.confounded ? best < REFUTED + Math.log(MARKED_HIDDEN_ODDS) : best < -REFUTED,
-    // Each variable has about two links.
-    linkOdds: evidenceOf(winner.dependence?.pValue ?? 1) + Math.max(0, gain) - Math.log(Math.max(1, variables / 2)),
+    linkOdds: evidenceOf(winner.dependence?.pValue ?? 1) + Math.max(0, gain) + priorLinkOdds(variables),
     dependence: winner.dependence,
   };
 }

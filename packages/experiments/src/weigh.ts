@@ -1,8 +1,10 @@
 // Finds each variable's targets and then judges the links, in turn, until nothing changes.
+
 import { ascending, type Pdag } from "@causeflow/graph";
 import { Invariance } from "./invariance.js";
 import { steadied } from "./links.js";
-import { type FamilyAnswer, surpriseOf } from "./questions.js";
+import { completePaths } from "./paths.js";
+import { surpriseOf } from "./questions.js";
 import { type Dropped, Rounds, type Weighing } from "./rounds.js";
 import type { Verdict } from "./verdict.js";
 
@@ -21,39 +23,51 @@ export interface Weighed {
   unmoved: number[][];
 }
 
-export async function weigh(weighing: Weighing): Promise<Weighed> {
-  const { experiment, askFamilies } = weighing;
-  const rounds = new Rounds(weighing);
+/** Plays rounds until they come back to an earlier position. */
+async function settle(rounds: Rounds, { experiment, askFamilies }: Weighing): Promise<void> {
   const history: { position: string; verdicts: ReadonlyMap<number, Verdict> }[] = [];
   for (;;) {
     const families = await askFamilies(rounds.families());
     const invariance = new Invariance(experiment, families);
-    const found = families.map((_, child) => invariance.foundFor(child));
-    rounds.found = found;
+    rounds.found = families.map((_, child) => invariance.foundFor(child));
     const position = JSON.stringify([rounds.families(), ascending(rounds.verdicts.keys())]);
     const since = history.findIndex((earlier) => earlier.position === position);
-    if (since < 0 && history.length < MAX_ROUNDS) {
-      history.push({ position, verdicts: rounds.verdicts });
-      await rounds.next(invariance);
-      continue;
-    }
-    const lap = history.slice(since).map(({ verdicts }) => verdicts);
-    const graph = rounds.adopt(
-      [...rounds.verdicts].map(([key, verdict]) =>
-        steadied(
-          verdict,
-          lap.map((each) => each.get(key)),
+    if (since >= 0 || history.length >= MAX_ROUNDS) {
+      const lap = history.slice(since).map(({ verdicts }) => verdicts);
+      rounds.adopt(
+        [...rounds.verdicts].map(([key, verdict]) =>
+          steadied(
+            verdict,
+            lap.map((each) => each.get(key)),
+          ),
         ),
-      ),
-    );
-    const alone = await askFamilies(
-      experiment.namedIn.map((own, child) => ({ child, parents: [], own, partners: [] })),
-    );
-    const isStill = (level: number, answer: FamilyAnswer | null): boolean =>
-      answer?.notable.some((each) => each.level === level && surpriseOf(each) < UNMOVED) ?? false;
-    const unmoved = experiment.namedIn.map((levels, child) =>
-      levels.filter((level) => isStill(level, alone[child]) && isStill(level, families[child])),
-    );
-    return { graph, verdicts: rounds.verdicts, dropped: rounds.dropped, found, unmoved };
+      );
+      return;
+    }
+    history.push({ position, verdicts: rounds.verdicts });
+    await rounds.next(invariance);
   }
+}
+
+export async function weigh(weighing: Weighing): Promise<Weighed> {
+  const { experiment, totals } = weighing;
+  const rounds = new Rounds(weighing);
+  if (!experiment.isThin) await settle(rounds, weighing);
+  const families = experiment.isThin ? [] : await weighing.askFamilies(rounds.families());
+  completePaths(rounds, weighing);
+
+  const isStill = (level: number, variable: number): boolean =>
+    (totals.within([level], variable)?.score ?? 0) ** 2 < UNMOVED &&
+    (families[variable]?.notable.every((each) => each.level !== level || surpriseOf(each) < UNMOVED) ?? true);
+  const unmoved = experiment.namedIn.map((levels, variable) => levels.filter((level) => isStill(level, variable)));
+  const verdicts = new Map(
+    [...rounds.verdicts].map(([key, verdict]) => {
+      const { source, target } = verdict;
+      return [
+        key,
+        { ...verdict, totalShift: totals.of(source, target)?.score, reverseShift: totals.of(target, source)?.score },
+      ];
+    }),
+  );
+  return { graph: rounds.graph, verdicts, dropped: rounds.dropped, found: rounds.found, unmoved };
 }

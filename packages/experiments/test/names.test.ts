@@ -27,6 +27,13 @@ describe("labels", () => {
     ["TP53_1_MYC_2", ["TP53", "MYC"]],
     ["NegCtrl0_MYC", ["MYC"]],
     ["MYC+ctrl", ["MYC"]],
+    ["GATA1g2", ["GATA1"]],
+    ["MYCsg10", ["MYC"]],
+    ["sgRNAMYC", ["MYC"]],
+    ["TP53KO", ["TP53"]],
+    ["p_sgTP53_1", ["TP53"]],
+    ["TP53g1|MYCg3", ["TP53", "MYC"]],
+    ["MYCNg1", []],
     ["TP53BP1_1", []],
     ["anti_MYC", []],
     ["drug_2", []],
@@ -34,10 +41,19 @@ describe("labels", () => {
     expect(plan([level]).plans).toEqual([{ level, named, control: false }]);
   });
 
-  it.each(["control", "non-targeting", "Non_Targeting_00012", "NTC-3", "sgNT1", "NegCtrl0_NegCtrl10", "DMSO", "WT"])(
-    "takes %s for a control",
-    (level) => expect(plan([level]).plans).toEqual([{ level, named: [], control: true }]),
-  );
+  it.each([
+    "control",
+    "non-targeting",
+    "Non_Targeting_00012",
+    "NTC-3",
+    "sgNT1",
+    "NegCtrl0_NegCtrl10",
+    "DMSO",
+    "WT",
+    "NTg1",
+    "p_INTERGENIC393453",
+    "m_sgNT_2",
+  ])("takes %s for a control", (level) => expect(plan([level]).plans).toEqual([{ level, named: [], control: true }]));
 
   it("gives up at once on a long label that is nearly a control's", () => {
     expect(plan([`nt${"1".repeat(200)}x`, `${"negctrl".repeat(40)}x`]).plans.some(({ control }) => control)).toBe(

@@ -1,0 +1,71 @@
+// What a knock-out moves is a descendant of its target. It is a child unless the other variables that the knock-out
+// moves, each by what its own knock-out does, account for the shift.
+
+import type { Knowledge } from "@causeflow/graph";
+import { chiSquareTail } from "@causeflow/numerics";
+import { gainOf, sumBy } from "./profile.js";
+import { CLEAR_SHIFT, type Total, type Totals } from "./totals.js";
+import type { Support } from "./verdict.js";
+import { priorLinkOdds, SILENT } from "./verdict.js";
+
+/** A link is put forward once its log odds reach this: a chance of one in three. */
+const LEAST_ODDS = -Math.LN2;
+/** Responses bend and level off, so a path predicts its part only to about this share. */
+const PATH_ERROR = 0.5;
+/** A target's paths are sought among this many of the variables that move it. */
+const MOST_MOVERS = 30;
+
+/** A source's knock-out, as a target felt it. */
+export interface Move {
+  source: number;
+  target: number;
+  /** The shift that no path explains, in standard errors. */
+  score: number;
+  /** In nats: a direct effect against none. */
+  gain: number;
+  level: number;
+}
+
+/** The source's effect on the target, beyond the paths through `others`. Undefined if nothing acts on the source alone. */
+export function moveOf(totals: Totals, source: number, target: number, others: readonly number[]): Move | undefined {
+  const total = totals.of(source, target);
+  if (!total) return undefined;
+  const parts = others.flatMap((middle) => {
+    const [first, own, second] = [totals.of(source, middle), totals.of(middle, middle), totals.of(middle, target)];
+    const isClear = (step?: Total): step is Total => Math.abs(step?.score ?? 0) >= CLEAR_SHIFT - 1;
+    return middle !== source && isClear(first) && isClear(own) && second
+      ? [(first.shift / own.shift) * second.shift]
+      : [];
+  });
+  const indirect = Math.max(0, Math.sign(total.shift) * sumBy(parts, (part) => part));
+  const left = Math.max(0, Math.abs(total.shift) - indirect) / Math.hypot(total.error, PATH_ERROR * indirect);
+  const score = Math.min(left, Math.abs(total.score));
+  return { source, target, score, gain: gainOf(score), level: total.level };
+}
+
+/** The target's likely direct causes. The weakest are tried first, so that of two which explain each other one stays. */
+export function directMoves(totals: Totals, target: number, forbids: Knowledge["forbids"]): Move[] {
+  const bar = Math.max(0, LEAST_ODDS - priorLinkOdds(totals.guides.length));
+  const movers = totals.guides
+    .flatMap((_, source) =>
+      source === target || forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
+    )
+    .filter(({ gain }) => gain > bar)
+    .sort((a, b) => a.score - b.score)
+    .slice(-MOST_MOVERS);
+  const standing = new Set(movers.map(({ source }) => source));
+  const beyondPaths = (source: number): Move => moveOf(totals, source, target, [...standing]) as Move;
+  for (const { source } of movers) if (beyondPaths(source).gain <= bar) standing.delete(source);
+  return [...standing].map(beyondPaths);
+}
+
+export function supportOf(move: Move | undefined, rows: number): Support {
+  if (!move) return SILENT;
+  const { score, gain, level } = move;
+  const dependence = {
+    pValue: chiSquareTail(score ** 2, 1),
+    strength: score / Math.hypot(score, Math.sqrt(rows)),
+    rows,
+  };
+  return { gains: new Map([[level, gain]]), direct: gain, dependence };
+}
