@@ -46,6 +46,12 @@ function withoutBatches(values: Float64Array, codes: Float64Array, batches: read
   return result;
 }
 
+/** An amount is noisier where it is larger, which logarithms or roots undo. They barely bend a column far from zero. */
+function stabilized(values: Float64Array): Float64Array {
+  if (isEvenedByLogs(values)) return values.map(Math.log);
+  return values.every((value) => value >= 0) ? values.map(Math.sqrt) : values;
+}
+
 /** Applies `change` to the observed cells, and puts each column that it makes back in their rows. */
 function onObserved(values: Float64Array, change: (observed: Float64Array) => ArrayLike<number>[]): Float64Array[] {
   const observed = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
@@ -90,8 +96,8 @@ export class ExperimentColumns {
 
   /** A continuous variable with its far values left as they are, less what the batches and the covariates add. */
   adjusted(variable: number): Float64Array {
-    const { values } = this.experiment.variables[variable];
-    const [scaled] = onObserved(values, (own) => [standardize(isEvenedByLogs(own) ? own.map(Math.log) : own)]);
+    const { values, counted } = this.experiment.variables[variable];
+    const [scaled] = onObserved(values, (own) => [standardize(counted ? own : stabilized(own))]);
     const column = this.unbatched(scaled);
     for (const [at, slope] of this.slopes(column, this.covariates).entries()) {
       for (let row = 0; row < column.length; row++) column[row] -= slope * this.covariates[at][row];

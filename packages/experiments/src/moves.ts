@@ -3,13 +3,15 @@
 
 import type { Knowledge } from "@causeflow/graph";
 import { chiSquareTail } from "@causeflow/numerics";
-import { gainOf, sumBy } from "./profile.js";
+import { sumBy } from "./profile.js";
 import { CLEAR_SHIFT, type Total, type Totals } from "./totals.js";
 import type { Support } from "./verdict.js";
 import { priorLinkOdds, SILENT } from "./verdict.js";
 
-/** A link is put forward once its log odds reach this: a chance of one in three. */
-const LEAST_ODDS = -Math.LN2;
+/** A link is put forward once its log odds reach this: a chance of one in four. */
+const LEAST_ODDS = -Math.log(3);
+/** The size of a typical real shift, in standard errors. */
+const TYPICAL_SHIFT = 4;
 /** Responses bend and level off, so a path predicts its part only to about this share. */
 const PATH_ERROR = 0.5;
 /** A target's paths are sought among this many of the variables that move it. */
@@ -24,6 +26,12 @@ export interface Move {
   /** In nats: a direct effect against none. */
   gain: number;
   level: number;
+}
+
+/** In nats: a Cauchy shift against none. */
+function gainOf(score: number): number {
+  const cauchy = 1 / (Math.PI * TYPICAL_SHIFT * (1 + (score / TYPICAL_SHIFT) ** 2));
+  return Math.log(cauchy * Math.sqrt(2 * Math.PI)) + score ** 2 / 2;
 }
 
 /** The source's effect on the target, beyond the paths through `others`. Undefined if nothing acts on the source alone. */
@@ -43,20 +51,27 @@ export function moveOf(totals: Totals, source: number, target: number, others: r
   return { source, target, score, gain: gainOf(score), level: total.level };
 }
 
-/** The target's likely direct causes. The weakest are tried first, so that of two which explain each other one stays. */
-export function directMoves(totals: Totals, target: number, forbids: Knowledge["forbids"]): Move[] {
+export interface Movers {
+  /** Each variable whose knock-out moves the target, with the whole of its shift. */
+  all: Move[];
+  /** Those that no path through the others accounts for, with the part that is left. */
+  direct: Move[];
+}
+
+/** The weakest are tried first, so that of two which explain each other one stays. */
+export function moversOf(totals: Totals, target: number, { forbids }: Knowledge): Movers {
   const bar = Math.max(0, LEAST_ODDS - priorLinkOdds(totals.guides.length));
-  const movers = totals.guides
+  const all = totals.guides
     .flatMap((_, source) =>
       source === target || forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
     )
     .filter(({ gain }) => gain > bar)
     .sort((a, b) => a.score - b.score)
     .slice(-MOST_MOVERS);
-  const standing = new Set(movers.map(({ source }) => source));
+  const standing = new Set(all.map(({ source }) => source));
   const beyondPaths = (source: number): Move => moveOf(totals, source, target, [...standing]) as Move;
-  for (const { source } of movers) if (beyondPaths(source).gain <= bar) standing.delete(source);
-  return [...standing].map(beyondPaths);
+  for (const { source } of all) if (beyondPaths(source).gain <= bar) standing.delete(source);
+  return { all, direct: [...standing].map(beyondPaths) };
 }
 
 export function supportOf(move: Move | undefined, rows: number): Support {

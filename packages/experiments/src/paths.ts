@@ -1,64 +1,67 @@
 // Gives each knock-out a path to what it moves. The links within conditions can miss one: their rows may be too few,
 // or the readings too noisy to show what losing a gene does.
 import { pairKey, reachable } from "@causeflow/graph";
-import { directMoves, type Move, moveOf, supportOf } from "./moves.js";
-import type { Rounds, Weighing } from "./rounds.js";
+import { type Move, moveOf, moversOf, supportOf } from "./moves.js";
+import type { Rounds } from "./rounds.js";
 import { priorLinkOdds, type Verdict } from "./verdict.js";
 
-export function completePaths(rounds: Rounds, { experiment, totals, knowledge }: Weighing): void {
-  const { variables, rows, isThin } = experiment;
-  const direct = variables.map((_, target) => directMoves(totals, target, knowledge.forbids));
-  const causes = direct.map((moves) => moves.map(({ source }) => source));
-  const verdicts = new Map(rounds.verdicts);
+const strongestFirst = (moves: Move[]): Move[] => moves.sort((a, b) => b.score - a.score);
 
-  const verdictBetween = (a: number, b: number): Verdict => {
-    const prior = rounds.priors.get(pairKey(a, b)) ?? {
-      source: a,
-      target: b,
-      logOdds: 0,
-      confounded: false,
-      found: false,
-    };
-    const { source, target } = prior;
-    const forward = supportOf(moveOf(totals, source, target, causes[target]), rows);
-    const backward = supportOf(moveOf(totals, target, source, causes[source]), rows);
-    const verdict = rounds.verdictOn({ ...prior, confounded: false }, forward, backward);
-    // The shift is both the link's dependence and its gain, and counts once.
-    return {
-      ...verdict,
-      linkOdds: verdict.dependence ? verdict.gain + priorLinkOdds(variables.length) : verdict.linkOdds,
-    };
-  };
+/** Judges a link by what each end's knock-out does to the other, beyond the paths through that end's `causes`. */
+function verdictByMoves(rounds: Rounds, a: number, b: number, causes: (target: number) => number[]): Verdict {
+  const { totals, experiment } = rounds.weighing;
+  const prior = rounds.priors.get(pairKey(a, b)) ?? { source: a, target: b, logOdds: 0, found: false };
+  const [forward, backward] = [
+    [prior.source, prior.target],
+    [prior.target, prior.source],
+  ].map(([source, target]) => supportOf(moveOf(totals, source, target, causes(target)), experiment.rows));
+  const verdict = rounds.verdictOn({ ...prior, confounded: false }, forward, backward);
+  // The shift is both the link's dependence and its gain, and counts once.
+  return verdict.dependence ? { ...verdict, linkOdds: verdict.gain + priorLinkOdds(totals.guides.length) } : verdict;
+}
 
-  // The search saw the shifts as ordinary rows, and could not tell whose they were.
-  for (const [key, { source, target }] of isThin ? rounds.verdicts : []) {
-    const verdict = verdictBetween(source, target);
-    const isTried = [source, target].every((end) => totals.guides[end].length > 0);
-    if (!isTried || verdict.gain > 0 || rounds.isFixed(key)) verdicts.set(key, verdict);
-    else {
-      verdicts.delete(key);
-      rounds.dropped.set(key, {
-        given: causes[verdict.target].filter((cause) => cause !== verdict.source),
-        pValue: verdict.dependence?.pValue ?? 1,
-      });
-    }
+/** A search of pooled rows could not tell whose shifts it saw. Its link goes if neither end's knock-out moves the other. */
+function retrySearch(rounds: Rounds, causes: (target: number) => number[]): Map<number, Verdict> {
+  const kept = new Map<number, Verdict>();
+  for (const [key, link] of rounds.verdicts) {
+    const verdict = verdictByMoves(rounds, link.source, link.target, causes);
+    const { source, target, gain, dependence } = verdict;
+    const isTried = [source, target].every((end) => rounds.weighing.totals.guides[end].length > 0);
+    if (!isTried || !dependence || gain > 0 || rounds.isFixed(key)) kept.set(key, verdict);
+    else
+      rounds.dropped.set(key, { given: causes(target).filter((cause) => cause !== source), pValue: dependence.pValue });
   }
+  return kept;
+}
 
-  const children = rounds.graph.children.map((own) => new Set(isThin ? [] : own));
-  const isExplained = ({ source, target, level }: Move): boolean =>
-    children[source].has(target) || (!rounds.found[target].includes(level) && reachable(children, source).has(target));
-  for (const move of direct.flat().sort((a, b) => b.score - a.score)) {
-    const [key, { source, target }] = [pairKey(move.source, move.target), move];
-    if (isExplained(move) || rounds.isFixed(key)) continue;
-    const verdict = verdictBetween(source, target);
-    if (verdict.source !== source) continue;
+export function completePaths(rounds: Rounds): void {
+  const { experiment, totals, knowledge } = rounds.weighing;
+  const movers = experiment.variables.map((_, target) => moversOf(totals, target, knowledge));
+  const causes = (target: number): number[] => movers[target].direct.map(({ source }) => source);
+  const verdicts = experiment.isThin ? retrySearch(rounds, causes) : new Map(rounds.verdicts);
+  const children = rounds.graph.children.map((own) => new Set(experiment.isThin ? [] : own));
+  const link = ({ source, target }: Move, through: typeof causes): void => {
+    const key = pairKey(source, target);
+    const verdict = verdictByMoves(rounds, source, target, through);
+    if (rounds.isFixed(key) || verdict.source !== source || children[source].has(target)) return;
     verdicts.set(key, verdict);
     rounds.dropped.delete(key);
-    if (!isThin) children[source].add(target);
+    children[source].add(target);
+    children[target].delete(source);
+  };
+  const isReached = ({ source, target }: Move): boolean => reachable(children, source).has(target);
+
+  for (const move of strongestFirst(movers.flatMap(({ direct }) => direct))) {
+    // The rounds may know a path that explains the shift, through variables that were never knocked out.
+    if (experiment.isThin || rounds.found[move.target].includes(move.level) || !isReached(move)) link(move, causes);
   }
-  rounds.adopt([...verdicts.values()]);
+  // The members of a loop each explain the other's shift, which leaves no way into it.
+  for (const move of strongestFirst(movers.flatMap(({ all }) => all))) if (!isReached(move)) link(move, () => []);
+
+  const { children: final } = rounds.adopt([...verdicts.values()]);
   rounds.found = rounds.found.map((levels, target) => {
-    const reaching = causes[target].filter((cause) => rounds.graph.parents[target].has(cause));
-    return levels.filter((level) => !reaching.some((cause) => totals.guides[cause].includes(level)));
+    const reaching =
+      levels.length > 0 ? movers[target].all.filter(({ source }) => reachable(final, source).has(target)) : [];
+    return levels.filter((level) => !reaching.some(({ source }) => totals.guides[source].includes(level)));
   });
 }

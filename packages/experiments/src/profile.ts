@@ -1,55 +1,26 @@
-// How far each condition moves one variable, through all paths. The levels that leave it alone give its centre and
-// its spread, so this needs no control, and no more than one row a level.
-
+// How far each condition moves one variable, through all paths. The rows that are left alone give its centre and its
+// spread, so this needs no control, and no more than one row a level.
+import { COARSE_SHARE, commonestShare, mean } from "@causeflow/numerics";
 import type { ExperimentColumns } from "./experiment.js";
 import { LEAST_VARIANCE } from "./shifts.js";
-import { chanceOf, priorLinkOdds } from "./verdict.js";
 
-/** The size of a typical real shift, in standard errors. */
-const TYPICAL_SHIFT = 4;
-const PASSES = 5;
-/** The median of a standard Gaussian's size. */
+/** What lies this many standard errors from the centre is no part of the baseline. */
+export const BASELINE_REACH = 2.5;
+/** Of a standard Gaussian: its spread within that reach, and the median of its size. */
+const CLIPPED_SPREAD = 0.955;
 export const MEDIAN_SIZE = 0.6745;
+const PASSES = 3;
 
-/** By level. */
-export interface Profile {
-  /** From the baseline, in units of the baseline rows' spread. */
+interface Baseline {
+  centre: number;
+  spread: number;
+  rows: number;
+}
+
+export interface Profile extends Baseline {
+  /** By level: its mean's distance from the centre, in spreads, and its rows. */
   shifts: number[];
   sizes: number[];
-  /** The rows of the baseline, and their spread on the adjusted scale. */
-  baseline: number;
-  spread: number;
-}
-
-interface Level {
-  size: number;
-  mean: number;
-  /** About its own mean. */
-  squares: number;
-}
-
-/** In nats: a Cauchy shift against none, given its size in standard errors. */
-export function gainOf(score: number): number {
-  const cauchy = 1 / (Math.PI * TYPICAL_SHIFT * (1 + (score / TYPICAL_SHIFT) ** 2));
-  return Math.log(cauchy * Math.sqrt(2 * Math.PI)) + score ** 2 / 2;
-}
-
-function summarize(values: Float64Array, codes: Float64Array, count: number): Level[] {
-  const levels = Array.from({ length: count }, (): Level => ({ size: 0, mean: 0, squares: 0 }));
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    const level = levels[codes[row]];
-    const step = values[row] - level.mean;
-    level.mean += step / ++level.size;
-    level.squares += step * (values[row] - level.mean);
-  }
-  return levels;
-}
-
-function merged(levels: readonly Level[]): Level {
-  const size = sumBy(levels, (level) => level.size);
-  const mean = sumBy(levels, (level) => level.size * level.mean) / size;
-  return { size, mean, squares: sumBy(levels, (level) => level.squares + level.size * (level.mean - mean) ** 2) };
 }
 
 export function sumBy<Item>(items: readonly Item[], term: (item: Item) => number): number {
@@ -61,40 +32,60 @@ export function median(values: ArrayLike<number>): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+const squaresAbout = (values: readonly number[], centre: number): number =>
+  sumBy(values, (value) => (value - centre) ** 2);
+
+function baselineOf(values: readonly number[]): Baseline {
+  const centre = mean(values);
+  return { centre, spread: Math.sqrt(squaresAbout(values, centre) / (values.length - 1)), rows: values.length };
+}
+
+/** The bulk of the rows. Where many are tied, as counts of zero are, the rest are not outliers. */
+function amongRows(values: readonly number[]): Baseline {
+  const whole = baselineOf(values);
+  if (commonestShare(Float64Array.from(values)) > Math.max(COARSE_SHARE, 2 / values.length)) return whole;
+  const middle = median(values);
+  let bulk = {
+    ...whole,
+    centre: middle,
+    spread: median(values.map((value) => Math.abs(value - middle))) / MEDIAN_SIZE,
+  };
+  for (let pass = 0; pass < PASSES; pass++) {
+    bulk = baselineOf(values.filter((value) => Math.abs(value - bulk.centre) <= BASELINE_REACH * bulk.spread));
+    bulk.spread /= CLIPPED_SPREAD;
+  }
+  return bulk;
+}
+
+/** The controls and the levels that agree with them, or with the median level. The spread is that within levels. */
+function amongLevels(levels: readonly number[][], controls: readonly number[][]): Baseline {
+  const means = levels.map(mean);
+  const squares = levels.reduce((sum, level, at) => sum + squaresAbout(level, means[at]), 0);
+  const spread = Math.sqrt(squares / sumBy(levels, ({ length }) => length - 1));
+  const middle = means.toSorted((a, b) => a - b)[means.length >> 1];
+  const anchors = controls.length > 0 ? controls : [levels[means.indexOf(middle)]];
+  const anchor = baselineOf(anchors.flat());
+  const agrees = (level: number[], at: number): boolean =>
+    anchors.includes(level) ||
+    Math.abs(means[at] - anchor.centre) <= BASELINE_REACH * spread * Math.sqrt(1 / level.length + 1 / anchor.rows);
+  return { ...baselineOf(levels.filter(agrees).flat()), spread };
+}
+
 /** Null for categories, and for a variable that does not vary outside its own conditions. */
 export function profileOf(columns: ExperimentColumns, variable: number): Profile | null {
-  const { variables, codes, isControl, namedIn } = columns.experiment;
+  const { variables, codes, isControl, namedIn, isThin } = columns.experiment;
   if (variables[variable].kind === "categorical") return null;
-  const levels = summarize(columns.adjusted(variable), codes, isControl.length);
-  const others = levels.filter(({ size }, level) => size > 0 && !namedIn[variable].includes(level));
-  const controls = levels.filter(({ size }, level) => size > 0 && isControl[level]);
+  const levels = isControl.map((): number[] => []);
+  const values = columns.adjusted(variable);
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) levels[codes[row]].push(values[row]);
+  const others = levels.filter(({ length }, level) => length > 0 && !namedIn[variable].includes(level));
   if (others.length === 0) return null;
-
-  const odds = priorLinkOdds(variables.length);
-  const deviationOf = ({ size, squares }: Level): number => Math.sqrt(squares / (size - 1));
-  let baseline =
-    controls.length > 0 ? merged(controls) : { ...merged(others), mean: median(others.map(({ mean }) => mean)) };
-  const distanceOf = ({ mean, size }: Level): number =>
-    Math.abs(mean - baseline.mean) / Math.sqrt(1 / size + 1 / baseline.size);
-  let spread = Math.min(
-    median(others.map(distanceOf)) / MEDIAN_SIZE || Number.POSITIVE_INFINITY,
-    deviationOf(merged(others)),
-  );
-  for (let pass = 0; pass < PASSES; pass++) {
-    // Each level counts as far as it is likely to have left the variable alone.
-    const near = others.map((level) => {
-      const share = controls.includes(level) ? 1 : chanceOf(-gainOf(distanceOf(level) / spread) - odds);
-      return { ...level, size: share * level.size, squares: share * level.squares };
-    });
-    if (!(sumBy(near, ({ size }) => size) > 2)) break;
-    baseline = merged(near);
-    spread = deviationOf(baseline) || spread;
-  }
-  if (!(spread > Math.sqrt(LEAST_VARIANCE))) return null;
+  const controls = levels.filter(({ length }, level) => length > 0 && isControl[level]);
+  const baseline = isThin ? amongRows(others.flat()) : amongLevels(others, controls);
+  if (!(baseline.spread ** 2 > LEAST_VARIANCE)) return null;
   return {
-    shifts: levels.map(({ mean, size }) => (size > 0 ? (mean - baseline.mean) / spread : 0)),
-    sizes: levels.map(({ size }) => size),
-    baseline: baseline.size,
-    spread,
+    ...baseline,
+    shifts: levels.map((level) => (level.length > 0 ? (mean(level) - baseline.centre) / baseline.spread : 0)),
+    sizes: levels.map(({ length }) => length),
   };
 }

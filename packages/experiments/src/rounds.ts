@@ -47,7 +47,7 @@ export class Rounds {
   /** The source of each required arrow. */
   private readonly required: Map<number, number>;
 
-  constructor(private readonly weighing: Weighing) {
+  constructor(readonly weighing: Weighing) {
     this.priors = new Map(weighing.links.map((link) => [keyOf(link), link]));
     this.required = new Map(weighing.knowledge.required.map(([source, target]) => [pairKey(source, target), source]));
     this.found = weighing.experiment.namedIn.map(() => []);

@@ -1,8 +1,7 @@
 // How far each condition moves a response, and how much of that its parents' own moves predict.
+import { BASELINE_REACH } from "./profile.js";
 import { type Centred, type Solution, sumOfProducts, type WithinDesign } from "./within.js";
 
-/** A level this many standard errors from the baseline is no part of it. */
-const BASELINE_REACH = 2.5;
 const BASELINE_PASSES = 2;
 /** A knock-out takes a curve far from the rows that shaped it, where its bends are right only to about this share. */
 const BEND_ERROR = 0.4;

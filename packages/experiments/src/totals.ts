@@ -52,10 +52,12 @@ export class Totals {
     const weightOf = (level: number): number => 1 / (1 / profile.sizes[level] + this.straying);
     const weight = sumBy(seen, weightOf);
     const shift = sumBy(seen, (level) => weightOf(level) * profile.shifts[level]) / weight;
-    const error = Math.sqrt(1 / weight + 1 / profile.baseline);
+    const error = Math.sqrt(1 / weight + 1 / profile.rows);
     const partOf = (level: number): number => shift * profile.shifts[level] * weightOf(level);
     const level = seen.reduce((best, each) => (partOf(each) > partOf(best) ? each : best));
-    return { shift, error, score: shift / error, level };
+    // A spread that rests on few rows makes large ratios common, as in Student's law.
+    const score = Math.sign(shift) * Math.sqrt(profile.rows * Math.log1p((shift / error) ** 2 / profile.rows));
+    return { shift, error, score, level };
   }
 
   /** The target's shift under the source's guides. */

@@ -54,7 +54,7 @@ export async function weigh(weighing: Weighing): Promise<Weighed> {
   const rounds = new Rounds(weighing);
   if (!experiment.isThin) await settle(rounds, weighing);
   const families = experiment.isThin ? [] : await weighing.askFamilies(rounds.families());
-  completePaths(rounds, weighing);
+  completePaths(rounds);
 
   const isStill = (level: number, variable: number): boolean =>
     (totals.within([level], variable)?.score ?? 0) ** 2 < UNMOVED &&
