@@ -61,7 +61,7 @@ test.each([
   ["Gephi's edge table", "Source,Target,Type\na,b,Directed\nb,c,Undirected\n", OPEN],
   ["a column of marks", "node1,interaction,node2\na,-->,b\nb,---,c\n", OPEN],
   ["marks and no header", "a,->,b\nb,--,c\n", OPEN],
-  ["arrows both ways", "from,to\na,b\nb,c\nc,b\na,b\n", OPEN],
+  ["arrows both ways", "from,to\na,b\nb,c\nc,b\na,b\n", [...CHAIN, "c -> b"]],
   ["ends in no order", "gene1\tgene2\na\tb\nb\tc\n", SKELETON],
   ["STRING's header", "#node1\tnode2\tscore\na\tb\t0.9\nb\tc\t0.4\n", SKELETON],
   ["typed arrows", "b <- a\nb--c\n", OPEN],
@@ -171,4 +171,32 @@ test.each(["edges", "links"])("reads networkx's node-link JSON, with its %s and 
     { weight: 2 },
   ]);
   expect((await parseGraph(JSON.stringify({ ...saved, directed: false }))).undirectedSize).toBe(1);
+});
+
+test("a graph keeps its loops, and an arrow beside a hidden cause", async () => {
+  const graph = await parseGraph("a -> b -> c -> a\nc -> d -> c\na <-> b\n");
+  expect(linksOf(graph)).toEqual(["a -> b", "b -> c", "c -> a", "c -> d", "d -> c"]);
+  expect(graph.getAttribute("confounded")).toMatchObject([{ pair: ["a", "b"] }]);
+  const table = await parseGraph("source,target,probability,feedback\na,b,0.9,\nb,a,0.7,true\n");
+  expect(linksOf(table)).toEqual(["a -> b"]);
+  expect(table.getAttribute("feedback")).toEqual([{ source: "b", target: "a", probability: 0.7 }]);
+});
+
+test.each([
+  "Ambiguous triples (i.e. list of triples for which there is ambiguous data about whether they are colliders or not):",
+  "Ambiguous triples (i.e. list of triples for which there is ambiguous data\nabout whether they are colliders or not): ",
+  "Dotted underline triples:",
+])("Tetrad's latent variables are read, and its edges end at %j", async (heading) => {
+  const graph = await parseGraph(
+    `Graph Nodes:\na;b;(L1)\n\nGraph Edges:\n1. L1 --> a\n2. (L1) --> b\n\n${heading}\n<a, L1, b>\n`,
+  );
+  expect(linksOf(graph)).toEqual(["L1 -> a", "L1 -> b"]);
+  expect(graph.filterNodes((_, { latent }) => latent)).toEqual(["L1"]);
+});
+
+test("SIF keeps a spreadsheet from running a name, which reads back", async () => {
+  const graph = treeOf(["=1+1", "@b", "'-c"]);
+  const text = await render(graph, "sif");
+  expect(text).not.toMatch(/(^|\t)[=@]/m);
+  expect(linksOf(await parseGraph(text))).toEqual(linksOf(graph));
 });

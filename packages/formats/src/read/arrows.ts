@@ -2,7 +2,7 @@ import type { AnyGraph } from "../edges.js";
 import { graphOf, linkOf } from "./links.js";
 
 /** A mark between two names. Tetrad's circles need spaces round them, as a name may begin or end with an "o". */
-const ARROW = /(?<=[^\s,])\s*((?<=\s)(?:o-[>o-]|[<-]-o)(?=\s)|<?--?>|<--?|-\?>|---?|[→←↔])\s*(?=[^\s,>-]|-\w)/;
+const ARROW = /(?<=[^\s,])\s*((?<=\s)(?:o-[>o-]|[<-]-o)(?=\s)|<?--?>|<--?|-\?>|~>|---?|[→←↔])\s*(?=[^\s,>-]|-\w)/;
 /** A name with such a gap in it is several cells of a table. */
 const COLUMN_GAP = /\t| {2}/;
 const LONE_NAME = /^(?:[^\s,]+|"[^"]+")$/;

@@ -6,7 +6,18 @@ import { typed } from "./cells.js";
 import { graphOf, linkOf, refusing } from "./links.js";
 
 /** The attributes in which our own DOT says what an edge's looks mean. */
-const FINDINGS = ["decided", "provisional", "sign", "lag", "actsOn", "hiddenCause", "loading"] as const;
+const FINDINGS = [
+  "decided",
+  "provisional",
+  "sign",
+  "lag",
+  "actsOn",
+  "hiddenCause",
+  "loading",
+  "feedback",
+  "probability",
+  "linkProbability",
+] as const;
 
 type Texts<Name extends string> = Partial<Record<Name, string>>;
 type DotNode = { _gvid: number; name: string } & Texts<"label" | "encodedName" | "hiddenCause" | "share">;

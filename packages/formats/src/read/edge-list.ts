@@ -15,6 +15,7 @@ import {
   TABLE_REFUSAL,
   typed,
   underTitles,
+  unguard,
 } from "./cells.js";
 import { graphOf, linkOf } from "./links.js";
 
@@ -23,8 +24,9 @@ const KIND_TITLE = /^(?:directed|undirected|type|edge|interaction|arrow)$/i;
 const TYPED_TITLES = new Set([
   ...["decided", "provisional", "confidence", "strength", "pValue", "rows", "weight", "lag", "sign", "loading"],
   ...["linkStability", "directionStability", "effect", "effectLow", "effectHigh", "factorShare"],
+  ...["probability", "linkProbability", "feedback"],
 ]);
-const MARK = /^(?:[<o-]?-[>o-]?|-\?>)$/;
+const MARK = /^(?:[<o-]?-[>o-]?|-\?>|~>)$/;
 const SIGNS = new Map(Object.entries({ "+": "1", "-": "-1" }));
 
 /** The mark that a cell gives its edge, as `directed` = false, `Type` = Undirected or `edge` = `--` do. */
@@ -80,7 +82,7 @@ function bareLink(row: string[]): GivenEdge {
 
 /** Our own SIF; undefined if the lines are something else. */
 function parseSif(lines: string[]): AnyGraph | undefined {
-  const rows = lines.map((line) => line.split("\t"));
+  const rows = lines.map((line) => line.split("\t").map(unguard));
   const links = rows.flatMap(([source, interaction, target, extra]) => {
     const { mark, ...attributes } = INTERACTIONS.get(interaction) ?? {};
     if (!mark || !target || extra) return [];
@@ -114,7 +116,7 @@ function tableLinks(rows: string[][]): GivenEdge[] {
 }
 
 /** The top of our table for people, in which the arrows have a column without a title. */
-const TABLE_TOP = /^from {3,}to\b.*\n.* {2}(?:->|-\?>|--|<->) {2}/;
+const TABLE_TOP = /^from {3,}to\b.*\n.* {2}(?:->|~>|-\?>|--|<->) {2}/;
 
 /** Typed arrows, or a table with one edge in each row. */
 export async function parseEdgeList(content: string): Promise<AnyGraph> {

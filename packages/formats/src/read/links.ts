@@ -6,8 +6,10 @@ import {
   type GivenEdge,
   isConfounded,
   isDirected,
+  isUndirected,
   type Marks,
   mergeOpposites,
+  pairName,
   UNDIRECTED,
 } from "@causeflow/graph";
 import { laggedName } from "@causeflow/prepare";
@@ -17,7 +19,7 @@ import type { AnyGraph } from "../edges.js";
 /** Each mark, as it reads from left to right. A circle leaves its end open. */
 const MEANINGS: [spellings: string[], marks: Marks, attributes?: Attributes][] = [
   [["->", "-->", "→"], DIRECTED],
-  [["-?>", "--o", "-o"], DIRECTED, { decided: false }],
+  [["-?>", "~>", "--o", "-o"], DIRECTED, { decided: false }],
   [["o->"], DIRECTED, { decided: false, doubts: ["hidden-cause"] }],
   [["-", "--", "---", "o-o"], UNDIRECTED],
   [["<->", "<-->", "↔"], CONFOUNDED],
@@ -47,15 +49,32 @@ function unfolded(link: GivenEdge, nodes: Map<string, Attributes>): GivenEdge {
 }
 
 function confoundedPair({ source, target, attributes }: GivenEdge): Attributes {
-  const { pValue = null, strength = null, rows = 0, condition, stability } = attributes;
+  const { pValue = null, strength = null, rows = 0, condition, stability, probability } = attributes;
   return {
     pair: [source, target].sort(),
+    ...(probability !== undefined && { probability }),
     pValue,
     strength,
     rows,
     ...(condition && { condition }),
     ...(stability && { stability }),
   };
+}
+
+/** Each link once. Arrows both ways both stay, as in JSON: whoever uses the graph knows if they mean a loop. */
+function distinct(links: GivenEdge[]): GivenEdge[] {
+  const pairOf = ({ source, target }: GivenEdge): string => pairName(source, target);
+  const open = new Set(links.filter(isUndirected).map(pairOf));
+  const repeats = new Map<string, GivenEdge[]>();
+  for (const link of links) {
+    const key = pairOf(link) + (open.has(pairOf(link)) ? "" : link.source);
+    repeats.set(key, [...(repeats.get(key) ?? []), link]);
+  }
+  return [...repeats.values()].flatMap(mergeOpposites);
+}
+
+function feedbackArrow({ source, target, attributes: { feedback, ...evidence } }: GivenEdge): Attributes {
+  return { source, target, ...evidence };
 }
 
 /** Takes the factors out of `nodes`. */
@@ -75,9 +94,13 @@ export function graphOf(listed: Iterable<[string, Attributes]>, given: GivenEdge
   const links = given.map((link) => unfolded(link, nodes));
   const factors = takeFactors(links.filter(isLoading), nodes);
   const confounded = mergeOpposites(links.filter(isConfounded)).map(confoundedPair);
-  const edges = mergeOpposites(links.filter((link) => !isConfounded(link) && !isLoading(link)));
+  const arrows = distinct(links.filter((link) => !isConfounded(link) && !isLoading(link)));
+  const closesLoop = (link: GivenEdge): boolean => link.attributes.feedback === true && isDirected(link);
+  const [edges, feedback] = [arrows.filter((link) => !closesLoop(link)), arrows.filter(closesLoop).map(feedbackArrow)];
   const graph = emptyGraph({ type: edges.every(isDirected) ? "directed" : "mixed" });
-  graph.replaceAttributes({ ...(factors.length > 0 && { factors }), ...(confounded.length > 0 && { confounded }) });
+  for (const [name, list] of Object.entries({ factors, confounded, feedback })) {
+    if (list.length > 0) graph.setAttribute(name, list);
+  }
   for (const [name, attributes] of nodes) graph.addNode(name, attributes);
   for (const link of links) {
     if (!isLoading(link)) graph.mergeNode(link.source);
