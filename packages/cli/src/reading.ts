@@ -1,7 +1,7 @@
 // The options that the reader is given, and what shows while it works.
 import { choiceOptionsShape, type ReadOptions } from "@causeflow/read";
 import { type Flags, pick } from "./flags.js";
-import { expandLists } from "./lists.js";
+import { isList, type List, namesIn, readList } from "./lists.js";
 import { givenShape } from "./options.js";
 
 /** Most files are read before anyone would wonder. */
@@ -19,11 +19,11 @@ export interface Choice {
 /** The flags that choose genes, which are needed before the columns are known. Each @file is read once: it may be a pipe. */
 export async function choiceOf(flags: Flags): Promise<Choice> {
   const own: Flags = pick({ ...choiceOptionsShape, ...givenShape }, flags);
-  const lists: { option: string; typed: string; names?: string[]; fault?: unknown }[] = [];
+  const lists: { option: string; typed: string; list?: List; fault?: unknown }[] = [];
   for (const [option, value] of Object.entries(own)) {
-    for (const typed of Array.isArray(value) ? value : []) {
-      const outcome = await expandLists({ [option]: [typed] }).then(
-        (expanded) => ({ names: expanded[option] as string[] }),
+    for (const typed of isList(option) ? (value as string[]) : []) {
+      const outcome = await readList(option, typed).then(
+        (list) => ({ list }),
         (fault: unknown) => ({ fault }),
       );
       lists.push({ option, typed, ...outcome });
@@ -37,13 +37,13 @@ export async function choiceOf(flags: Flags): Promise<Choice> {
     return { ...own, ...Object.fromEntries(expanded) };
   };
   return {
-    options: gather(({ typed, names }) => names ?? [typed]),
+    options: gather(({ typed, list }) => list?.names ?? [typed]),
     fault: lists.find(({ fault }) => fault)?.fault,
     settle: (columns) =>
-      gather(({ typed, names, fault }) => {
+      gather(({ typed, list, fault }) => {
         if (columns.includes(typed)) return [typed];
-        if (!names) throw fault;
-        return names;
+        if (!list) throw fault;
+        return namesIn(list, columns);
       }),
   };
 }

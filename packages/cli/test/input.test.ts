@@ -68,3 +68,21 @@ it("reads the columns of obs that a result was adjusted for", async () => {
   const result = resultWith({ options: { adjust: ["mito"], exclude: [], transform: "auto" } }, "G4", "G7");
   expect(namesIn(await openTable(cells, {}, result))).toEqual(["G4", "G7", "mito"]);
 });
+
+it.each([
+  ["write.csv", '"","x"\n"1","a,b"\n"4","d"\n'],
+  ["write.table", '"x"\r\n"1" "a,b"\r\n"4" "d"\r\n'],
+  ["write.table with no row names", '"x"\n"a,b"\n"d"\n'],
+  ["print", '[1] "a,b"\n[2] "d"\n'],
+  ["dput", 'c("a,b", "d")\n'],
+  ["Python's print", "['a,b', 'd']\n"],
+  ["a spreadsheet", '"a,b"\nd\n'],
+])("reads a list of names from %s", async (_, text) => {
+  const list = join(folder, "names.txt");
+  writeFileSync(list, text);
+  const { options } = await openTable(path, { columns: [`@${list}`], categorical: [`@${list}`] });
+  expect([options.columns, options.categorical]).toEqual([
+    ["a,b", "d"],
+    ["a,b", "d"],
+  ]);
+});
