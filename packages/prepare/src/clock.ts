@@ -1,7 +1,7 @@
 // Finds what puts the rows in time order: dates, years with months, or a count of steps.
 
 import type { Column } from "@causeflow/read";
-import { allDistinct, allPresent, countDistinct, countPresent, parseDate } from "@causeflow/read";
+import { allDistinct, allPresent, countDistinct, countPresent, timesOfDay } from "@causeflow/read";
 import { byName } from "./frame.js";
 import { isCounter } from "./identifiers.js";
 
@@ -56,13 +56,10 @@ function calendarOf(columns: readonly Column[]): Clock | undefined {
 /** Dates together with the column of hours or times of day that tells apart the rows of one date. */
 function withTimeOfDay(dates: Clock, columns: readonly Column[]): Clock {
   if (allDistinct(dates.values)) return dates;
-  const times = columns.find(({ levels }) => levels?.length && levels.every((level) => /^\d\d?:\d\d/.test(level)));
-  const hours = times ?? partOf(columns, /^(hour|hr|hh)$/i, 0, 24);
+  const hours = columns.find(timesOfDay) ?? partOf(columns, /^(hour|hr|hh)$/i, 0, 24);
   if (!hours) return dates;
-  const offsets = times?.levels?.map((level) => parseDate(`1970-01-01 ${level}`, "ymd"));
-  const values = dates.values.map(
-    (day, row) => day + (offsets ? offsets[hours.values[row]] : hours.values[row] * HOUR),
-  );
+  const offsets = timesOfDay(hours) ?? hours.values.map((hour) => hour * HOUR);
+  const values = dates.values.map((day, row) => day + offsets[row]);
   if (countPresent(values) < countPresent(dates.values)) return dates;
   return { ...dates, values, parts: [dates.name, hours.name], isGuess: true };
 }

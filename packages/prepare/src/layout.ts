@@ -80,7 +80,7 @@ function stackingOf(table: Table, untyped: Column[], settings: PrepareSettings, 
     const key = given
       ? undefined
       : findSubjects(others, rows, clock.values, needsTimeOrder(settings) ? 2 : MIN_PANEL_ROWS);
-    if (key) return { clock, key, rows, isOneRowATime: true };
+    if (key) return { clock, key, rows: rows.filter((row) => !Number.isNaN(key.values[row])), isOneRowATime: true };
   }
   const hasPeriod = settings.from !== undefined || settings.to !== undefined;
   const clock = clocks.find(({ isGuess }) => !isGuess) ?? (hasPeriod || given ? clocks[0] : undefined);
@@ -116,7 +116,7 @@ export function layoutOf(table: Table, settings: PrepareSettings, notices: Notic
   const { clock, key, rows: single, isOneRowATime } = stackingOf(table, untyped, settings, given);
   refuseAll(faultsOf(columns.filter(({ name }) => clock?.parts.includes(name))));
   if (single.length < table.rows) {
-    const message = `Left out ${counted(table.rows - single.length, "row")} saved twice${given ? `, or with no ${quoted(given.name)}` : ""}.`;
+    const message = `Left out ${counted(table.rows - single.length, "row")} saved twice${key ? `, or with no ${quoted(key.name)}` : ""}.`;
     notices.push({ code: "dropped-rows", message, columns: [] });
   }
   const rows = rowsInPeriod(single, clock, settings, notices);
@@ -131,7 +131,7 @@ export function layoutOf(table: Table, settings: PrepareSettings, notices: Notic
     (given ? settings.pivot !== undefined : !settings.adjust?.includes(key.name) && isLong(values, key, clock, single))
   ) {
     const dated = rows.filter((row) => !Number.isNaN(clock.values[row]));
-    const { columns: wide, heirs, sourceRows } = pivot(values, key, clock, dated, notices);
+    const { columns: wide, heirs, sourceRows } = pivot(values, key, clock, dated, settings, notices);
     return {
       columns: wide,
       rows: sequence(sourceRows.length),

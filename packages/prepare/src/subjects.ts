@@ -8,6 +8,9 @@ import { hasIdentifierName } from "./identifiers.js";
 
 /** In a plain panel, this share of a subject's rows follow on the table's very next date. */
 const MIN_ADJACENT_SHARE = 0.75;
+/** A column with more blanks than this labels some rows, and does not say whose each is. */
+const MAX_BLANK_SHARE = 0.1;
+
 const SUBJECT_NAME =
   /(^| )(subject|subj|patient|participant|person|individual|unit|entity|firm|company|country|state|region|city|store|site|station|animal|mouse|ticker|symbol|code|series)$/;
 
@@ -31,17 +34,18 @@ function isNamedSubject(column: Column): boolean {
 /** The column that plainly names the subjects, each of which has `leastRows` or more on average. */
 export function findSubjects(
   columns: readonly Column[],
-  rows: Int32Array,
+  all: Int32Array,
   times: Float64Array,
   leastRows: number,
 ): Column | undefined {
-  const dates = [...new Set(gather(times, rows))].sort((a, b) => a - b);
+  const dates = [...new Set(gather(times, all))].sort((a, b) => a - b);
   const places = new Map(dates.map((time, place) => [time, place]));
   const isKey = ({ values }: Column): boolean => {
+    const rows = all.filter((row) => !Number.isNaN(values[row]));
+    if (all.length - rows.length > MAX_BLANK_SHARE * all.length) return false;
     const most = Math.floor(rows.length / leastRows);
     const count = countDistinct(values, most + 1);
     if (count < 2 || count > most || count * dates.length < rows.length) return false;
-    if (rows.some((row) => Number.isNaN(values[row]))) return false;
     const sorted = bySubjectAndTime(rows, times, values);
     if (firstRepeat(sorted, times, values) !== undefined) return false;
     const placeAt = (at: number): number => places.get(times[sorted[at]]) ?? Number.NaN;

@@ -1,5 +1,6 @@
 export { argumentColumn } from "./argument.js";
 export { parseDate } from "./cells/dates.js";
+export { timesOfDay } from "./cells/durations.js";
 export { columnOfValues, type Data, toTable } from "./data.js";
 export { type Depths, depthWeight } from "./depth.js";
 export { isMatrixName, matrixWithLists } from "./files/matrix/ten-x-names.js";

@@ -20,6 +20,8 @@ export interface Column {
   readonly values: Float64Array;
   /** The distinct texts of a text column. */
   readonly levels?: readonly string[];
+  /** True for seconds that were written as a clock shows them, and so may be times of day. */
+  readonly isClock?: boolean;
   /** True for a column of a sample sheet or of `obs`, which describes the samples and is never normalized. */
   readonly fromSampleSheet?: boolean;
   /** The transform that the file declares for it: one of `DECLARED_TRANSFORMS`. */

@@ -245,7 +245,7 @@ describe("files from pandas, pyarrow and openpyxl", () => {
     expect(plain(await readTableLeniently(file))).toMatchObject({
       group: ["a", "a", "b", "b"],
       time: ["09:30:00", "09:31:00", "09:32:00", "09:33:00"],
-      lasted: ["22:00:00", "23:00:00", "24:00:00", "25:00:00"],
+      lasted: [22, 23, 24, 25].map((hours) => 3600 * hours),
       x: [0.5, 1.5, 2.5, null],
     });
     await expect(read(file)).rejects.toThrow(/"twice" has a formula with no saved result on line 2/);

@@ -3,6 +3,7 @@ import type { Column } from "../table.js";
 import { allPresent, countDistinct } from "../vectors.js";
 import { type Cell, type CellFormat, isMissingNumber, type Locate, UNSAVED_FORMULA } from "./cell.js";
 import { datesFromNumbers, datesFromText } from "./date-column.js";
+import { durationsFromText } from "./durations.js";
 import { isNumber, parseNumber } from "./numbers.js";
 import { amountsFromText, textColumn } from "./text-column.js";
 
@@ -108,7 +109,12 @@ export class ColumnScan {
 export function columnOfWords(name: string, cells: readonly Cell[], format: CellFormat, locate: Locate): Column {
   const column = textColumn(name, cells, format);
   if (format.text.has(name)) return column;
-  return datesFromText(column, locate, format.dateOrder) ?? amountsFromText(column, format, locate) ?? column;
+  return (
+    datesFromText(column, locate, format.dateOrder) ??
+    durationsFromText(column, locate) ??
+    amountsFromText(column, format, locate) ??
+    column
+  );
 }
 
 export function columnOf(name: string, cells: readonly Cell[], format: CellFormat, locate: Locate): Column {

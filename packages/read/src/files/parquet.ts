@@ -1,22 +1,18 @@
 import { InputError } from "@causeflow/core";
 import type { FileMetaData, SchemaTree } from "hyparquet";
-import * as z from "zod";
+import { meaningsOf } from "../cells/arrow-types.js";
 import { type Cell, type CellFormat, toCell } from "../cells/cell.js";
 import { columnOfValues } from "../data.js";
 import { refuseOversize } from "../limits.js";
 import { type Column, markDuplicates, Table } from "../table.js";
 import { type Bytes, joinBytes } from "./bytes.js";
+import { pandasNotes, typesOf } from "./parquet-types.js";
 import type { Source } from "./source.js";
 import { withRowLabels } from "./upright.js";
 import type { Watch } from "./watch.js";
 
 /** pandas stores an index that has no name under such a one. */
 const UNNAMED_INDEX = /^__index_level_\d+__$/;
-
-/** An index is a stored column, or a range that only the metadata holds. */
-const pandasSchema = z.object({
-  index_columns: z.array(z.union([z.string(), z.object({ name: z.unknown(), start: z.number(), step: z.number() })])),
-});
 
 interface Field<Kept> {
   name: string;
@@ -63,15 +59,18 @@ async function readFields<Kept>(
     const root = parquetSchema(whole);
     const rows = Number(whole.num_rows);
     refuseOversize(rows, root.children.length);
-    const pandas = whole.key_value_metadata?.find(({ key }) => key === "pandas")?.value ?? "{}";
-    // Python writes NaN into its JSON.
-    const indexes = pandasSchema.safeParse(JSON.parse(pandas.replace(/: NaN\b/g, ": null"))).data?.index_columns ?? [];
+    const indexes = pandasNotes(whole).index_columns;
+    const types = typesOf(
+      whole,
+      root.children.map(({ element }) => element),
+    );
     const fields = indexes.flatMap((range): Field<Kept>[] => {
       if (typeof range === "string") return [];
       const name = `${range.name ?? ""}`;
       const values = Array.from({ length: rows }, (_, row) => range.start + row * range.step);
       return [{ name, kept: keep(name, values), role: name || range.start > 1 ? "index" : "numbering" }];
     });
+    let position = 0;
     for (const metadata of eachColumn(whole, root)) {
       const values = new Array<unknown>(rows);
       await parquetRead({
@@ -84,7 +83,8 @@ async function readFields<Kept>(
       });
       const stored = metadata.schema[1].name;
       const name = UNNAMED_INDEX.test(stored) ? "" : stored;
-      fields.push({ name, kept: keep(name, values), role: !name || indexes.includes(stored) ? "index" : "data" });
+      const kept = keep(name, meaningsOf(values, types[position++]));
+      fields.push({ name, kept, role: !name || indexes.includes(stored) ? "index" : "data" });
       await watch.reach(fields.length / root.children.length);
     }
     return fields.sort((a, b) => Number(a.role === "data") - Number(b.role === "data"));

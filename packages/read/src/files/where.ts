@@ -1,6 +1,8 @@
 // Chooses rows by conditions such as "cell_type=B,NK" or "percent_mito<10".
+
 import { counted, gather, grouped, InputError, listed, quoted, refuseAll, unknownColumn } from "@causeflow/core";
 import { parseDate } from "../cells/dates.js";
+import { parseDuration } from "../cells/durations.js";
 import { parseNumber } from "../cells/numbers.js";
 import { type Column, faultsOf, type Table } from "../table.js";
 import { rowsWhere } from "../vectors.js";
@@ -40,7 +42,8 @@ function codeOf({ name, type, levels = [] }: Column, text: string): number {
     if (level !== undefined) return levels.indexOf(level);
     throw new InputError(`In --where: column ${quoted(name)} has no ${quoted(text)}. It has ${listed(levels)}.`);
   }
-  const value = type === "date" ? parseDate(text, "ymd") : parseNumber(text, "point");
+  const value =
+    type === "date" ? parseDate(text, "ymd") : text.includes(":") ? parseDuration(text) : parseNumber(text, "point");
   if (Number.isNaN(value))
     throw new InputError(`In --where: column ${quoted(name)} holds ${type}s, and ${quoted(text)} is none.`);
   return value;

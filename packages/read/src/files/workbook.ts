@@ -1,6 +1,7 @@
 import { InputError, listed, quoted } from "@causeflow/core";
 import readWorkbook from "read-excel-file/universal";
 import { type Cell, toCell, UNSAVED_FORMULA } from "../cells/cell.js";
+import { formatDuration } from "../cells/durations.js";
 import { refuseOversize } from "../limits.js";
 import { type Bytes, joinBytes } from "./bytes.js";
 import type { Source } from "./source.js";
@@ -45,17 +46,16 @@ function cellOf(value: unknown): Cell {
   // A fraction of a day is seldom exact, so 09:30 may come a millisecond short.
   const time = Math.round(value.getTime() / 10) * 10;
   const elapsed = EPOCHS.map((epoch) => time - epoch).find((ms, at) => ms >= 0 && ms < MAX_DURATION_DAYS[at] * DAY);
-  if (elapsed === undefined) return toCell(new Date(time)) ?? "";
-  const hours = `${Math.floor((24 * elapsed) / DAY)}`.padStart(2, "0");
-  return hours + new Date(elapsed).toISOString().slice(13, 23).replace(".000", "");
+  return elapsed === undefined ? (toCell(new Date(time)) ?? "") : formatDuration(elapsed);
 }
 
 /** A cell that is merged downwards holds its value in each of its rows. Those merged across are titles and groups. */
-function applyMarks(rows: Cell[][], { merged, unsaved }: SheetMarks): void {
+function applyMarks(rows: Cell[][], { merged, unsaved, elapsed }: SheetMarks): void {
   const width = unsaved.reduce((most, [, column]) => Math.max(most, column + 1), rows[0]?.length ?? 0);
   refuseOversize(rows.length, width);
   for (const cells of rows) while (cells.length < width) cells.push("");
   for (const [row, column] of unsaved) if (rows[row]) rows[row][column] = UNSAVED_FORMULA;
+  for (const [[row, column], days] of elapsed) if (rows[row]) rows[row][column] = formatDuration(days * DAY);
   for (const [[top, left], [bottom, right]] of merged) {
     if (left !== right || left >= width) continue;
     for (let row = top + 1; row <= bottom && row < rows.length; row++) rows[row][left] = rows[top][left];

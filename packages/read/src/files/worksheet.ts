@@ -1,5 +1,9 @@
-// What the workbook library passes over in silence: hidden sheets, merged cells and formulas that were never worked out.
+// What the workbook library passes over in silence: hidden sheets, merged cells, durations, and formulas that were never worked out.
 import { strFromU8, unzipSync } from "fflate";
+
+const BUILT_IN_ELAPSED = "46";
+/** A cell's attributes and, after any formula, its value. */
+const VALUE_CELL = /<(?:\w+:)?c(\s[^>]*)>\s*(?:<(?:\w+:)?f\b[^>]*?(?:\/>|>[^<]*<\/[^>]*>)\s*)?<(?:\w+:)?v>([^<]+)/g;
 
 export type Place = [row: number, column: number];
 
@@ -7,6 +11,8 @@ export interface SheetMarks {
   /** The first and the last cell of each merged range. */
   merged: [Place, Place][];
   unsaved: Place[];
+  /** The cells that are shown as elapsed time, which the library takes for dates, with their days. */
+  elapsed: [Place, number][];
 }
 
 function partOf(archive: Uint8Array, path: string): string {
@@ -41,6 +47,25 @@ export function listSheets(archive: Uint8Array): { isHidden: boolean; path: stri
   });
 }
 
+/** The styles whose number format has hours, minutes or seconds in square brackets, as the built-in `[h]:mm:ss` does. */
+function elapsedStyles(archive: Uint8Array): Set<string> {
+  const xml = partOf(archive, "xl/styles.xml");
+  const own = tagsIn(xml, "numFmt").filter((tag) => /\[(h+|m+|s+)\]/i.test(tag));
+  const formats = new Set([BUILT_IN_ELAPSED, ...own.map((tag) => attributeOf(tag, "numFmtId"))]);
+  const styles = tagsIn(xml.split(/<\/?(?:\w+:)?cellXfs\b/)[1] ?? "", "xf");
+  return new Set(styles.flatMap((tag, style) => (formats.has(attributeOf(tag, "numFmtId")) ? `${style}` : [])));
+}
+
+function elapsedCells(xml: string, styles: Set<string>): SheetMarks["elapsed"] {
+  const found: SheetMarks["elapsed"] = [];
+  if (styles.size === 0) return found;
+  for (const [, tag, value] of xml.matchAll(VALUE_CELL)) {
+    const isNumber = ["", "n"].includes(attributeOf(tag, "t")) && Number.isFinite(Number(value));
+    if (isNumber && styles.has(attributeOf(tag, "s"))) found.push([placeOf(attributeOf(tag, "r")), Number(value)]);
+  }
+  return found;
+}
+
 export function marksOf(archive: Uint8Array, path: string): SheetMarks {
   const xml = partOf(archive, path);
   const formulas = xml.matchAll(
@@ -55,6 +80,7 @@ export function marksOf(archive: Uint8Array, path: string): SheetMarks {
       const [first, last = first] = attributeOf(tag, "ref").split(":");
       return [placeOf(first), placeOf(last)];
     }),
+    elapsed: elapsedCells(xml, elapsedStyles(archive)),
     unsaved: unsaved.map(([, tag]) => placeOf(attributeOf(tag, "r"))),
   };
 }
