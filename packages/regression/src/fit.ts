@@ -1,4 +1,5 @@
 // Weighted least squares that grows a block of columns at a time, and the test of one more block.
+
 import { spreadOut } from "@causeflow/core";
 import {
   addSquares,
@@ -6,7 +7,6 @@ import {
   copyScaled,
   crossProduct,
   gram,
-  invertInPlace,
   multiplyRows,
   orthonormalize,
   Panel,
@@ -14,6 +14,7 @@ import {
   withPanels,
 } from "@causeflow/numerics";
 import { type Block, Loader } from "./loader.js";
+import { diagonalOf, NormalEquations } from "./normal-equations.js";
 
 export type { Block };
 
@@ -44,16 +45,9 @@ export function energyOf(column: ArrayLike<number>): number {
   return sum;
 }
 
-/** The x for which matrix x = right. It overwrites the matrix, which is symmetric. */
-function solve(matrix: Float64Array, right: ArrayLike<number>): number[] {
-  const size = right.length;
-  for (let i = 0; i < size; i++) matrix[i * size + i] = (1 + RIDGE) * matrix[i * size + i] + 1e-30;
-  invertInPlace(matrix, size);
-  return Array.from(right, (_, i) => {
-    let sum = 0;
-    for (let j = 0; j < size; j++) sum += matrix[Math.max(i, j) * size + Math.min(i, j)] * right[j];
-    return sum;
-  });
+function solve(products: Float64Array, along: Float64Array): number[] {
+  const ridge = diagonalOf(products).map((energy) => RIDGE * energy + 1e-30);
+  return [...new NormalEquations(products, along).solve(ridge).coefficients];
 }
 
 /** Wald's statistic with the HC3 sandwich variance (MacKinnon and White, 1985), for orthonormal columns. */

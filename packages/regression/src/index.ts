@@ -1,3 +1,4 @@
+export * from "./additive.js";
 export {
   amongMissing,
   type Column,
@@ -9,6 +10,12 @@ export {
   times,
   zeroFilled,
 } from "./columns.js";
+export { Design, type Groups, oneGroup, remaindersOf } from "./design.js";
+export * from "./estimate.js";
 export { type Block, type BlockTest, energyOf, Fit } from "./fit.js";
+export * from "./least-squares.js";
+export * from "./margin.js";
+export { NormalEquations } from "./normal-equations.js";
 export { bestOf, type Choice, eliminate, selectForward, testEach } from "./stepwise.js";
 export { COST_PER_COLUMN, type InputCost, Regression } from "./terms.js";
+export * from "./two-stage.js";

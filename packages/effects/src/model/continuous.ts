@@ -1,10 +1,19 @@
 // y = location(x) + scale(x) × noise, with penalized splines for the location and for the scale's logarithm.
+
 import { gather } from "@causeflow/core";
 import { mean, type Random, standardize, variance } from "@causeflow/numerics";
+import {
+  type Groups,
+  leastSquares,
+  oneGroup,
+  rangeOf,
+  type Solution,
+  type Term,
+  termOf,
+  within,
+} from "@causeflow/regression";
 import { type Family, PLAIN_COLUMNS } from "./family.js";
-import { type Groups, type Solution, solve } from "./least-squares.js";
 import { byRow, type FittedMechanism, locationModel, type Prediction, predictions } from "./mechanism.js";
-import { rangeOf, type Term, termOf, within } from "./terms.js";
 
 /** Times that the scale is fitted to the residuals, and the location again under its weights. */
 const ROUNDS = 2;
@@ -19,7 +28,7 @@ const LEAST_SCALE = 1e-7;
 /** A step of Fisher scoring for the residuals' sizes under a log link. It updates `logScales`. */
 function stepScale(terms: Term[], sizes: Float64Array, logScales: Float64Array, groups: Groups): Solution {
   const response = logScales.map((own, row) => own + Math.min(MAX_RESIDUAL, sizes[row] * Math.exp(-own)) - 1);
-  const fit = solve({ terms, response, groups, shrink: true });
+  const fit = leastSquares({ terms, response, groups, shrink: true });
   for (let row = 0; row < sizes.length; row++) {
     logScales[row] = within(response[row] - fit.residuals[row], -MAX_LOG_SCALE, MAX_LOG_SCALE);
   }
@@ -35,16 +44,16 @@ export function fitContinuous(family: Family): FittedMechanism {
   const scaleTerms = predictors
     .slice(0, family.parents)
     .map((predictor, input) => termOf({ ...predictor, optional: true }, input, rows, PLAIN_COLUMNS));
-  const ungrouped = { ...family, groups: { codes: new Int32Array(rows.length), count: 1 }, groupOf: () => 0 };
+  const ungrouped = { ...family, groups: oneGroup(rows.length), groupOf: () => 0 };
 
-  let location = solve(problem);
+  let location = leastSquares(problem);
   const typical = Math.max(LEAST_SCALE, mean(location.residuals.map(Math.abs)));
   const logScales = new Float64Array(rows.length);
   let scale!: Solution;
   for (let round = 0; round < ROUNDS; round++) {
     const sizes = location.residuals.map((residual) => Math.max(LEAST_SCALE, Math.abs(residual)) / typical);
     for (let step = 0; step < SCALE_STEPS; step++) scale = stepScale(scaleTerms, sizes, logScales, ungrouped.groups);
-    location = solve({ ...problem, weights: logScales.map((own) => Math.exp(-2 * own)) });
+    location = leastSquares({ ...problem, weights: logScales.map((own) => Math.exp(-2 * own)) });
   }
   // Beyond the data the scale levels off, as an exponential would run away.
   const [least, most] = rangeOf(logScales);

@@ -1,10 +1,9 @@
 // A variable with a few levels, as a run of logistic choices: the first level or a later one, the second or a later one...
 import { gather } from "@causeflow/core";
 import { createRandom, mean } from "@causeflow/numerics";
+import { leastSquares, type Solution, type Term, within } from "@causeflow/regression";
 import type { Family } from "./family.js";
-import { type Solution, solve } from "./least-squares.js";
 import { byRow, type FittedMechanism, locationModel, type Prediction, predictions } from "./mechanism.js";
-import { type Term, within } from "./terms.js";
 
 const SCORING_STEPS = 8;
 /** Log odds go no further in a fit, as they would without end where a parent parts the levels cleanly. */
@@ -28,7 +27,7 @@ function fitChoice(
     const response = logOdds.map((own, row) =>
       places[row] < place ? 0 : own + (Number(places[row] === place) - chances[row]) / weights[row],
     );
-    const fit = solve({ terms, response, weights, groups, shrink: true, dispersion: 1 });
+    const fit = leastSquares({ terms, response, weights, groups, shrink: true, dispersion: 1 });
     if (step === SCORING_STEPS) return { fit, information: mean(weights) * weights.length };
     for (let row = 0; row < places.length; row++) {
       logOdds[row] = within(response[row] - fit.residuals[row], -MAX_LOG_ODDS, MAX_LOG_ODDS);

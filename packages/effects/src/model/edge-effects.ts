@@ -1,13 +1,23 @@
 // The slope of each edge into one variable, and what the edge changes in it.
+
 import { type EdgeAttributes, gather, subtractLevelMeans } from "@causeflow/core";
-import { chiSquareTail, dot, mean, standardize, subtract, variance } from "@causeflow/numerics";
+import { dot, mean, standardize, subtract, variance } from "@causeflow/numerics";
+import {
+  combined,
+  type Estimate,
+  type Groups,
+  leastSquares,
+  marginOf,
+  partOf,
+  type Solution,
+  startsOf,
+  type Term,
+  waldTest,
+} from "@causeflow/regression";
+import { Matrix } from "ml-matrix";
 import { type Exposure, familyOf, plainTerms } from "./family.js";
-import { marginOf } from "./interval.js";
-import { type Estimate, type Groups, type Solution, solve } from "./least-squares.js";
 import { hasOrder, type Readings } from "./readings.js";
 import type { FamilyQuestion } from "./structure.js";
-import { blockOf, diagonalOf, inverseWith, JITTER, quadraticForm, times } from "./symmetric.js";
-import { startsOf, type Term } from "./terms.js";
 
 export type EdgeEffect = Pick<EdgeAttributes, "effect" | "actsOn">;
 
@@ -21,24 +31,13 @@ const LEAST_VARIATION = 1e-8;
 /** Far finer than any interval, and short in a file. */
 const DIGITS = 6;
 
-/** The p-value of a run of coefficients all being zero. */
-function waldTest({ coefficients, covariance }: Estimate, start: number, end: number): number {
-  const block = blockOf(covariance, start, end);
-  const inverse = inverseWith(
-    block,
-    diagonalOf(block).map((own) => JITTER * own),
-  );
-  const statistic = quadraticForm(inverse, coefficients.subarray(start, end));
-  return statistic > 0 ? chiSquareTail(statistic, end - start) : 1;
-}
-
 /** The line that is nearest to a term's curve. Its slope is a weighted mean of the curve's own. */
 function slopeOf({ columns }: Term, start: number, fit: Solution): { slope: number; variance: number } | undefined {
   const [x, end] = [columns[0], start + columns.length];
-  const products = blockOf(fit.products, start, end).subarray(0, columns.length);
+  const products = Float64Array.from(fit.products.getRow(start).slice(start, end));
   if (!(products[0] > LEAST_VARIATION * x.length)) return undefined;
   const shares = products.map((product) => product / products[0]);
-  const slope = dot(shares, fit.coefficients.subarray(start, end));
+  const { estimate: slope, variance: ofCurve } = combined(partOf(fit, start, end), shares);
   // A curve's nearest line also depends on where the sample happened to fall along it.
   const bend = new Float64Array(x.length);
   subtract(bend, slope, x);
@@ -46,7 +45,7 @@ function slopeOf({ columns }: Term, start: number, fit: Solution): { slope: numb
   const center = mean(bend);
   let squares = 0;
   for (let row = 0; row < x.length; row++) squares += (x[row] * (bend[row] - center)) ** 2;
-  return { slope, variance: quadraticForm(blockOf(fit.covariance, start, end), shares) + squares / x.length ** 2 };
+  return { slope, variance: ofCurve + squares / x.length ** 2 };
 }
 
 /** The regression of the squared residuals on the same terms, if the noise were even (Koenker, 1981). */
@@ -56,8 +55,8 @@ function spreadFit({ residuals, inverse }: Solution, terms: readonly Term[], gro
   for (let row = 0; row < squares.length; row++) squares[row] = Math.min(MAX_SQUARE, residuals[row] ** 2 / unit);
   subtractLevelMeans(squares, [new Float64Array(groups.codes)]);
   const noise = dot(squares, squares) / (squares.length - groups.count);
-  const along = new Float64Array(terms.flatMap(({ columns }) => columns.map((column) => dot(column, squares))));
-  return { coefficients: times(inverse, along), covariance: inverse.map((entry) => noise * entry) };
+  const along = Matrix.columnVector(terms.flatMap(({ columns }) => columns.map((column) => dot(column, squares))));
+  return { coefficients: Float64Array.from(inverse.mmul(along).to1DArray()), covariance: Matrix.mul(inverse, noise) };
 }
 
 /** One answer for each parent, from an additive model of them all. */
@@ -70,16 +69,16 @@ export function edgeEffects(readings: Readings, question: FamilyQuestion, exposu
   const deviation = Math.sqrt(variance(values));
   const terms = plainTerms(family);
   const starts = startsOf(terms);
-  const location = solve({ terms, groups, response: standardize(values) });
+  const location = leastSquares({ terms, groups, response: standardize(values) });
   // The spread of a few levels follows from their mean.
   const hasSpread = variables[question.child].kind === "continuous";
   const spread = hasSpread && spreadFit(location, terms, groups);
 
   return question.parents.map(({ variable }, at): EdgeEffect => {
-    const movesSpread = spread && waldTest(spread, starts[at], starts[at + 1]) < SPREAD_LEVEL;
+    const movesSpread = spread && waldTest(partOf(spread, starts[at], starts[at + 1])) < SPREAD_LEVEL;
     const actsOn = !movesSpread
       ? "mean"
-      : waldTest(location, starts[at], starts[at + 1]) < MEAN_LEVEL
+      : waldTest(partOf(location, starts[at], starts[at + 1])) < MEAN_LEVEL
         ? "both"
         : "spread";
     const line = hasOrder(variables[variable]) && slopeOf(terms[at], starts[at], location);

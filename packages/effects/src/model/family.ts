@@ -1,10 +1,9 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
 import { gather, MIN_ROWS } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
-import { type Groups, solve } from "./least-squares.js";
+import { type Groups, leastSquares, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
 import type { Equation, FamilyQuestion, Input } from "./structure.js";
-import { type Predictor, type Term, termOf } from "./terms.js";
 
 /** Fits use no more rows than this, evenly spread. Their intervals are those of the rows used. */
 const MAX_ROWS = 50_000;
@@ -52,7 +51,7 @@ function noiseOf(readings: Readings, partner: Equation): Predictor[] {
   const family = familyOf(readings, { ...partner, partners: [], lagged: true }, { targeted: [] });
   if (!family || !hasOrder(readings.dataset.variables[partner.child])) return [];
   const response = standardize(gather(family.response, family.rows));
-  const { residuals } = solve({ terms: plainTerms(family), response, groups: family.groups });
+  const { residuals } = leastSquares({ terms: plainTerms(family), response, groups: family.groups });
   const values = new Float64Array(family.response.length);
   for (const [at, row] of family.rows.entries()) values[row] = residuals[at];
   return [{ values, shape: "curve" }];

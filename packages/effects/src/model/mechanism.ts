@@ -1,9 +1,9 @@
 // A variable's fitted mechanism, which can say what a row would have held under other parents.
+
 import { dot, mean, type Random } from "@causeflow/numerics";
+import type { Solution } from "@causeflow/regression";
+import { partOf, productOf, samplerOf, startsOf, sumOf, type Term, termOf } from "@causeflow/regression";
 import { curvesAmong, type Family } from "./family.js";
-import type { Solution } from "./least-squares.js";
-import { blockOf, normalSampler } from "./symmetric.js";
-import { productOf, startsOf, sumOf, type Term, termOf } from "./terms.js";
 
 /** A curve gets a column for every so many rows, within these bounds. Shrinking decides how much of each is used. */
 const CURVE_COLUMNS = { rowsEach: 8, least: 3, most: 12, inAll: 120 };
@@ -73,7 +73,7 @@ export type Prediction = (x: Float64Array, row?: number) => number;
 export function predictions({ terms, moving }: Model, fit: Solution, family: Family): (random?: Random) => Prediction {
   const { groups, groupOf, predictors } = family;
   const width = startsOf(terms)[moving];
-  const draw = normalSampler(fit.coefficients.subarray(0, width), blockOf(fit.covariance, 0, width));
+  const draw = samplerOf(partOf(fit, 0, width));
   const held = byRow(family, predictors.length, sumOf(terms.slice(moving), fit.coefficients.subarray(width)));
   const heldMean = terms
     .slice(moving)

@@ -1,8 +1,8 @@
 // A data set as the models of effects read it: shifted in time, without wild values, and with its groups of rows.
 import type { ContextVariable, Dataset, Variable } from "@causeflow/core";
 import { fencesOf, sortedCopy } from "@causeflow/numerics";
+import type { Predictor } from "@causeflow/regression";
 import type { Input } from "./structure.js";
-import type { Predictor } from "./terms.js";
 
 /** A value this many widths of its column's bulk beyond it is a slip. Nearer ones belong to the mean. */
 const WILD_WIDTHS = 10;

@@ -1,8 +1,8 @@
 // An effect along one route, and how far the sampling of the data could have moved it.
 import { createRandom, deriveSeed, mean, variance } from "@causeflow/numerics";
+import { marginOf } from "@causeflow/regression";
 import { evenlySpread } from "./family.js";
 import type { FittedWorld } from "./fitted-world.js";
-import { marginOf } from "./interval.js";
 import { type Experiment, push } from "./push.js";
 import type { Route } from "./route.js";
 

@@ -1,7 +1,7 @@
 // How far each term is shrunk: the penalties that maximize the marginal likelihood, by MacKay's (1992) updates.
-import { dot } from "@causeflow/numerics";
-import { diagonalOf, inverseWith, quadraticForm, times } from "./symmetric.js";
-import { startsOf, type Term } from "./terms.js";
+import { startsOf, type Term } from "./additive.js";
+import { withRidge } from "./design.js";
+import { diagonalOf, type NormalEquations } from "./normal-equations.js";
 
 const UPDATES = 16;
 /** A term under this many times the penalty that would halve it is as good as gone. */
@@ -11,13 +11,9 @@ const PRIOR_MARGIN = 2;
 /** The share of the response's energy below which single-precision products say nothing. */
 const LEAST_RESIDUAL = 1e-7;
 
-export interface NormalEquations {
-  products: Float64Array;
-  /** The columns' products with the response. */
-  along: Float64Array;
+interface Total {
   /** The response's product with itself. */
   energy: number;
-  ridge: Float64Array;
   /** The rows, less the intercepts. */
   degrees: number;
 }
@@ -33,14 +29,18 @@ export interface Penalties {
 }
 
 /** `dispersion` is the variance of the weighted noise, if it is known. */
-export function choosePenalties(terms: readonly Term[], equations: NormalEquations, dispersion?: number): Penalties {
-  const { products, along, energy, ridge, degrees } = equations;
+export function choosePenalties(
+  terms: readonly Term[],
+  equations: NormalEquations,
+  { energy, degrees }: Total,
+  dispersion?: number,
+): Penalties {
   const starts = startsOf(terms);
   const priors = terms.flatMap((term) => term.priors);
   const shrunk = terms.map((term, at) =>
     term.priors.flatMap((prior, column) => (prior < Infinity ? starts[at] + column : [])),
   );
-  const energies = diagonalOf(products);
+  const energies = diagonalOf(equations.products);
   const halving = shrunk.map(([first]) => energies[first] || 1);
   const byColumn = (strengths: number[]): Float64Array => {
     const penalties = new Float64Array(priors.length);
@@ -49,11 +49,10 @@ export function choosePenalties(terms: readonly Term[], equations: NormalEquatio
   };
   let strengths = halving.map((strength) => strength / degrees);
   for (let update = 0; update < UPDATES; update++) {
-    const penalties = byColumn(strengths).map((penalty, k) => penalty + ridge[k]);
-    const inverse = inverseWith(products, penalties);
-    const coefficients = times(inverse, along);
+    const penalties = withRidge(equations, byColumn(strengths));
+    const { coefficients, inverse } = equations.solve(penalties);
     const used = diagonalOf(inverse).map((variance, k) => Math.max(0, 1 - penalties[k] * variance));
-    const residual = energy - 2 * dot(coefficients, along) + quadraticForm(products, coefficients);
+    const residual = energy - equations.explained(coefficients);
     const left = Math.max(1, degrees - used.reduce((sum, share) => sum + share, 0));
     const noise = dispersion ?? Math.max(residual, LEAST_RESIDUAL * energy) / left;
     strengths = shrunk.map((columns, at) => {

@@ -1,8 +1,8 @@
 import { createRandom } from "@causeflow/numerics";
 import { inverse, Matrix } from "ml-matrix";
 import { expect, it } from "vitest";
-import { solve } from "../src/model/least-squares.js";
-import { termOf } from "../src/model/terms.js";
+import { termOf } from "../src/additive.js";
+import { leastSquares } from "../src/least-squares.js";
 
 it("weighted least squares within groups agrees with dense algebra and its jackknife", () => {
   const [random, rows] = [createRandom(3), 300];
@@ -12,7 +12,7 @@ it("weighted least squares within groups agrees with dense algebra and its jackk
   const response = column((row) => Math.sin(x[row]) + codes[row] + Math.abs(x[row]) * random.gaussian());
   const weights = column(() => random.between(0.5, 2));
   const term = termOf({ values: x, shape: "curve" }, 0, Int32Array.from(x.keys()), 3);
-  const fit = solve({ terms: [term], response, weights, groups: { codes, count: 3 } });
+  const fit = leastSquares({ terms: [term], response, weights, groups: { codes, count: 3 } });
 
   const roots = [...weights].map(Math.sqrt);
   const columns = [...term.columns, ...[0, 1, 2].map((group) => column((row) => Number(codes[row] === group)))];
@@ -29,5 +29,5 @@ it("weighted least squares within groups agrees with dense algebra and its jackk
 
   for (const [at, value] of [...fit.coefficients, ...fit.intercepts(fit.coefficients)].entries())
     expect(value).toBeCloseTo(coefficients[at], 5);
-  for (let at = 0; at < 3; at++) expect(fit.covariance[4 * at] / covariance.get(at, at)).toBeCloseTo(1, 1);
+  for (let at = 0; at < 3; at++) expect(fit.covariance.get(at, at) / covariance.get(at, at)).toBeCloseTo(1, 1);
 });
