@@ -11,15 +11,13 @@ import { deliverGraph } from "./deliver.js";
 import { EXIT } from "./exit-codes.js";
 import { destinationsOf } from "./files.js";
 import { pick } from "./flags.js";
-import { inputFiles, openTable } from "./input.js";
+import { inputFiles } from "./input.js";
 import { interruption } from "./interrupt.js";
+import { openInTime } from "./open-in-time.js";
 import { createProgress } from "./progress.js";
 import { graphOutputShape } from "./result-options.js";
 
 type Start = (table: Table, options: DiscoverOptions) => Observable<DiscoveryEvent>;
-
-/** The longest delay that a timer takes. */
-const MAX_DELAY_MS = 2 ** 31 - 1;
 
 /** A search that starts from a `given` graph needs only its variables. */
 export async function search(
@@ -30,22 +28,12 @@ export async function search(
 ): Promise<number> {
   const { output, format = "table" } = pick(graphOutputShape, flags);
   const files = destinationsOf(output, FORMATS, inputFiles(args, flags));
-  const { timeLimit } = pick(discoverOptionsShape, flags);
-  const deadline = performance.now() + 1000 * (timeLimit ?? Number.POSITIVE_INFINITY);
-  const expiry = timeLimit ? AbortSignal.timeout(Math.min(Math.ceil(1000 * timeLimit), MAX_DELAY_MS)) : undefined;
-  // There is nothing to save yet, so Ctrl-C is left to end the process at once.
-  const opened = await openTable(paths, flags, given, expiry).catch((error: unknown) => {
-    if (!expiry?.aborted || error !== expiry.reason) throw error;
-  });
-  if (!opened) {
-    process.stderr.write("The run reached its time limit while reading the data, so there is no graph.\n");
-    return EXIT.stoppedAtLimit;
-  }
-  const { table, options, reading } = opened;
+  const opened = await openInTime(paths, flags, given);
+  if (!opened) return EXIT.stoppedAtLimit;
+  const { table, options, reading, timeLeft } = opened;
 
   const progress = await createProgress(log, process.stderr.isTTY && !flags.quiet);
   const stop = interruption();
-  const timeLeft = timeLimit && Math.max(1, deadline - performance.now()) / 1000;
   const events = start(table, { ...pick(discoverOptionsShape, options), timeLimit: timeLeft, stop });
   const graph = await resultOf(events.pipe(tap(progress.show))).finally(progress.close);
   if (reading) graph.setAttribute("reading", reading);

@@ -34,6 +34,10 @@ export function experimentOf(dataset: Dataset, codes: Float64Array, plans: reado
   return { rows, variables, context, codes, isControl, namedIn: [...namedIn.values()], isThin };
 }
 
+/** The groups of rows within which links, slopes and batches are looked for. */
+export const strataOf = ({ isThin, rows, codes }: Experiment): Float64Array =>
+  isThin ? new Float64Array(rows) : codes;
+
 /** Takes out what the batches add, as seen within conditions, and leaves what the conditions add. */
 function withoutBatches(values: Float64Array, codes: Float64Array, batches: readonly Float64Array[]): Float64Array {
   const [left, result] = [values.slice(), values.slice()];
@@ -68,17 +72,22 @@ export class ExperimentColumns {
   /** The continuous covariates' columns, and the hidden factors'. */
   readonly covariates: Float32Array[];
   readonly factors: Float32Array[];
-  /** The groups of rows within which slopes and batches are fitted. */
-  readonly strata: Float64Array;
+  private readonly strata: Float64Array;
   private readonly batches: Float64Array[];
-  private readonly cache = new LRUCache<number, Float32Array[]>({
+  private readonly bases = new LRUCache<number, Float32Array[]>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (columns) => columns.reduce((bytes, column) => bytes + column.byteLength, 1),
+    memoMethod: (variable) => this.make(this.experiment.variables[variable]),
+  });
+  private readonly plain = new LRUCache<number, Float64Array>({
+    maxSize: CACHE_BYTES / 2,
+    sizeCalculation: (column) => column.byteLength + 1,
+    memoMethod: (variable) => this.adjust(this.experiment.variables[variable]),
   });
 
   constructor(readonly experiment: Experiment) {
     const { context = [] } = experiment;
-    this.strata = experiment.isThin ? new Float64Array(experiment.rows) : experiment.codes;
+    this.strata = strataOf(experiment);
     this.batches = context.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
     const continuous = context.filter(({ kind }) => kind === "continuous");
     this.covariates = continuous.filter(({ role }) => role === "context").flatMap((member) => this.make(member));
@@ -89,14 +98,15 @@ export class ExperimentColumns {
 
   /** Indicators, or splines of which the first is the variable itself. */
   of(variable: number): Float32Array[] {
-    const columns = this.cache.get(variable) ?? this.make(this.experiment.variables[variable]);
-    this.cache.set(variable, columns);
-    return columns;
+    return this.bases.memo(variable);
   }
 
   /** A continuous variable with its far values left as they are, less what the batches and the covariates add. */
   adjusted(variable: number): Float64Array {
-    const { values, counted } = this.experiment.variables[variable];
+    return this.plain.memo(variable);
+  }
+
+  private adjust({ values, counted }: Variable): Float64Array {
     const [scaled] = onObserved(values, (own) => [standardize(counted ? own : stabilized(own))]);
     const column = this.unbatched(scaled);
     for (const [at, slope] of this.slopes(column, this.covariates).entries()) {

@@ -8,10 +8,10 @@ import { LEAST_VARIANCE } from "./shifts.js";
 export const BASELINE_REACH = 2.5;
 /** Of a standard Gaussian: its spread within that reach, and the median of its size. */
 const CLIPPED_SPREAD = 0.955;
-export const MEDIAN_SIZE = 0.6745;
+const MEDIAN_SIZE = 0.6745;
 const PASSES = 3;
 
-interface Baseline {
+export interface Baseline {
   centre: number;
   spread: number;
   rows: number;
@@ -27,7 +27,7 @@ export function sumBy<Item>(items: readonly Item[], term: (item: Item) => number
   return items.reduce((sum, item) => sum + term(item), 0);
 }
 
-export function median(values: ArrayLike<number>): number {
+function median(values: ArrayLike<number>): number {
   const sorted = Float64Array.from(values).sort();
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
@@ -35,7 +35,7 @@ export function median(values: ArrayLike<number>): number {
 const squaresAbout = (values: readonly number[], centre: number): number =>
   sumBy(values, (value) => (value - centre) ** 2);
 
-function baselineOf(values: readonly number[]): Baseline {
+export function baselineOf(values: readonly number[]): Baseline {
   const centre = mean(values);
   return { centre, spread: Math.sqrt(squaresAbout(values, centre) / (values.length - 1)), rows: values.length };
 }

@@ -9,28 +9,53 @@ import {
 } from "@causeflow/core";
 import type { Experiment } from "./experiment.js";
 import type { Plan } from "./plan.js";
+import { sumBy } from "./profile.js";
 
 const LISTED_CONDITIONS = 6;
 
-/** Each level that has rows, with its targets. `found` and `unmoved` hold levels for each variable. */
+/** Each level, as it was labelled. */
 export function reportConditions(
-  { codes, variables }: Experiment,
+  { codes }: Experiment,
   plans: readonly Plan[],
-  { found, unmoved }: Record<"found" | "unmoved", readonly (readonly number[])[]> = { found: [], unmoved: [] },
+  escaped: readonly number[],
 ): ConditionReport[] {
   const reports = plans.map(
-    ({ level, named }): ConditionReport => ({ level, rows: 0, targets: [...named], found: [], unmoved: [] }),
+    ({ level, named }): ConditionReport => ({ level, rows: 0, targets: named.toSorted(), found: [], unmoved: [] }),
   );
   for (const code of codes) reports[code].rows++;
-  for (const [variable, { name, lag }] of variables.entries()) {
-    for (const level of lag ? [] : (found[variable] ?? [])) reports[level].found.push(name);
-    for (const level of unmoved[variable] ?? []) reports[level].unmoved.push(name);
-  }
-  for (const report of reports) {
-    report.targets.push(...report.found);
-    for (const names of [report.targets, report.found, report.unmoved]) names.sort();
-  }
-  return reports.filter(({ rows }) => rows > 0);
+  for (const row of escaped) reports[codes[row]].escaped = (reports[codes[row]].escaped ?? 0) + 1;
+  return reports;
+}
+
+/** `found` and `unmoved` hold levels for each variable. */
+export function withTargets(
+  reports: readonly ConditionReport[],
+  { variables }: Experiment,
+  weighed: Record<"found" | "unmoved", readonly (readonly number[])[]>,
+): ConditionReport[] {
+  const [found, unmoved] = [weighed.found, weighed.unmoved].map((levelsOf) => {
+    const names = reports.map((): string[] => []);
+    for (const [variable, { name, lag }] of variables.entries()) {
+      for (const level of lag ? [] : levelsOf[variable]) names[level]?.push(name);
+    }
+    return names.map((own) => own.sort());
+  });
+  return reports.map((report, level) => ({
+    ...report,
+    targets: [...report.targets, ...found[level]].sort(),
+    found: found[level],
+    unmoved: unmoved[level],
+  }));
+}
+
+export function escapeNotices(reports: readonly ConditionReport[]): Notice[] {
+  const leaky = reports.filter(({ escaped }) => escaped);
+  const rows = counted(
+    sumBy(leaky, ({ escaped = 0 }) => escaped),
+    "row",
+  );
+  const message = `Took about ${rows} for controls, since they show none of their condition's effects: some of ${listed(leaky.map(({ level }) => level))}.`;
+  return leaky.length > 0 ? [{ code: "escaped-rows", message, columns: [] }] : [];
 }
 
 function noticeOf(reports: readonly ConditionReport[], key: "found" | "unmoved", lead: string): Notice[] {

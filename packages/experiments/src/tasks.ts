@@ -1,7 +1,9 @@
 import type { Ask } from "@causeflow/stage";
 import { chunks, type TaskKind, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
 import * as z from "zod";
+import { escapedRows } from "./escapes.js";
 import { type Experiment, ExperimentColumns } from "./experiment.js";
+import { slopesOf } from "./predictions.js";
 import { profileOf } from "./profile.js";
 import { answerCause, answerFamily } from "./questions.js";
 import { Totals } from "./totals.js";
@@ -33,6 +35,17 @@ export async function askTotals(ask: Ask, experiment: Experiment): Promise<Total
   const inputs = chunks([...experiment.variables.keys()], PROFILES_PER_TASK).map((variables) => ({ variables }));
   return new Totals(experiment, (await ask.tasks(experiment, profiles, inputs)).flat());
 }
+
+/** The rows of some levels that look like controls. */
+export const escapes = taskKind("escapes", { levels: variables, markers: variables }, (question, bench) =>
+  escapedRows(bench.once(columnsOf), question),
+);
+
+export const familySlopes = taskKind(
+  "family-slopes",
+  { child: variable, parents: variables },
+  ({ child, parents }, bench) => (parents.length > 0 ? slopesOf(bench.once(columnsOf), child, parents) : []),
+);
 
 /** Asks each question once. */
 export function remembering<Input extends object, Output>(

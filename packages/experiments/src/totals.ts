@@ -1,13 +1,15 @@
 // What acting on one variable does to each of the others, from all the guides for it together.
 import type { Experiment } from "./experiment.js";
-import { MEDIAN_SIZE, median, type Profile, sumBy } from "./profile.js";
+import { type Profile, sumBy } from "./profile.js";
 
 /** A shift of this many standard errors is plain to see. */
 export const CLEAR_SHIFT = 3;
 /** One guide may hit something else, so a shift counts for at most this many times what the other guides show. */
 const CORROBORATION = 2;
 
-/** Real effects alone may give the median level this many times the variance that sampling does. */
+/** Straying is read from the smallest quarter of the shifts, which are seldom real. This is that quartile for a Gaussian. */
+const QUARTILE_SIZE = 0.3186;
+/** Real effects alone may give that quartile this many times the variance that sampling does. */
 const USUAL_EXCESS = 2;
 
 /** In units of the moved variable's spread. */
@@ -23,6 +25,8 @@ export interface Total {
 export class Totals {
   /** For each variable, the levels that are said to act on it and on nothing else. */
   readonly guides: number[][];
+  /** The score beyond which one of this many variables has seldom moved by chance. */
+  readonly clear: number;
   /** The variance by which a typical level strays beyond sampling, as days, plates and blunt drugs make it. */
   private readonly straying: number;
 
@@ -33,15 +37,16 @@ export class Totals {
     const targets = isControl.map(() => 0);
     for (const level of namedIn.flat()) targets[level]++;
     this.guides = namedIn.map((levels) => levels.filter((level) => targets[level] === 1));
-    const excesses = profiles.flatMap((profile, variable) => {
-      const own = profile?.shifts.flatMap((shift, level) =>
-        isControl[level] || namedIn[variable].includes(level) || profile.sizes[level] === 0
-          ? []
-          : [(shift / MEDIAN_SIZE) ** 2 - USUAL_EXCESS / profile.sizes[level]],
-      );
-      return own?.length ? [median(own)] : [];
-    });
-    this.straying = Math.max(0, median(excesses) || 0);
+    const excesses = profiles.flatMap(
+      (profile, variable) =>
+        profile?.shifts.flatMap((shift, level) =>
+          isControl[level] || namedIn[variable].includes(level) || profile.sizes[level] === 0
+            ? []
+            : [(shift / QUARTILE_SIZE) ** 2 - USUAL_EXCESS / profile.sizes[level]],
+        ) ?? [],
+    );
+    this.clear = Math.sqrt(CLEAR_SHIFT ** 2 + 2 * Math.log(profiles.length));
+    this.straying = Math.max(0, Float64Array.from(excesses).sort()[excesses.length >> 2] ?? 0);
   }
 
   /** The variable's shift in these levels together. Undefined if they have no reading of it. */

@@ -2,19 +2,20 @@
 //      -> skeleton -> CPDAG -> orient -> refine -> confounded pairs -> effects -> resample -> DAG
 
 import { estimateEdgeEffects } from "@causeflow/effects";
-import { accountForConditions, weighInterventions } from "@causeflow/experiments";
+import { accountForConditions, predictShifts, rankByShifts, weighInterventions } from "@causeflow/experiments";
 import { accountForCovariates, accountForFactors, discountCountingNoise } from "@causeflow/hidden";
 import {
   findCpdag,
   findSkeleton,
   keepNeighbourhood,
   narrowToNeighbourhood,
+  onSampledVariables,
   orientEdges,
   rankPairs,
   refineGraph,
 } from "@causeflow/search";
 import type { Stage } from "@causeflow/stage";
-import { accountForTime, addLeads } from "@causeflow/time";
+import { accountForTime, addLeads, rankEarlierValues } from "@causeflow/time";
 import { auditArrows } from "@causeflow/verdict";
 import { resample } from "./resampling/stage.js";
 import { holdBackUnsteady } from "./resampling/steadiness.js";
@@ -40,10 +41,16 @@ export const STAGES: readonly Stage[] = [
   settleGraph,
   holdBackUnsteady,
 
+  predictShifts,
   estimateEdgeEffects,
   keepNeighbourhood,
   resample,
 ];
 
 /** A ranking of pairs, in place of a graph. */
-export const RANKING_STAGES: readonly Stage[] = [...ACCOUNTING, rankPairs];
+export const RANKING_STAGES: readonly Stage[] = [
+  ...ACCOUNTING.map((stage) => (stage === accountForFactors ? onSampledVariables(stage) : stage)),
+  rankPairs,
+  rankByShifts,
+  rankEarlierValues,
+];

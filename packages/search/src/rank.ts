@@ -1,7 +1,8 @@
+import type { Dataset } from "@causeflow/core";
 import { possibleCauses, type RankedEdge } from "@causeflow/graph";
 import { mean } from "@causeflow/numerics";
 import { CauseFeatures, closestCauses, creditsFor } from "@causeflow/refinement";
-import type { Stage } from "@causeflow/stage";
+import type { Ask, Stage, State } from "@causeflow/stage";
 import { chunks, taskKind, variables, type Workbench } from "@causeflow/stage";
 import * as z from "zod";
 import { knowledgeAmong } from "./search.js";
@@ -11,6 +12,8 @@ const PASSES = 3;
 const FAVOUR_POWER = 0.25;
 /** In units of the mean cause's credit: what every cause is granted beforehand. */
 const GRANTED = 0.5;
+/** Counting factors takes a search of the whole graph for each, yet this many variables show any that is broad. */
+const SAMPLED_VARIABLES = 400;
 const EFFECTS_PER_TASK = 64;
 
 const causeFeatures = ({ features }: Workbench): CauseFeatures => new CauseFeatures(features);
@@ -23,47 +26,97 @@ const credit = taskKind(
   "credits",
   { effects: variables, causes: z.array(variables), favour: z.array(z.number()) },
   ({ effects, causes, favour }, bench) =>
-    effects.map((effect, at) => creditsFor(bench.once(causeFeatures), effect, causes[at], favour)),
+    effects.map((effect, at) => ({
+      effect,
+      credits: creditsFor(bench.once(causeFeatures), effect, causes[at], favour),
+    })),
 );
 
-/** Orders the pairs by the cause's credit for the effect, times its credit for all effects. */
+export const highestFirst = (ranking: RankedEdge[]): RankedEdge[] => ranking.sort((a, b) => b.score - a.score);
+
+/** The pairs to rank, by position in the data set. */
+export interface Contest {
+  dataset: Dataset;
+  effects: readonly number[];
+  causes: readonly number[];
+  forbids(cause: number, effect: number): boolean;
+}
+
+/**
+ * Adds the pairs to the state's ranking, each scored by the cause's credit for the effect, times its credit for all
+ * effects. A stop leaves the latest credits of the effects that have any.
+ */
+export async function rankAmong(
+  state: State,
+  ask: Ask,
+  { dataset, effects: all, causes: possible, forbids }: Contest,
+): Promise<State> {
+  const { variables } = dataset;
+  const causes = variables.map((): number[] => []);
+  const credits = variables.map((): number[] => []);
+  const reachOf = (): number[] => {
+    const totals = variables.map(() => 0);
+    for (const effect of all) for (const [at, own] of credits[effect].entries()) totals[causes[effect][at]] += own;
+    const usual = mean(possible.map((cause) => totals[cause])) || 1;
+    return totals.map((total) => total / usual);
+  };
+  const soFar = (): State => {
+    const reach = reachOf();
+    const added = all.flatMap((effect) =>
+      credits[effect].map((own, at) => {
+        const cause = causes[effect][at];
+        return { source: variables[cause].name, target: variables[effect].name, score: own * reach[cause] };
+      }),
+    );
+    return { ...state, ranking: highestFirst([...(state.ranking ?? []), ...added]) };
+  };
+  ask.ifStopped(soFar);
+
+  const groups = chunks(all, EFFECTS_PER_TASK);
+  const near = (
+    await ask.tasks(
+      dataset,
+      closest,
+      groups.map((effects) => ({ effects, causes: possible })),
+    )
+  ).flat();
+  for (const [at, effect] of all.entries()) causes[effect] = near[at].filter((cause) => !forbids(cause, effect));
+  for (let pass = 0; pass < PASSES; pass++) {
+    const favour = reachOf().map((own) => Number(((GRANTED + own) ** FAVOUR_POWER).toPrecision(4)));
+    const inputs = groups.map((effects) => ({ effects, causes: effects.map((effect) => causes[effect]), favour }));
+    await ask.tasks(dataset, credit, inputs, (answers) => {
+      for (const answer of answers) credits[answer.effect] = answer.credits;
+    });
+  }
+  return soFar();
+}
+
 export const rankPairs: Stage = {
   name: "rank",
   tasks: [closest, credit],
-  async run(state, ask) {
+  run(state, ask) {
     const { dataset } = state;
     const knowledge = knowledgeAmong(state);
-    const all = [...dataset.variables.keys()];
-    const possible = possibleCauses(knowledge, all.length);
-    const groups = chunks(all, EFFECTS_PER_TASK);
-    const near = (
-      await ask.tasks(
-        dataset,
-        closest,
-        groups.map((effects) => ({ effects, causes: possible })),
-      )
-    ).flat();
-    const causes = near.map((own, effect) => own.filter((cause) => !knowledge.forbids(cause, effect)));
-    let [credits, reach]: [number[][], number[]] = [[], all.map(() => 0)];
-    for (let pass = 0; pass < PASSES; pass++) {
-      const favour = reach.map((own) => Number(((GRANTED + own) ** FAVOUR_POWER).toPrecision(4)));
-      const inputs = groups.map((effects) => ({ effects, causes: effects.map((effect) => causes[effect]), favour }));
-      credits = (await ask.tasks(dataset, credit, inputs)).flat();
-      const totals = all.map(() => 0);
-      for (const [effect, own] of causes.entries())
-        for (const [at, cause] of own.entries()) totals[cause] += credits[effect][at];
-      const usual = mean(possible.map((cause) => totals[cause])) || 1;
-      reach = totals.map((total) => total / usual);
-    }
-    const ranking = causes.flatMap((own, effect) =>
-      own.map(
-        (cause, at): RankedEdge => ({
-          source: dataset.variables[cause].name,
-          target: dataset.variables[effect].name,
-          score: credits[effect][at] * reach[cause],
-        }),
-      ),
-    );
-    return { ...state, ranking: ranking.sort((a, b) => b.score - a.score) };
+    const effects = [...dataset.variables.keys()];
+    return rankAmong(state, ask, {
+      dataset,
+      effects,
+      causes: possibleCauses(knowledge, effects.length),
+      forbids: knowledge.forbids,
+    });
   },
 };
+
+/** A stage that only adds context, shown an even sample of a wide table's variables. */
+export function onSampledVariables(stage: Stage): Stage {
+  return {
+    ...stage,
+    async run(state, ask) {
+      const { variables } = state.dataset;
+      const stride = Math.ceil(variables.length / SAMPLED_VARIABLES);
+      const dataset = { ...state.dataset, variables: variables.filter((_, at) => at % stride === 0) };
+      const after = await stage.run({ ...state, dataset }, ask);
+      return { ...after, dataset: { ...after.dataset, variables } };
+    },
+  };
+}

@@ -1,5 +1,5 @@
 import type { CausalDag, CausalGraph, Notice } from "@causeflow/core";
-import { filter, lastValueFrom, Observable, timer } from "rxjs";
+import { EMPTY, filter, lastValueFrom, map, merge, Observable, timer } from "rxjs";
 import type { DiscoveryEvent } from "./events.js";
 import type { Settings } from "./options.js";
 import { whenAborted } from "./pause.js";
@@ -18,19 +18,25 @@ export interface Control {
   readonly halt: AbortSignal;
 }
 
+/** Emits each reason to halt a run, as it arises. */
+export function haltsOf({ signal, stop, timeLimit }: Settings): Observable<unknown> {
+  return merge(
+    signal ? whenAborted(signal).pipe(map(() => signal.reason)) : EMPTY,
+    stop ? whenAborted(stop).pipe(map(() => new EarlyStop("The run was interrupted."))) : EMPTY,
+    timeLimit ? timer(1000 * timeLimit).pipe(map(() => new EarlyStop("The run reached its time limit."))) : EMPTY,
+  );
+}
+
 /** Starts `run` for each subscriber, and ends its events with the graph that it resolves to. */
 export function observeRun(
-  { signal, stop, timeLimit, onProgress }: Settings,
+  settings: Settings,
   run: (control: Control) => Promise<CausalGraph>,
 ): Observable<DiscoveryEvent> {
+  const { signal, onProgress } = settings;
   return new Observable((subscriber) => {
     signal?.throwIfAborted();
     const halting = new AbortController();
-    const haltOn = (trigger: Observable<unknown>, reason: () => unknown): void =>
-      subscriber.add(trigger.subscribe(() => halting.abort(reason())));
-    if (signal) haltOn(whenAborted(signal), () => signal.reason);
-    if (stop) haltOn(whenAborted(stop), () => new EarlyStop("The run was interrupted."));
-    if (timeLimit) haltOn(timer(1000 * timeLimit), () => new EarlyStop("The run reached its time limit."));
+    subscriber.add(haltsOf(settings).subscribe((reason) => halting.abort(reason)));
 
     const announced = new Set<string>();
     const emit = (event: DiscoveryEvent): void => {

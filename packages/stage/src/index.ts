@@ -1,4 +1,4 @@
-export { type Control, EarlyStop, observeRun, resultOf } from "./control.js";
+export { type Control, EarlyStop, haltsOf, observeRun, resultOf } from "./control.js";
 export type { CustomScorer, CustomTest } from "./custom.js";
 export type { Engine } from "./engine.js";
 export type { DiscoveryEvent, Progress, RunStage } from "./events.js";

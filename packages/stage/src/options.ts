@@ -101,8 +101,6 @@ const ONLY_FOR_ORIENT = {
 export const orientOptionsShape = z.object(discoverOptionsShape).omit(ONLY_FOR_DISCOVER).extend(ONLY_FOR_ORIENT).shape;
 export const orientOptions = discoverOptions.omit(ONLY_FOR_DISCOVER).extend(ONLY_FOR_ORIENT);
 
-const { lags, ...rankedColumns } = prepareOptionsShape;
-
 export const rankOptionsShape = {
   limit: z.int().min(1).optional().describe("the most pairs to list (default: up to 100 causes of each variable)"),
   regulators: knowledgeOptionsShape.regulators,
@@ -112,12 +110,16 @@ export const rankOptionsShape = {
   workers: runOptionsShape.workers,
   checkpoint: runOptionsShape.checkpoint,
   redis: runOptionsShape.redis,
-  ...rankedColumns,
+  timeLimit: runOptionsShape.timeLimit.describe("seconds after which to stop, with the ranking so far"),
+  ...conditionOptionsShape,
+  ...prepareOptionsShape,
 };
 
 export const rankOptions = z.strictObject({
   ...rankOptionsShape,
   signal: discoverOptions.shape.signal,
+  /** Aborting it ends the run with the ranking so far, as the time limit does. */
+  stop: discoverOptions.shape.stop,
   /** Hears of what was read, of notices and of progress, as a subscriber of `discover$` would. */
   onEvent: callback<(event: DiscoveryEvent) => void>().optional(),
 });

@@ -14,6 +14,7 @@ export { accountForTime } from "./stages/account.js";
 export { addLeads } from "./stages/leads.js";
 export type { TimedState } from "./stages/model.js";
 export { withPeriods } from "./stages/periods.js";
+export { rankEarlierValues } from "./stages/rank-leads.js";
 export { period } from "./stages/tasks.js";
 export { deflated, inflationOf } from "./traces.js";
 export { VolatilityFinder } from "./volatility.js";

@@ -44,7 +44,7 @@ export const SEARCH_COMMANDS: CommandEntry[] = [
     flags: {
       Output: { ...rankOutputShape, ...quietShape },
       "The ranking": without(rankOptionsShape, prepareOptionsShape),
-      "Choosing and preparing columns": without(prepareOptionsShape, { lags: true }),
+      "Choosing and preparing columns": prepareOptionsShape,
       ...reading,
     },
     load: () => import("../commands/rank.js"),
