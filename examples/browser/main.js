@@ -1,11 +1,13 @@
 // Drop in a table, see its graph grow, and download it. docs/browser.md says how to serve this folder.
-import { createPicture } from "./picture.js";
+import { createGrowingPicture } from "./growing.js";
+import { createResultPicture } from "./result.js";
 
-const [input, download, progress, status, notices, container] = "file download progress status notices graph"
-  .split(" ")
-  .map((id) => document.getElementById(id));
-const picture = createPicture(container);
+const byId = (id) => document.getElementById(id);
+const [input, download, progress, status, warnings, notices] = "file download progress status warnings notices".split(" ").map(byId);
+const growing = createGrowingPicture(byId("growing"));
+const result = createResultPicture(byId("result"), byId("zoom"));
 let worker = startWorker();
+let fileName;
 
 function startWorker() {
   const started = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
@@ -14,37 +16,39 @@ function startWorker() {
   return started;
 }
 
+function say(message) {
+  status.textContent = !fileName || message.includes(fileName) ? message : `${fileName}: ${message}`;
+}
+
 function end(message) {
   progress.hidden = true;
-  status.textContent = message;
+  say(message);
 }
 
 const HANDLERS = {
   ready() {
     input.disabled = false;
   },
-  read({ rows, variables }) {
-    status.textContent = `Searching ${rows} samples x ${variables.length} variables...`;
-    picture.showVariables(variables);
-  },
+  read: ({ rows, variables }) => say(`searching ${rows} samples x ${variables.length} variables...`),
   notice({ notice: { message, grave } }) {
-    const item = Object.assign(document.createElement("li"), { textContent: message, className: grave ? "grave" : "" });
-    notices[grave ? "prepend" : "append"](item);
+    (grave ? warnings : notices).append(Object.assign(document.createElement("li"), { textContent: message }));
+    notices.previousElementSibling.textContent = `What was changed or set aside (${notices.children.length})`;
+    notices.parentElement.hidden = notices.children.length === 0;
   },
   progress({ share }) {
     progress.value = share;
   },
-  "edge-removed": ({ pair }) => picture.unlink(pair),
-  "edge-directed": picture.link,
-  cpdag: ({ graph }) => picture.showEdges(graph.edges),
-  dag({ graph: { edges }, dot }) {
-    picture.showEdges(edges);
+  "edge-removed": ({ pair }) => growing.unlink(pair),
+  "edge-directed": growing.link,
+  cpdag: ({ edges }) => growing.showEdges(edges),
+  dag({ summary, svg, dot }) {
+    growing.showEdges([]);
     URL.revokeObjectURL(download.href);
     download.href = URL.createObjectURL(new Blob([dot], { type: "text/vnd.graphviz" }));
+    download.download = `${fileName}.dot`;
     download.hidden = false;
-    end(
-      `Arrows: ${edges.length}. Decided, and drawn in blue: ${edges.filter((edge) => edge.attributes.decided).length}.`,
-    );
+    end(summary);
+    result.show(svg);
   },
   error: ({ message }) => end(message),
 };
@@ -56,10 +60,12 @@ function search(file) {
     worker.terminate();
     worker = startWorker();
   }
-  picture.showVariables([]);
-  notices.replaceChildren();
-  [download.hidden, progress.hidden, progress.value] = [true, false, 0];
-  status.textContent = `Reading ${file.name}...`;
+  fileName = file.name;
+  growing.showEdges([]);
+  result.hide();
+  for (const list of [warnings, notices]) list.replaceChildren();
+  [notices.parentElement.hidden, download.hidden, progress.hidden, progress.value] = [true, true, false, 0];
+  say("reading...");
   worker.postMessage(file);
 }
 
@@ -67,5 +73,7 @@ input.addEventListener("change", () => search(input.files[0]));
 addEventListener("dragover", (event) => event.preventDefault());
 addEventListener("drop", (event) => {
   event.preventDefault();
-  search(event.dataTransfer.files[0]);
+  if (event.dataTransfer.files.length === 0) return;
+  input.files = event.dataTransfer.files;
+  search(input.files[0]);
 });

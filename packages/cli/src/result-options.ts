@@ -1,6 +1,5 @@
 // The options of the commands that write a graph.
-
-import { FORMATS, renderShape } from "@causeflow/formats";
+import { FORMATS, renderShape, thresholdShape } from "@causeflow/formats";
 import * as z from "zod";
 import { file, files } from "./options.js";
 
@@ -12,6 +11,7 @@ export const graphOutputShape = {
 
 export const exportShape = {
   ...graphOutputShape,
+  ...thresholdShape,
   around: z.array(z.string()).optional().describe("keep only these variables, with their causes and effects"),
   data: file.describe("the table that the graph was found in, for a report's scatter plots"),
 };

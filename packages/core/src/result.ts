@@ -36,6 +36,7 @@ export const graphAttributesSchema = z.looseObject({
   formatVersion: z.literal(FORMAT_VERSION),
   kind: z.enum(["dag", "cpdag"]),
   separations: z.array(separation).describe("Each pair that a non-empty set, or refinement, parted"),
+  linked: z.array(pair).optional().describe("The pairs that the search left linked, by which a later edit can be told"),
   notices: z.array(notice).describe("All that was changed, set aside or is doubtful"),
   complete: z.boolean().describe("False if the search was stopped before it finished"),
   options: z.looseObject({}).describe("All that is needed to repeat the run"),

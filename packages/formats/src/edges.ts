@@ -21,6 +21,11 @@ export interface Edge {
   /** A directed edge that does not say otherwise is taken at its word. */
   decided: boolean;
   provisional: boolean;
+  /** Set on an arrow that closes a loop, which `withFeedback` has put among the edges. */
+  feedback?: boolean;
+  /** Of the arrow, or of a confounded pair's hidden cause. */
+  probability?: number;
+  linkProbability?: number;
   basis?: string;
   confidence?: number;
   strength?: number;
@@ -45,6 +50,10 @@ export interface Edge {
 
 export function numberOrNothing(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
+}
+
+export function shareOrNothing(value: unknown): number | undefined {
+  return typeof value === "number" && value >= 0 && value <= 1 ? value : undefined;
 }
 
 export function textOrNothing(value: unknown): string | undefined {
@@ -86,6 +95,9 @@ export function edgesOf(graph: AnyGraph): Edge[] {
     directed: !undirected,
     decided: !undirected && attributes.decided !== false && attributes.hiddenCause !== "factor",
     provisional: attributes.provisional === true,
+    feedback: attributes.feedback === true || undefined,
+    probability: undirected && !attributes.hiddenCause ? undefined : shareOrNothing(attributes.probability),
+    linkProbability: shareOrNothing(attributes.linkProbability),
     basis: textOrNothing(attributes.basis),
     confidence: undirected ? undefined : numberOrNothing(attributes.confidence),
     strength: numberOrNothing(attributes.strength),

@@ -1,10 +1,13 @@
 // What a result says beside its edges. A caller's graph may use the same names for other things, so each is checked.
+
+import type { Feedback } from "@causeflow/core";
 import type { Attributes } from "graphology-types";
-import { type AnyGraph, numberOrNothing, textOrNothing, textsIn } from "./edges.js";
+import { type AnyGraph, numberOrNothing, shareOrNothing, textOrNothing, textsIn } from "./edges.js";
 
 /** Two variables whose dependence is put down to a hidden cause. */
 export interface Confounded {
   pair: [string, string];
+  probability?: number;
   strength?: number;
   pValue?: number;
   rows?: number;
@@ -38,8 +41,9 @@ function entriesOf(graph: AnyGraph, name: string): Attributes[] {
 export function confoundedOf(graph: AnyGraph): Confounded[] {
   return entriesOf(graph, "confounded")
     .filter(({ pair }) => textsIn(pair).length === 2 && pair.every((name: string) => graph.hasNode(name)))
-    .map(({ pair, strength, pValue, rows, condition, stability, lag }) => ({
+    .map(({ pair, probability, strength, pValue, rows, condition, stability, lag }) => ({
       pair,
+      probability: shareOrNothing(probability),
       strength: numberOrNothing(strength),
       pValue: numberOrNothing(pValue),
       rows: numberOrNothing(rows),
@@ -47,6 +51,12 @@ export function confoundedOf(graph: AnyGraph): Confounded[] {
       linkStability: numberOrNothing(stability?.link),
       lag: numberOrNothing(lag),
     }));
+}
+
+/** The arrows that close loops, of which the graph still has both nodes. */
+export function feedbackOf(graph: AnyGraph): Feedback[] {
+  const isNode = (name: unknown): boolean => typeof name === "string" && graph.hasNode(name);
+  return entriesOf(graph, "feedback").filter(({ source, target }) => isNode(source) && isNode(target)) as Feedback[];
 }
 
 /** The hidden factors, with their loadings on the graph's nodes. */

@@ -14,7 +14,13 @@ const SPREAD: Record<string, (value: Attributes) => Attributes | undefined> = {
   },
   doubts: (value) => (textsIn(value).length === value.length ? { doubts: textsIn(value).join(" ") } : undefined),
   period: ({ holds, from, to }) => holds && { period: holds, periodFrom: from, periodTo: to },
-  test: ({ method, flow }) => method && { test: method, testFlow: flow },
+  test: ({ method, flow, dependence }) =>
+    method && {
+      test: method,
+      testFlow: flow,
+      dependenceForward: dependence?.forward,
+      dependenceBackward: dependence?.backward,
+    },
 };
 
 /** Our structures become several values each, other structures JSON, and nulls go. */
@@ -46,7 +52,16 @@ export function unflatten(values: Attributes): Attributes {
   if (["throughout", "in-part"].includes(values.period)) {
     gather("period", { holds: "period", from: "periodFrom", to: "periodTo" });
   }
-  if ("test" in values && "basis" in values) gather("test", { method: "test", flow: "testFlow" });
+  if ("test" in values && "basis" in values) {
+    gather("test", { method: "test", flow: "testFlow" });
+    if ("dependenceForward" in values) {
+      attributes.test.dependence = {
+        forward: Number(values.dependenceForward),
+        backward: Number(values.dependenceBackward),
+      };
+      for (const flat of ["dependenceForward", "dependenceBackward"]) delete attributes[flat];
+    }
+  }
   if (typeof values.doubts === "string") attributes.doubts = values.doubts.split(" ");
   return attributes;
 }

@@ -1,5 +1,15 @@
 import * as z from "zod";
 
+/** `discover` has this option of its own, so it stands apart from those that every writer of a graph takes. */
+export const thresholdShape = {
+  minProbability: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("Leave out the arrows whose probability is lower, 0 to 1"),
+};
+
 export const renderShape = {
   layout: z
     .boolean()

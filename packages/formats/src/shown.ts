@@ -12,7 +12,7 @@ export interface Shown {
   omission?: string;
 }
 
-/** The graph with as many of its strongest edges as people can look at. */
+/** The graph with as many of its likeliest edges as people can look at. */
 export function shownPart(whole: AnyGraph, most = MAX_DRAWN): Shown {
   const ranked = edgesOf(whole).sort(byImportance);
   const kept = [

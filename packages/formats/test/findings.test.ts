@@ -41,7 +41,7 @@ test("the table shows them all, with one name for each series", async () => {
     -?> undecided: this arrow is a guess.
       direction: the other direction fits nearly as well.
       weak-link: the link is too weak to rule out chance.
-    <-> a hidden cause acts on both, and neither acts on the other.
+    <-> a hidden cause acts on both. Neither acts on the other, unless an arrow above says so.
     lag: rows from the cause to the effect; blank within one row.
     effect: mean change for one unit of the cause; in brackets where its sign is unclear.
     "

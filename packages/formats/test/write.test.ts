@@ -37,7 +37,7 @@ describe("every format", () => {
   test.each(FORMATS)("%s marks a provisional edge", async (format) => {
     const text = await render(mixedResult(), format);
     expect(text).toMatch(
-      /[ct]sv/.test(format) ? /^a.d.true.false.true./m : format === "html" ? /"provisional":true/ : /provisional/,
+      /[ct]sv/.test(format) ? /^a.d...true.false.true./m : format === "html" ? /"provisional":true/ : /provisional/,
     );
   });
 
@@ -107,7 +107,7 @@ describe("pictures", () => {
     expect(dot).toMatch(/"b" -> "c" \[.*style="dashed"/);
     expect(dot).toMatch(/"c" -> "d" \[dir="none"/);
     expect(dot).toMatch(/"a" -> "d" \[.*style="dotted"/);
-    expect(dot).toMatch(/Incomplete.*Dotted.*Dashed.*Labels/);
+    expect(dot).toMatch(/Incomplete.*Dashed.*Dotted.*Percentages/);
     expect(toDot(resultOf([["a", "b"]]))).not.toContain("label");
   });
 

@@ -5,6 +5,7 @@ import {
   FORMATS,
   type Format,
   renderShape,
+  thresholdShape,
   toCsv,
   toDagitty,
   toDot,
@@ -13,8 +14,10 @@ import {
   toSif,
   toSvg,
   toTable,
+  withFeedback,
   withHiddenCauses,
   withLayout,
+  withLikelyArrows,
 } from "@causeflow/formats";
 import type { Data } from "@causeflow/read";
 import type { SerializedGraph } from "graphology-types";
@@ -22,11 +25,12 @@ import * as z from "zod";
 
 const renderSchema = z.strictObject({
   ...renderShape,
+  ...thresholdShape,
   data: z.custom<Data>().optional(),
   title: z.string().optional(),
 });
 
-export interface RenderOptions extends z.input<z.ZodObject<typeof renderShape>> {
+export interface RenderOptions extends z.input<z.ZodObject<typeof renderShape & typeof thresholdShape>> {
   /** The data that the graph was found in, as it was given to `discover`. The report's plots need it. */
   data?: Data;
   /** The report's heading. */
@@ -39,14 +43,19 @@ async function serialize(graph: AnyGraph, { layout }: Settings): Promise<Seriali
   return layout ? withLayout(graph) : graph.export();
 }
 
+/** With an edge or a node for each finding that the result keeps in its attributes. */
+function spelledOut(graph: AnyGraph): AnyGraph {
+  return withHiddenCauses(withFeedback(graph), { pairs: "nodes" });
+}
+
 // A writer that rests on a library loads it only when called.
 const WRITERS: Record<Format, (graph: AnyGraph, settings: Settings) => string | Promise<string>> = {
   table: async (graph) => toTable(graph),
   json: async (graph, settings) => `${JSON.stringify(await serialize(graph, settings), null, 2)}\n`,
   dot: toDot,
   svg: async (graph) => toSvg(graph),
-  graphml: async (graph, settings) => toGraphml(await serialize(withHiddenCauses(graph, { pairs: "nodes" }), settings)),
-  gexf: async (graph, settings) => toGexf(await serialize(withHiddenCauses(graph, { pairs: "nodes" }), settings)),
+  graphml: async (graph, settings) => toGraphml(await serialize(spelledOut(graph), settings)),
+  gexf: async (graph, settings) => toGexf(await serialize(spelledOut(graph), settings)),
   csv: async (graph) => toCsv(graph),
   tsv: (graph) => toCsv(graph, "tsv"),
   sif: toSif,
@@ -60,5 +69,7 @@ export async function render(graph: AnyGraph, format: Format, options: RenderOpt
   if (!FORMATS.includes(format)) {
     throw new InputError(`Unknown format ${JSON.stringify(format)}. Choose from ${FORMATS.join(", ")}.`);
   }
-  return WRITERS[format](graph, parseOptions(renderSchema, options));
+  const settings = parseOptions(renderSchema, options);
+  const { minProbability } = settings;
+  return WRITERS[format](minProbability === undefined ? graph : withLikelyArrows(graph, minProbability), settings);
 }

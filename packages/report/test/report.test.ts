@@ -139,7 +139,7 @@ test("the page opens with its grave notices in full, and then with what was foun
   const [warning, links, hidden, conditions] = [...document.querySelectorAll("header > :not(h1)")].map(
     (part) => part.textContent,
   );
-  expect(warning).toMatch(/^Many values sit at a ceiling.*It touches elm\.$/);
+  expect(warning).toMatch(/^Grave notice. Many values sit at a ceiling.*It touches elm\.$/);
   expect(links).toMatch(
     /6 links among 8 variables \(1 taken as log returns\), from 300 rows\. 5 are decided.*strongest are ash → birch, birch → cedar and fir → oak \(lag 1\)\. 1 is undecided, because the other direction/,
   );

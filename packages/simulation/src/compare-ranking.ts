@@ -1,5 +1,6 @@
 import { InputError } from "@causeflow/core";
-import { type GraphInput, isDirected, type RankedEdge } from "@causeflow/graph";
+import { type GraphInput, placeNamed, type RankedEdge } from "@causeflow/graph";
+import type { Structure } from "./structure.js";
 import { readStructure, type Unmatched, unmatchedNames } from "./structure.js";
 
 export interface RankingComparison {
@@ -24,13 +25,19 @@ interface Tie {
 
 const arrowName = (source: string, target: string): string => JSON.stringify([source, target]);
 
-/** Each ordered pair's best score. */
-function scoresOf(ranking: readonly RankedEdge[]): Map<string, number> {
+/** Against a truth without lags, a lagged copy stands for its series. */
+function rankedPairs(ranking: readonly RankedEdge[], truth: Structure): readonly RankedEdge[] {
   const isRanked = (edge: RankedEdge): boolean =>
     typeof edge?.source === "string" && typeof edge.target === "string" && Number.isFinite(edge.score);
   if (!Array.isArray(ranking) || !ranking.every(isRanked)) {
     throw new InputError("A ranking is a list of { source, target, score }, with two names and a finite number each.");
   }
+  if (truth.hasLags) return ranking;
+  return ranking.map((edge) => ({ ...edge, source: placeNamed(edge.source, (name) => truth.names.has(name)).column }));
+}
+
+/** Each ordered pair's best score. */
+function scoresOf(ranking: readonly RankedEdge[]): Map<string, number> {
   const scores = new Map<string, number>();
   for (const { source, target, score } of ranking) {
     const arrow = arrowName(source, target);
@@ -50,18 +57,20 @@ function tiesOf(scores: Map<string, number>, arrows: Set<string>): Tie[] {
 
 /** Scores ordered pairs against the true graph. A higher score comes first, and pairs that are left out tie for last. */
 export function compareRanking(ranking: readonly RankedEdge[], truth: GraphInput): RankingComparison {
-  const scores = scoresOf(ranking);
-  const { names, edges } = readStructure(truth, "truth");
-  // Two genes that regulate each other are read as one undirected edge, and both of its arrows are true.
+  const structure = readStructure(truth, "truth");
+  const { names, links } = structure;
+  const pairs = rankedPairs(ranking, structure);
+  const scores = scoresOf(pairs);
+  // Either way round is right for a link that the truth leaves undirected.
   const arrows = new Set(
-    [...edges.values()].flatMap((edge) => [
-      arrowName(edge.source, edge.target),
-      ...(isDirected(edge) ? [] : [arrowName(edge.target, edge.source)]),
-    ]),
+    [...links].flatMap(([pair, own]) => {
+      const [a, b]: string[] = JSON.parse(pair);
+      return own.length === 1 ? arrowName(own[0].source, own[0].target) : [arrowName(a, b), arrowName(b, a)];
+    }),
   );
   if (arrows.size === 0) throw new InputError("The truth has no edge, so a ranking cannot be scored against it.");
   const rankedNames = new Set<string>();
-  for (const { source, target } of ranking) rankedNames.add(source).add(target);
+  for (const { source, target } of pairs) rankedNames.add(source).add(target);
   const unmatched = unmatchedNames(rankedNames, names);
   const variables = names.size + unmatched.guess.length;
   const [actual, possible] = [arrows.size, variables * (variables - 1)];

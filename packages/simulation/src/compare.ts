@@ -1,5 +1,6 @@
-import { type GivenEdge, type GraphInput, isDirected } from "@causeflow/graph";
+import { collapseLags, type GraphInput, pairName } from "@causeflow/graph";
 import { compareFactors, type FactorAgreement } from "./compare-factors.js";
+import type { Arrow } from "./structure.js";
 import { readStructure, type Unmatched, unmatchedNames } from "./structure.js";
 
 export interface Agreement {
@@ -18,9 +19,12 @@ export interface Agreement {
 export interface GraphComparison {
   /** Structural Hamming distance: the pairs of variables that are joined differently. A reversal counts once. */
   shd: number;
-  /** The four parts of `shd`. `undirected` counts links that only one of the graphs directs. */
+  /**
+   * The four parts of `shd`. `undirected` counts links that only one of the graphs directs. Where only one has a link
+   * both ways, its second arrow is missing or extra.
+   */
   differences: { missing: number; extra: number; reversed: number; undirected: number };
-  /** Directed edges. An undirected edge claims no arrow: in the guess it lowers recall, but not precision. */
+  /** Directed edges and feedback arrows. An undirected edge claims no arrow: in the guess it lowers recall, but not precision. */
   arrows: Agreement;
   /** Edges, whatever their direction. */
   links: Agreement;
@@ -29,6 +33,8 @@ export interface GraphComparison {
   /** Pairs with a hidden common cause. Present, like `factors`, where either graph has any. */
   confounded?: Agreement;
   factors?: FactorAgreement;
+  /** True where the guess has lags and the truth has none, so that an arrow at any lag counts, once. */
+  lagsCollapsed?: true;
   /** Variables that only one graph has. Their edges count as errors. */
   unmatched: Unmatched;
 }
@@ -44,41 +50,44 @@ function agreement(guessed: number, actual: number, correct: number): Agreement 
   };
 }
 
-function differenceOf(edge: GivenEdge, truth?: GivenEdge): keyof GraphComparison["differences"] | undefined {
+function differenceOf(arrows: Arrow[], truth?: Arrow[]): keyof GraphComparison["differences"] | undefined {
   if (!truth) return "extra";
-  if (isDirected(edge) !== isDirected(truth)) return "undirected";
-  return isDirected(edge) && edge.source !== truth.source ? "reversed" : undefined;
+  if ((arrows.length === 0) !== (truth.length === 0)) return "undirected";
+  if (arrows.length !== truth.length) return arrows.length > truth.length ? "extra" : "missing";
+  return arrows.length === 1 && arrows[0].source !== truth[0].source ? "reversed" : undefined;
 }
 
 /** Scores a graph against the true one, matching variables by name. */
 export function compareGraphs(guess: GraphInput, truth: GraphInput): GraphComparison {
-  const [guessed, actual] = [readStructure(guess, "guess"), readStructure(truth, "truth")];
+  const [asGiven, actual] = [readStructure(guess, "guess"), readStructure(truth, "truth")];
+  const lagsCollapsed = asGiven.hasLags && !actual.hasLags;
+  const guessed = lagsCollapsed ? readStructure(collapseLags(guess), "guess", true) : asGiven;
   const unmatched = unmatchedNames(guessed.columns, actual.columns);
-  const differences = { missing: 0, extra: 0, reversed: 0, undirected: 0 };
-  const right = new Set<GivenEdge>();
-  for (const [pair, edge] of guessed.edges) {
-    const difference = differenceOf(edge, actual.edges.get(pair));
+  const sharedLinks = [...guessed.links.keys()].filter((pair) => actual.links.has(pair)).length;
+  const differences = { missing: actual.links.size - sharedLinks, extra: 0, reversed: 0, undirected: 0 };
+  for (const [pair, own] of guessed.links) {
+    const difference = differenceOf(own, actual.links.get(pair));
     if (difference) differences[difference]++;
-    else right.add(edge);
   }
-  const sharedLinks = guessed.edges.size - differences.extra;
-  differences.missing = actual.edges.size - sharedLinks;
-  const [arrows, trueArrows] = [guessed, actual].map(({ edges }) => [...edges.values()].filter(isDirected));
-  const scored = (claims: GivenEdge[]): Agreement =>
-    agreement(claims.length, trueArrows.length, claims.filter((edge) => right.has(edge)).length);
+  const [arrows, trueArrows] = [guessed, actual].map(({ links }) => [...links.values()].flat());
+  const isTrue = ({ source, target }: Arrow): boolean =>
+    actual.links.get(pairName(source, target))?.some((arrow) => arrow.source === source) ?? false;
+  const scored = (claims: Arrow[]): Agreement =>
+    agreement(claims.length, trueArrows.length, claims.filter(isTrue).length);
   const sharedPairs = [...guessed.confounded].filter((pair) => actual.confounded.has(pair)).length;
   return {
     shd: Object.values(differences).reduce((sum, count) => sum + count),
     differences,
     arrows: scored(arrows),
-    ...(arrows.some(({ attributes }) => typeof attributes.decided === "boolean") && {
-      decided: scored(arrows.filter(({ attributes }) => attributes.decided !== false)),
+    ...(arrows.some(({ decided }) => typeof decided === "boolean") && {
+      decided: scored(arrows.filter(({ decided }) => decided !== false)),
     }),
-    links: agreement(guessed.edges.size, actual.edges.size, sharedLinks),
+    links: agreement(guessed.links.size, actual.links.size, sharedLinks),
     ...(guessed.confounded.size + actual.confounded.size > 0 && {
       confounded: agreement(guessed.confounded.size, actual.confounded.size, sharedPairs),
     }),
     ...(guessed.factors.length + actual.factors.length > 0 && { factors: compareFactors(guessed, actual) }),
+    ...(lagsCollapsed && { lagsCollapsed }),
     unmatched,
   };
 }

@@ -1,22 +1,32 @@
 // What of a graph is scored.
+
 import { InputError, quoted } from "@causeflow/core";
 import {
-  type GivenEdge,
   type GivenGraph,
   type GraphInput,
   isConfounded,
+  isDirected,
   isLaggedCopy,
   pairName,
+  placeNamed,
   readGivenGraph,
+  serialize,
 } from "@causeflow/graph";
+
+export interface Arrow {
+  source: string;
+  target: string;
+  decided?: unknown;
+}
 
 export interface Structure {
   /** The nodes' names, lagged copies included. */
   names: Set<string>;
   /** The columns that the nodes stand for. */
   columns: Set<string>;
-  /** By `pairName`. */
-  edges: Map<string, GivenEdge>;
+  /** Each linked pair's arrows, by `pairName`: one, two, or none if it is undirected. */
+  links: Map<string, Arrow[]>;
+  hasLags: boolean;
   confounded: Set<string>;
   /** Each hidden factor's loadings. */
   factors: Map<string, number>[];
@@ -37,21 +47,57 @@ function read(graph: GraphInput, role: string): GivenGraph {
   }
 }
 
-/** It leaves out self-loops, a series' memory of itself, and edges into lagged copies, which repeat the present's. */
-export function readStructure(graph: GraphInput, role: string): Structure {
-  const { nodes, edges, attributes } = read(graph, role);
+/** Arrows both ways are how pcalg writes an undirected edge, so only some graphs mean a loop by them. */
+function arrowsIn(graph: GraphInput, { edges, attributes }: GivenGraph, hasLoops: boolean): Arrow[] {
+  const { edges: written = [], options } = serialize(graph);
+  const arrows =
+    hasLoops && options?.type !== "undirected"
+      ? written.filter(({ undirected }) => !undirected)
+      : edges.filter(isDirected);
+  const twoWay = hasLoops ? edges.filter((edge) => edge.attributes.bothWays === true && !isDirected(edge)) : [];
+  const feedback: Arrow[] = Array.isArray(attributes.feedback) ? attributes.feedback : [];
+  return [
+    ...arrows.map((edge) => ({
+      source: `${edge.source}`,
+      target: `${edge.target}`,
+      decided: edge.attributes?.decided,
+    })),
+    ...twoWay.flatMap(({ source, target }) => [
+      { source, target },
+      { source: target, target: source },
+    ]),
+    ...feedback.filter((arrow) => typeof arrow?.source === "string" && typeof arrow.target === "string"),
+  ];
+}
+
+/**
+ * It leaves out self-loops, a series' memory of itself, and edges into lagged copies, which repeat the present's.
+ * With `hasLoops`, arrows both ways are two arrows.
+ */
+export function readStructure(graph: GraphInput, role: string, hasLoops = role === "truth"): Structure {
+  const given = read(graph, role);
+  const { nodes, edges, attributes } = given;
+  const names = new Set(nodes.map(({ key }) => key));
   const copies = new Map(nodes.flatMap(({ key, attributes: own }) => (isLaggedCopy(own) ? [[key, own.column]] : [])));
   const columnOf = (name: string): string => copies.get(name) ?? name;
-  const scored = edges.filter(
-    ({ source, target }) => columnOf(source) !== columnOf(target) && !(copies.has(source) && copies.has(target)),
+  const isScored = ({ source, target }: Arrow): boolean =>
+    columnOf(source) !== columnOf(target) && !(copies.has(source) && copies.has(target));
+  const pairOf = ({ source, target }: Arrow): string => pairName(source, target);
+  const scored = edges.filter(isScored);
+  const links = new Map(
+    scored.filter((edge) => !isConfounded(edge)).map((edge): [string, Arrow[]] => [pairOf(edge), []]),
   );
-  const named = scored.map((edge): [string, GivenEdge] => [pairName(edge.source, edge.target), edge]);
+  for (const arrow of arrowsIn(graph, given, hasLoops).filter(isScored)) {
+    const others = links.get(pairOf(arrow))?.filter(({ source }) => source !== arrow.source) ?? [];
+    links.set(pairOf(arrow), [...others, arrow]);
+  }
   const factors: { loadings?: Record<string, number> }[] = Array.isArray(attributes.factors) ? attributes.factors : [];
   return {
-    names: new Set(nodes.map(({ key }) => key)),
+    names,
     columns: new Set(nodes.map(({ key }) => columnOf(key))),
-    edges: new Map(named.filter(([, edge]) => !isConfounded(edge))),
-    confounded: new Set(named.flatMap(([pair, edge]) => (isConfounded(edge) ? pair : []))),
+    links,
+    hasLags: copies.size > 0 || nodes.some(({ key }) => placeNamed(key, () => true).lag > 0),
+    confounded: new Set(scored.filter(isConfounded).map(pairOf)),
     factors: factors.flatMap((factor) => (factor?.loadings ? new Map(Object.entries(factor.loadings)) : [])),
   };
 }

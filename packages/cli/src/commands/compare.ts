@@ -14,7 +14,13 @@ function unmatchedLines({ guess, truth }: GraphComparison["unmatched"], kind: st
   ];
 }
 
-async function describeGraph({ shd, differences, unmatched, ...agreements }: GraphComparison): Promise<string> {
+async function describeGraph({
+  shd,
+  differences,
+  unmatched,
+  lagsCollapsed,
+  ...agreements
+}: GraphComparison): Promise<string> {
   const parts = Object.entries(differences).map(([kind, count]) => `${count} ${kind}`);
   const scores = Object.entries(agreements).map(([kind, scored]) => {
     const { guessed, actual, correct, precision, recall, f1 } = { correct: undefined, f1: undefined, ...scored };
@@ -26,6 +32,7 @@ async function describeGraph({ shd, differences, unmatched, ...agreements }: Gra
     `SHD ${shd}: ${parts.join(", ")}`,
     "",
     ...(await aligned([["", "found", "true", "correct", "precision", "recall", "F1"], ...scores])),
+    lagsCollapsed === true && "The truth has no lags, so an arrow at any lag counts, once for each ordered pair.",
     arrows.actual === 0 &&
       links.actual > 0 &&
       "The truth has no arrows, so read the links. If its first column is the cause, title its columns source and target.",

@@ -1,5 +1,5 @@
 import { readGraph } from "@causeflow/causeflow";
-import { cutAround, FORMATS } from "@causeflow/formats";
+import { cutAround, FORMATS, withLikelyArrows } from "@causeflow/formats";
 import type { Invocation } from "../catalogue/entry.js";
 import { deliverGraph } from "../deliver.js";
 import { EXIT } from "../exit-codes.js";
@@ -10,11 +10,13 @@ import { expandLists } from "../lists.js";
 import { exportShape } from "../result-options.js";
 
 export async function run({ args, flags, log }: Invocation): Promise<number> {
-  const { output, format, data, around } = pick(exportShape, await expandLists(flags));
+  const { output, format, data, around, minProbability } = pick(exportShape, await expandLists(flags));
   const files = destinationsOf(output, FORMATS, inputFiles(args, flags));
-  const graph = await readGraph(args[0]);
+  const whole = await readGraph(args[0]);
+  const graph = minProbability === undefined ? whole : withLikelyArrows(whole, minProbability);
+  // The plots allow for what the search did, which takes all of its columns.
+  const opened = data === undefined ? undefined : await openTable(data, flags, whole);
   if (around) cutAround(graph, around);
-  const opened = data === undefined ? undefined : await openTable(data, flags, graph.nodes());
   if (!opened && files.some((file) => file.format === "html")) {
     log("note: A result holds no rows, so the report has no scatter plots. --data FILE adds them.");
   }

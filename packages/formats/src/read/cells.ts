@@ -46,7 +46,8 @@ export function namesIn(row: string[], ends: number[]): string[] {
 
 /** The separator of our own CSV or TSV, if the text is one. */
 export function ownSeparator(content: string): string | undefined {
-  return Object.values(SEPARATORS).find((separator) => content.startsWith(CSV_COLUMNS.join(separator)));
+  const [header = ""] = /^source[,\t]target[,\t].*/.exec(content) ?? [];
+  return Object.values(SEPARATORS).find((separator) => header.includes(CSV_COLUMNS.join(separator)));
 }
 
 /** The lines that are neither blank nor comments. */

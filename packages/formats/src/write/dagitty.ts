@@ -1,6 +1,7 @@
 import { type AnyGraph, type Edge, edgesOf } from "../edges.js";
 import { freeName, withHiddenCauses } from "../hidden.js";
-import { visible } from "../text.js";
+import { withFeedback } from "../loops.js";
+import { formatConfidence, visible } from "../text.js";
 
 /** dagitty's only escapes are \" and a backslash that continues the line, which lets a name end in a backslash. */
 function quote(name: string): string {
@@ -18,16 +19,30 @@ function attributeList(attributes: (string | false)[]): string {
 
 /** Model code for dagitty.net and the R package. */
 export function toDagitty(result: AnyGraph): string {
-  const graph = withHiddenCauses(result, { pairs: "edges" });
+  const graph = withHiddenCauses(withFeedback(result), { pairs: "edges" });
   const idOf = (name: string): string => quote(isReserved(name) ? freeName(name, (id) => graph.hasNode(id)) : name);
   const nodes = graph.mapNodes(
     (name, { hiddenCause }) =>
       idOf(name) + attributeList([isReserved(name) && `label=${quote(name)}`, hiddenCause === "factor" && "latent"]),
   );
-  const statement = ({ source, target, directed, decided, provisional, hiddenCause }: Edge): string => {
+  const statement = ({
+    source,
+    target,
+    directed,
+    decided,
+    provisional,
+    hiddenCause,
+    probability,
+    feedback,
+  }: Edge): string => {
     const mark = hiddenCause === "pair" ? "<->" : directed ? "->" : "--";
-    const doubts = [directed && !decided && !hiddenCause && "decided=false", provisional && "provisional=true"];
-    return `${idOf(source)} ${mark} ${idOf(target)}${attributeList(doubts)}`;
+    const evidence = [
+      probability !== undefined && `probability=${formatConfidence(probability)}`,
+      directed && !decided && !hiddenCause && "decided=false",
+      provisional && "provisional=true",
+      feedback === true && "feedback=true",
+    ];
+    return `${idOf(source)} ${mark} ${idOf(target)}${attributeList(evidence)}`;
   };
   return [`${result.undirectedSize > 0 ? "pdag" : "dag"} {`, ...nodes, ...edgesOf(graph).map(statement), "}\n"].join(
     "\n",

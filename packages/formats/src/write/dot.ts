@@ -2,12 +2,15 @@ import { type AnyGraph, checkGraph, edgesOf, isIncomplete } from "../edges.js";
 import { factorsOf } from "../findings.js";
 import { withHiddenCauses } from "../hidden.js";
 import { foldLags } from "../lags.js";
+import { withFeedback } from "../loops.js";
+import { isOnlyLinkSure, wrongArrowsLine } from "../standing.js";
 import { INCOMPLETE_WARNING } from "../summary.js";
 import { visible } from "../text.js";
-import { type DotAttributes, edgeStyle, factorStyle, INK, marksKey } from "./style.js";
+import { thresholdLine } from "../threshold.js";
+import { type DotAttributes, edgeStyle, factorStyle, INK, linesKey, marksKey } from "./style.js";
 
 /** Past these counts, layers grow too wide to read and Graphviz too slow at routing edges round nodes. */
-const MAX_SMALL = { nodes: 60, edges: 150 };
+export const MAX_SMALL = { nodes: 60, edges: 150 };
 /** With more edges than both of these, layers send most edges on long detours. */
 const MAX_LAYERED = { edges: 40, edgesPerNode: 2.5 };
 const MAX_ROOTS_IN_A_ROW = 8;
@@ -84,27 +87,32 @@ export function pictureOf(graph: AnyGraph): AnyGraph {
   return withHiddenCauses(graph, { pairs: "edges", loadings });
 }
 
-export function stabilityKey(graph: AnyGraph): string {
-  return isLayered(pictureOf(graph))
-    ? "Labels: share of resamples with the link / direction."
+/** The sentences of the key that tell the labels, loops, signs, lags and hidden causes. */
+export function pictureKey(graph: AnyGraph, picture = pictureOf(graph)): string[] {
+  const [edges, labelled] = [edgesOf(picture), isLayered(picture)];
+  const stability = labelled
+    ? "Percentages: share of resamples with the link / direction."
     : "Paler: found in fewer resamples.";
-}
-
-/** The sentences of the key that tell signs, lags and hidden causes. */
-export function pictureKey(graph: AnyGraph): string[] {
-  return marksKey(edgesOf(pictureOf(graph)));
+  return [
+    labelled && edges.some((edge) => edge.probability !== undefined) && "Number: the arrow's probability.",
+    labelled && edges.some(isOnlyLinkSure) && "In brackets: the link is sure, though its direction is not.",
+    ...marksKey(edges),
+    edges.some((edge) => edge.linkStability !== undefined) && stability,
+  ].filter((sentence) => sentence !== false);
 }
 
 /** The key to whichever marks the picture has. */
-export function captionOf(graph: AnyGraph, omission?: string): string | undefined {
+export function captionOf(graph: AnyGraph, omission?: string, picture = pictureOf(graph)): string | undefined {
   const edges = edgesOf(graph);
+  const kinds = linesKey(edges);
   const lines = [
     isIncomplete(graph) && INCOMPLETE_WARNING,
     omission,
-    edges.some((edge) => edge.provisional) && "Dotted: provisional, not fully tested.",
-    edges.some((edge) => edge.directed && !edge.decided && !edge.provisional) && "Dashed: undecided.",
-    ...pictureKey(graph),
-    edges.some((edge) => edge.linkStability !== undefined) && stabilityKey(graph),
+    wrongArrowsLine(edges),
+    thresholdLine(graph),
+    kinds.some(({ standing }) => standing !== "decided") &&
+      kinds.map(({ line, meaning }) => `${line}: ${meaning}.`).join(" "),
+    ...pictureKey(graph, picture),
   ].filter(Boolean);
   // The first line is a gap. It holds a space because an empty line can crash Graphviz's WebAssembly build.
   return lines.length > 0 ? [" ", ...lines].join("\\n") : undefined;
@@ -151,9 +159,9 @@ export function writeDot(graph: AnyGraph, extras: DotExtras): string {
   return `digraph causeflow {\n${statements.map((statement) => `  ${statement};\n`).join("")}}\n`;
 }
 
-/** Graphviz text. Stronger links are thicker, undecided arrows dashed and provisional links dotted. */
+/** Graphviz text. Stronger links are thicker, likely arrows dashed and guesses dotted. */
 export function toDot(graph: AnyGraph): string {
   checkGraph(graph);
-  const folded = foldLags(graph);
+  const folded = foldLags(withFeedback(graph));
   return writeDot(pictureOf(folded), { graph: { label: captionOf(folded) } });
 }

@@ -31,8 +31,8 @@ function declare(kind: string, elements: Values[]): { keys: string[]; data(value
 }
 
 export function toGraphml(graph: SerializedGraph): string {
-  // Separations can run to megabytes, past what XML parsers allow in one text node.
-  const { separations: _, ...attributes } = graph.attributes;
+  // Lists of pairs can run to megabytes, past what XML parsers allow in one text node.
+  const { separations: _parted, linked: _linked, ...attributes } = graph.attributes;
   const whole = flatten(attributes);
   const nodes = graph.nodes.map((node) => flatten({ label: node.key, ...node.attributes }));
   const arcs = arcsOf(graph);

@@ -1,14 +1,20 @@
 // How a picture draws each kind of node and edge, and the key to it.
+
+import { DECIDED_CONFIDENCE } from "@causeflow/core";
 import type { Attributes } from "graphology-types";
 import { type Edge, signOf } from "../edges.js";
-import { formatShare } from "../text.js";
+import type { Standing } from "../standing.js";
+import { isOnlyLinkSure, LIKELY, standingOf } from "../standing.js";
+import { formatConfidence, formatShare } from "../text.js";
 
 export type DotAttributes = Record<string, string | number | boolean | undefined>;
 
 export const INK = "#26323f";
 /** sigma.js has no dashes, so a doubtful edge is pale instead. */
 export const DOUBTFUL_COLOR = "#b4bbc5";
+export const LIKELY_COLOR = "#6d7782";
 const PROVISIONAL_COLOR = "#7f8996";
+export const LOOP_COLOR = "#0b7a62";
 const HIDDEN_COLOR = "#b5651d";
 const LOADING_COLOR = `${HIDDEN_COLOR}66`;
 /** A bar that stands off from its node. */
@@ -17,7 +23,7 @@ const BAR = "nonetee";
 /** A colour that a caller chose, if Graphviz can take it as it is. */
 export function ownColor(color: unknown): string | undefined {
   if (typeof color !== "string" || !/^(?:#[\da-f]{6}(?:[\da-f]{2})?|[a-z]+\d{0,3})$/i.test(color)) return undefined;
-  const ours = [INK, DOUBTFUL_COLOR, PROVISIONAL_COLOR, HIDDEN_COLOR];
+  const ours = [INK, DOUBTFUL_COLOR, LIKELY_COLOR, PROVISIONAL_COLOR, LOOP_COLOR, HIDDEN_COLOR];
   return ours.some((start) => color.startsWith(start)) ? undefined : color;
 }
 
@@ -31,9 +37,18 @@ function widthOf(strength: number | undefined): number | undefined {
   return strength === undefined ? undefined : Number((0.7 + 1.8 * Math.min(1, Math.abs(strength))).toFixed(1));
 }
 
-function labelOf({ lag, actsOn, linkStability, directionStability }: Edge, roomy: boolean): string | undefined {
+function chancesOf(edge: Edge): string | false {
+  const { probability, linkProbability = 0 } = edge;
+  if (probability === undefined) return false;
+  return formatConfidence(probability) + (isOnlyLinkSure(edge) ? ` (link ${formatConfidence(linkProbability)})` : "");
+}
+
+function labelOf(edge: Edge, roomy: boolean): string | undefined {
+  const { lag, actsOn, feedback, linkStability, directionStability } = edge;
   const shares = [linkStability, directionStability].filter((share) => share !== undefined);
   const parts = [
+    roomy && chancesOf(edge),
+    feedback && "loop",
     lag && `lag ${lag}`,
     actsOn === "spread" && "spread",
     roomy && lag && actsOn === "both" && "mean and spread",
@@ -53,7 +68,7 @@ function headOf(edge: Edge): string | undefined {
 
 /** Beside the looks stand attributes that Graphviz ignores, from which the edge is read back. */
 export function edgeStyle(edge: Edge, { color, loading }: Attributes, roomy: boolean): DotAttributes {
-  const { hiddenCause, lag, actsOn } = edge;
+  const { hiddenCause, lag, actsOn, probability, linkProbability, feedback } = edge;
   if (hiddenCause === "factor") {
     const arrowhead = loading < 0 ? BAR : undefined;
     return { hiddenCause, loading, color: LOADING_COLOR, arrowhead, penwidth: widthOf(loading / 2) };
@@ -62,13 +77,19 @@ export function edgeStyle(edge: Edge, { color, loading }: Attributes, roomy: boo
   if (hiddenCause === "pair") {
     const looks = { dir: "both", arrowtail: "normal", color: HIDDEN_COLOR, penwidth: widthOf(edge.strength), label };
     // Neither end is the cause, so neither belongs above the other.
-    return { hiddenCause, lag, ...looks, constraint: false };
+    return { probability, hiddenCause, lag, ...looks, constraint: false };
   }
-  const usual = edge.linkStability === undefined ? undefined : fadedInk(edge.linkStability);
+  const faded = edge.linkStability === undefined ? undefined : fadedInk(edge.linkStability);
+  const usual = feedback ? LOOP_COLOR : faded;
   return {
+    probability,
+    linkProbability,
+    // Causes stay above their effects, and the loop runs back up.
+    ...(feedback && { feedback, constraint: false }),
     color: ownColor(color) ?? (edge.provisional ? PROVISIONAL_COLOR : usual),
     dir: edge.directed ? undefined : "none",
-    ...(edge.directed && !edge.decided && { decided: false, style: "dashed" }),
+    ...(edge.directed &&
+      !edge.decided && { decided: false, style: standingOf(edge) === "guess" ? "dotted" : "dashed" }),
     arrowhead: headOf(edge),
     ...(edge.provisional ? { provisional: true, style: "dotted" } : { penwidth: widthOf(edge.strength) }),
     sign: hasNoClearSign(edge) ? 0 : signOf(edge) || undefined,
@@ -89,10 +110,26 @@ export function factorStyle({ share, reach }: Attributes, label: string, drawn: 
   return { hiddenCause: "factor", share, ...looks, label: lines.filter(Boolean).join("\\n") };
 }
 
-/** A sentence for each of the marks that tell a sign, a lag or a hidden cause, if the edges have it. */
+/** The kinds of line, from the surest to the least. */
+const LINES: [Standing, line: string, meaning: string][] = [
+  ["decided", "Solid", "decided"],
+  ["likely", "Dashed", `likely, from ${LIKELY} to ${DECIDED_CONFIDENCE}`],
+  ["undecided", "Dashed", "undecided"],
+  ["guess", "Dotted", `a guess, under ${LIKELY}`],
+  ["provisional", "Dotted grey", "provisional, not fully tested"],
+];
+
+/** The kinds of line that these edges have. */
+export function linesKey(edges: Edge[]): { standing: Standing; line: string; meaning: string }[] {
+  const standings = new Set(edges.map(standingOf));
+  return LINES.flatMap(([standing, line, meaning]) => (standings.has(standing) ? { standing, line, meaning } : []));
+}
+
+/** A sentence for each of the marks that tell a loop, a sign, a lag or a hidden cause, if the edges have it. */
 export function marksKey(edges: Edge[]): string[] {
   const has = (holds: (edge: Edge) => unknown, sentence: string): string[] => (edges.some(holds) ? [sentence] : []);
   return [
+    ...has((edge) => edge.feedback, "Green: closes a feedback loop."),
     ...has(signOf, "Arrowhead: raises. Bar: lowers."),
     ...has(hasNoClearSign, "Notched head: no clear sign."),
     ...has((edge) => edge.lag, "Lag: rows from cause to effect."),

@@ -1,16 +1,20 @@
-import { counted, DOUBTS, listed } from "@causeflow/core";
+import { counted, DECIDED_CONFIDENCE, DOUBTS, listed } from "@causeflow/core";
 import { alignRows } from "../align.js";
 import { byImportance, columnsFor } from "../columns.js";
 import { type AnyGraph, type Edge, edgesOf, isIncomplete, signOf } from "../edges.js";
 import { conditionsOf, confoundedOf, factorsOf } from "../findings.js";
 import { confoundedEdgesOf } from "../hidden.js";
 import { foldLags } from "../lags.js";
+import { loopsAmong, withFeedback } from "../loops.js";
 import { shownPart } from "../shown.js";
+import type { Standing } from "../standing.js";
+import { LIKELY, standingOf, sureLinksLine, wrongArrowsLine } from "../standing.js";
 import { INCOMPLETE_WARNING, summarize } from "../summary.js";
 import { formatShare, formatSigned, visible } from "../text.js";
+import { thresholdLine } from "../threshold.js";
 
 /** Longer lists than these would bury the table above them. */
-const MAX_NAMED = { unlinked: 20, loadings: 8, conditions: 20 };
+const MAX_NAMED = { unlinked: 20, loadings: 8, conditions: 20, loops: 20 };
 /** So would all the links that a stopped search had yet to test. */
 const MAX_LISTED = { findings: Number.POSITIVE_INFINITY, provisional: 50 };
 
@@ -28,6 +32,12 @@ function factorLines(graph: AnyGraph): string[] {
     const size = share === undefined ? "" : ` (${formatShare(share)} of the variance)`;
     return `${visible(name)}, hidden${size}: ${listed(columns, MAX_NAMED.loadings, visible)}`;
   });
+}
+
+function loopLines(edges: Edge[]): string[] {
+  const lines = loopsAmong(edges).map((loop) => `Loop: ${loop.map(visible).join(" -> ")}`);
+  const rest = lines.length - MAX_NAMED.loops;
+  return rest > 0 ? [...lines.slice(0, -rest), `The table holds ${counted(rest, "more loop")}.`] : lines;
 }
 
 /** What the data showed of the conditions, beyond what the user had said. */
@@ -52,13 +62,17 @@ function unlinkedLine(graph: AnyGraph): string | false {
 }
 
 function keyLines(edges: Edge[]): (string | false)[] {
-  const undecided = edges.filter((edge) => edge.directed && !edge.decided);
-  const doubts = new Set(undecided.flatMap((edge) => (edge.provisional ? [] : (edge.doubts ?? []))));
+  const has = (standing: Standing): boolean => edges.some((edge) => standingOf(edge) === standing);
+  const doubts = new Set(edges.flatMap((edge) => (edge.provisional || edge.decided ? [] : (edge.doubts ?? []))));
   return [
-    undecided.length > 0 && "-?> undecided: this arrow is a guess.",
+    edges.some((edge) => edge.probability !== undefined) &&
+      "probability: that the arrow is real and points this way. either way: that the two are directly linked.",
+    has("likely") && `~> likely: a probability from ${LIKELY} up to the ${DECIDED_CONFIDENCE} of a decided arrow.`,
+    has("guess") && `-?> a guess: a probability under ${LIKELY}.`,
+    has("undecided") && "-?> undecided: this arrow is a guess.",
     ...[...doubts].map((doubt) => DOUBT_WORDS.has(doubt) && `  ${doubt}: ${DOUBT_WORDS.get(doubt)}.`),
     edges.some((edge) => !edge.directed && !edge.hiddenCause) && "-- linked, with the direction left open.",
-    edges.some((edge) => edge.hiddenCause) && "<-> a hidden cause acts on both, and neither acts on the other.",
+    has("confounded") && "<-> a hidden cause acts on both. Neither acts on the other, unless an arrow above says so.",
     edges.some((edge) => edge.provisional) && "provisional: not fully tested, so not a finding.",
     edges.some((edge) => edge.lag) && "lag: rows from the cause to the effect; blank within one row.",
     edges.some((edge) => edge.effect) &&
@@ -70,14 +84,21 @@ function keyLines(edges: Edge[]): (string | false)[] {
 
 /** The edge table for people. */
 export async function toTable(result: AnyGraph): Promise<string> {
-  const whole = foldLags(result);
+  const whole = foldLags(withFeedback(result));
   const { graph, omission } = shownPart(whole, MAX_LISTED);
   const edges = [...edgesOf(graph).sort(byImportance), ...confoundedEdgesOf(graph).sort(byImportance)];
   const paragraphs = [
     [isIncomplete(graph) && INCOMPLETE_WARNING],
     [...(await tableLines(edges)), omission],
-    [...factorLines(whole), ...conditionLines(whole)],
-    [`${summarize(whole, edgesOf(whole))}.`, unlinkedLine(whole), ...keyLines(edges)],
+    [...loopLines(edges), ...factorLines(whole), ...conditionLines(whole)],
+    [
+      `${summarize(whole, edgesOf(whole))}.`,
+      wrongArrowsLine(edges),
+      sureLinksLine(edges),
+      thresholdLine(whole),
+      unlinkedLine(whole),
+      ...keyLines(edges),
+    ],
   ];
   const texts = paragraphs.map((lines) => lines.filter(Boolean).join("\n"));
   return `${texts.filter(Boolean).join("\n\n")}\n`;

@@ -41,6 +41,7 @@ function graphAttributes(state: State): GraphAttributes {
     options: repeatableOptions({ ...settings, alpha, maxDepth }),
     notices,
     separations,
+    linked: state.edges.toSorted(byEnds).map(({ source, target }) => [source, target]),
     ...(confounded.length > 0 && { confounded }),
     ...attributes,
   };

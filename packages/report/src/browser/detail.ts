@@ -1,15 +1,17 @@
 // What the pane says of an edge, of a variable, and of a group of variables.
+
 import { counted } from "@causeflow/core";
-import { columnsFor, visible } from "@causeflow/formats";
-import { addressOf, type Choice, type Scope } from "../page/address.js";
+import { columnsFor, standingOf, visible } from "@causeflow/formats";
+import { percent } from "../explanation/words.js";
+import { addressOf, type Choice, choiceOfEdge, type Scope } from "../page/address.js";
 import type { Group, Payload, ReportEdge } from "../page/payload.js";
-import { byFinding, stateOf, titleOf } from "../page/titles.js";
+import { byFinding, titleOf } from "../page/titles.js";
 import { type Child, element } from "./dom.js";
 import { evidenceFor } from "./evidence.js";
 import type { Selection } from "./selection.js";
 
 /** The figures under an edge's account. The heading and the sentences have said the rest. */
-const FIGURES = ["confidence", "basis", "strength", "p-value", "rows"];
+const FIGURES = ["probability", "either way", "confidence", "basis", "strength", "p-value", "rows"];
 /** The table has every edge; a list in the pane need not. */
 const MAX_LISTED = 200;
 
@@ -22,7 +24,13 @@ function variableLink(name: string): HTMLElement {
 }
 
 function badgeOf(edge: ReportEdge): HTMLElement {
-  return element("span", { className: `badge ${stateOf(edge)}` }, stateOf(edge));
+  const standing = standingOf(edge);
+  const chance = edge.probability !== undefined && `${percent(edge.probability)} `;
+  return element("span", { className: `badge ${standing}` }, chance, standing, edge.feedback && ", closes a loop");
+}
+
+function noticeOf({ title, text }: Group): Child[] {
+  return [element("b", {}, `${visible(title)}. `), visible(text)];
 }
 
 function cautionsOf({ groups }: Payload, places: number[]): HTMLElement[] {
@@ -55,7 +63,7 @@ export function edgeDetail(payload: Payload, edge: ReportEdge, scope: Scope | un
 function edgeList(heading: string, edges: ReportEdge[], scope: Scope): Child[] {
   const items = edges
     .toSorted(byFinding)
-    .map((edge) => [link({ scope, link: edge.ends }, titleOf(edge)), " ", badgeOf(edge)]);
+    .map((edge) => [link({ scope, ...choiceOfEdge(edge) }, titleOf(edge)), " ", badgeOf(edge)]);
   return titledList(heading, items);
 }
 
@@ -101,7 +109,7 @@ function variableDetail(payload: Payload, scope: Scope, edges: ReportEdge[]): Ch
     ),
     ...titledList(
       "Notices",
-      notes.map((place) => [visible(payload.groups[place].text)]),
+      notes.map((place) => noticeOf(payload.groups[place])),
     ),
   ];
 }
@@ -111,11 +119,17 @@ export function scopeDetail(payload: Payload, scope: Scope, { names, edges: plac
   if (scope.kind === "variable") return variableDetail(payload, scope, edges);
   const group = payload.groups.find(({ kind, name }) => kind === scope.kind && name === scope.name);
   const { title = `${counted(names.length, "variable")} with “${scope.name.trim()}”`, text, loadings } = group ?? {};
+  const isOwn = (edge: ReportEdge): boolean => scope.kind === "condition" && edge.condition === scope.name;
   const members = names.map((name, at) => [variableLink(name), ...(loadings ? loadingBar(loadings[at]) : [])]);
   return [
     element("h2", {}, visible(title)),
     text && element("p", {}, visible(text)),
     ...titledList(loadings ? "Loadings" : "Variables", members, loadings ? "loadings" : "names"),
-    ...edgeList("Their links", edges, scope),
+    ...edgeList("Links that it gave the evidence for", edges.filter(isOwn), scope),
+    ...edgeList(
+      edges.some(isOwn) ? "Other links of its variables" : "Their links",
+      edges.filter((edge) => !isOwn(edge)),
+      scope,
+    ),
   ];
 }

@@ -1,7 +1,7 @@
-import { counted } from "@causeflow/core";
-import { type Column, columnsFor } from "@causeflow/formats";
+import { type Column, columnsFor, standingOf } from "@causeflow/formats";
+import { phraseDoubts } from "../explanation/link.js";
 import type { ReportEdge } from "../page/payload.js";
-import { byFinding, stateOf, symbolOf } from "../page/titles.js";
+import { byFinding, countOf, inWords, symbolOf } from "../page/titles.js";
 import { byId, element, fill, isChoosingKey } from "./dom.js";
 import { ALONG_A_ROW, DOWN_A_LIST, rove, setTabStop } from "./roving.js";
 import type { Pick, Selection } from "./selection.js";
@@ -15,9 +15,17 @@ function compare(first: string | number | undefined, second: string | number | u
   return sign * (typeof first === "number" ? first - Number(second) : collator.compare(first, String(second)));
 }
 
-/** These columns take room only where the edges differ in them; the pane has them always. */
-function isTelling({ title, text }: Column, edges: ReportEdge[]): boolean {
+/** The pane has every figure. Here some take room only where the edges differ in them, or no notes need it. */
+function isTelling({ title, text }: Column, edges: ReportEdge[], all: Column[]): boolean {
+  if (["p-value", "rows"].includes(title) && all.some((column) => column.title === "note")) return false;
   return !["rows", "acts on"].includes(title) || new Set(edges.map(text).filter(Boolean)).size > 1;
+}
+
+function cellOf(edge: ReportEdge, { title, text, numeric }: Column): HTMLElement {
+  if (title !== "note")
+    return element("td", { className: numeric ? "number" : "" }, title ? text(edge) : symbolOf(edge));
+  const note = text({ ...edge, doubts: edge.doubts?.map(inWords) });
+  return element("td", { className: "note", title: phraseDoubts(edge.doubts) }, note);
 }
 
 /** To the keyboard, the headings are one stop and the rows another. */
@@ -32,7 +40,7 @@ export class EdgeTable {
     private readonly edges: ReportEdge[],
     onPick: (pick: Pick) => void,
   ) {
-    const columns = columnsFor(edges).filter((column) => isTelling(column, edges));
+    const columns = columnsFor(edges).filter((column, _, all) => isTelling(column, edges, all));
     this.rows = edges.map((edge, index) => rowOf(edge, columns, () => onPick({ edge: index })));
     fill(
       this.head,
@@ -52,7 +60,7 @@ export class EdgeTable {
       if ((row.ariaSelected === "true") !== (index === edge)) row.ariaSelected = `${index === edge}`;
     }
     // Paper has every row, so it leaves this part of the heading out.
-    fill(byId("edge-count"), [scope && element("span", {}, `${edges.length} of `), counted(this.edges.length, "link")]);
+    fill(byId("edge-count"), [scope && element("span", {}, `${edges.length} of `), countOf(this.edges)]);
     const chosen = this.rows[edge ?? -1];
     if (!this.body.contains(document.activeElement))
       setTabStop(this.body, chosen ?? this.body.querySelector(SHOWN_ROWS));
@@ -93,15 +101,13 @@ function scrollWithinTable(row: HTMLElement, headHeight: number): void {
 }
 
 function rowOf(edge: ReportEdge, columns: Column[], choose: () => void): HTMLTableRowElement {
-  const cells = columns.map((column) =>
-    element("td", { className: column.numeric ? "number" : "" }, column.title ? column.text(edge) : symbolOf(edge)),
-  );
+  const cells = columns.map((column) => cellOf(edge, column));
   const onkeydown = (event: KeyboardEvent): void => {
     if (!isChoosingKey(event)) return;
     event.preventDefault();
     choose();
   };
-  const row = element("tr", { tabIndex: -1, className: stateOf(edge), onclick: choose, onkeydown }, ...cells);
+  const row = element("tr", { tabIndex: -1, className: standingOf(edge), onclick: choose, onkeydown }, ...cells);
   if (edge.cautions.length > 0) {
     row.classList.add("cautioned");
     row.title = "A grave notice touches this link";

@@ -1,5 +1,5 @@
 // The report's script: it keeps the graph, the search box, the edge table, the pane and the URL on one selection.
-import { addressOf, type Choice, choiceAt } from "../page/address.js";
+import { addressOf, type Choice, choiceAt, choiceOfEdge } from "../page/address.js";
 import type { Payload } from "../page/payload.js";
 import { byId } from "./dom.js";
 import { EdgeTable } from "./edge-table.js";
@@ -28,11 +28,11 @@ function choose(choice: Choice): void {
   url.hash = addressOf(choiceOf(payload, selection));
   if (url.href !== location.href) history[retyping ? "replaceState" : "pushState"](null, "", url);
   if (!typing) graph.approach();
-  if (selection.edge !== undefined) pane.reveal();
+  if (selection.edge !== undefined || (selection.scope && !typing)) pane.reveal();
 }
 
 function pick(picked: Pick | undefined): void {
-  if (picked && "edge" in picked) choose({ scope: selection.scope, link: payload.edges[picked.edge].ends });
+  if (picked && "edge" in picked) choose({ scope: selection.scope, ...choiceOfEdge(payload.edges[picked.edge]) });
   else if (picked && "factor" in picked) choose({ scope: { kind: "factor", name: picked.factor } });
   else choose({ scope: picked && { kind: "variable", name: picked.name } });
 }
@@ -40,13 +40,14 @@ function pick(picked: Pick | undefined): void {
 /** A page opened with no choice in its URL shows the evidence for its leading edge. */
 function showAddress(): void {
   const chosen = location.href.includes("#");
-  show(chosen ? choiceAt(location.hash) : { link: payload.edges[table.leading]?.ends });
+  show(chosen ? choiceAt(location.hash) : choiceOfEdge(payload.edges[table.leading]));
   if (chosen) graph.approach();
 }
 
 function follow(address: string): void {
-  choose(choiceAt(address));
-  if (selection.edge === undefined) byId("graph").scrollIntoView({ block: "nearest" });
+  const choice = choiceAt(address);
+  if (!choice.link) byId("graph").scrollIntoView({ block: "nearest" });
+  choose(choice);
 }
 
 document.addEventListener("click", (event) => {

@@ -1,5 +1,7 @@
 // The one state of the page. The graph, the pane and the table each show it, so they cannot disagree.
+
 import type { Choice, Scope } from "../page/address.js";
+import { choiceOfEdge } from "../page/address.js";
 import type { Payload, ReportEdge } from "../page/payload.js";
 
 export interface Selection {
@@ -28,23 +30,31 @@ function namesIn(payload: Payload, { kind, name }: Scope): string[] | undefined 
   return payload.groups.find((group) => group.kind === kind && group.name === name)?.names;
 }
 
-export function touches({ source, target }: ReportEdge, names: ReadonlySet<string>): boolean {
+/** A condition also has the arrows that it directed, which may lie downstream of its targets. */
+function belongs(edge: ReportEdge, scope: Scope | undefined, names: ReadonlySet<string>): boolean {
+  return touches(edge, names) || (scope?.kind === "condition" && edge.condition === scope.name);
+}
+
+function touches({ source, target }: ReportEdge, names: ReadonlySet<string>): boolean {
   return names.has(source) || names.has(target);
 }
 
 /** An edge outside the scope displaces the scope. */
-export function resolve(payload: Payload, { scope, link }: Choice): Selection {
-  const found = payload.edges.findIndex(({ ends }) => ends[0] === link?.[0] && ends[1] === link[1]);
+export function resolve(payload: Payload, { scope, link, hidden }: Choice): Selection {
+  // The confounded pairs come after the arrows.
+  const found = payload.edges[hidden ? "findLastIndex" : "findIndex"](
+    ({ ends }) => ends[0] === link?.[0] && ends[1] === link[1],
+  );
   const edge = found < 0 ? undefined : found;
   const all = [...payload.edges.keys()];
   const names = scope && namesIn(payload, scope);
   const members = new Set(names);
-  const edges = all.filter((index) => touches(payload.edges[index], members));
+  const edges = all.filter((index) => belongs(payload.edges[index], scope, members));
   return names && (edge === undefined || edges.includes(edge))
     ? { scope, names, edges, edge }
     : { names: [], edges: all, edge };
 }
 
 export function choiceOf(payload: Payload, { scope, edge }: Selection): Choice {
-  return { scope, link: edge === undefined ? undefined : payload.edges[edge].ends };
+  return { scope, ...choiceOfEdge(payload.edges[edge ?? -1]) };
 }

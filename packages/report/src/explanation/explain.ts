@@ -8,7 +8,7 @@ import { paragraph } from "./words.js";
 export type Explanation = Verdict & {
   pair: Pair;
   sentence: string;
-  /** Between two series, the links at other lags than the one that the verdict is about. */
+  /** What else links the two: an arrow back, a hidden cause, or arrows at other lags. */
   further?: Finding[];
   /** The grave notices that name either variable. */
   warnings?: Notice[];
@@ -31,6 +31,13 @@ function pairsMeant(findings: Findings, [a, b]: Pair): Pair[] {
   return a === b ? leading : [[a, b], ...leading, ...findings.pastOf(b).map((copy): Pair => [a, copy])];
 }
 
+/** Why no link is there: for each of the pairs that once had one, or else for the first. */
+function absences(findings: Findings, meant: Pair[]): { ends: Pair; verdict: Verdict }[] {
+  const all = meant.map((ends) => ({ ends, verdict: judge(findings, ends) }));
+  const taken = all.filter(({ verdict }) => verdict.verdict === "removed" || verdict.verdict === "below-threshold");
+  return taken.length > 0 ? taken : all.slice(0, 1);
+}
+
 /** Says why two variables of a result are, or are not, linked. A series' name stands for its lags too. */
 export function explain(graph: GraphInput, a: string, b: string): Explanation {
   const findings = new Findings(serialize(graph) as Result);
@@ -39,21 +46,20 @@ export function explain(graph: GraphInput, a: string, b: string): Explanation {
   }
   const pair = checkedPair(findings, a, b);
   const meant = pairsMeant(findings, pair);
-  const found = meant.filter((ends) => findings.between(ends));
-  const told = found.length > 0 ? found : meant.slice(0, 1);
-  const verdicts = told.map((ends) => judge(findings, ends));
+  const found = meant.flatMap((ends) => findings.between(ends).map((verdict) => ({ ends, verdict })));
+  const told = found.length > 0 ? found : absences(findings, meant);
   const columns = [...pair, ...pair.map((name) => findings.timeOf(name).column)];
   const warnings = findings.attributes.notices.filter(
     (notice) => notice.grave && notice.columns.some((name) => columns.includes(name)),
   );
   return {
     pair,
-    ...verdicts[0],
+    ...told[0].verdict,
     sentence: paragraph(
-      ...told.map((ends, index) => phrase(findings, verdicts[index], ends)),
+      ...told.map(({ ends, verdict }) => phrase(findings, verdict, ends)),
       found.length === 0 && meant.length > 1 && "No link was found at any other lag.",
     ),
-    ...(found.length > 1 && { further: verdicts.slice(1) as Finding[] }),
+    ...(found.length > 1 && { further: found.slice(1).map(({ verdict }) => verdict) }),
     ...(warnings.length > 0 && { warnings }),
   };
 }

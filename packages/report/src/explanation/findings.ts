@@ -1,3 +1,4 @@
+import type { NoticeCode } from "@causeflow/core";
 import {
   type CausalGraph,
   type EdgeAttributes,
@@ -5,6 +6,7 @@ import {
   type GraphAttributes,
   type NodeAttributes,
 } from "@causeflow/core";
+import { loopsAmong } from "@causeflow/formats";
 import { isLaggedCopy } from "@causeflow/graph";
 
 export type Result = ReturnType<CausalGraph["export"]> & { attributes: GraphAttributes };
@@ -18,10 +20,14 @@ export interface Linked {
   target: string;
   undirected: boolean;
   acrossTime: boolean;
+  /** True on an arrow that closes a loop, and so is among the graph's `feedback`. */
+  feedback?: true;
+  /** A loop that the arrow is part of, from one variable round to itself. */
+  loop?: string[];
   evidence: EdgeAttributes;
 }
 
-/** Dependent through a hidden common cause, with no arrow either way. */
+/** A hidden common cause acts on both. They may have an arrow too. */
 export interface Confounded {
   verdict: "confounded";
   between: Pair;
@@ -41,6 +47,18 @@ const NOTHING_KNOWN: GraphAttributes = {
   rows: 0,
 };
 
+const ACCOUNTED: Partial<Record<NoticeCode, string>> = {
+  memory: "the past",
+  trend: "trends",
+  "daily-pattern": "the calendar",
+  "weekly-pattern": "the calendar",
+  "monthly-pattern": "the calendar",
+  "yearly-pattern": "the calendar",
+  volatility: "calm and wild spells",
+  "subject-levels": "each subject's level",
+  "date-levels": "each date's level",
+};
+
 const keyOf = (pair: readonly string[]): string => JSON.stringify(pair.toSorted());
 
 /** A result, indexed so that a report can ask about each of its thousands of edges. */
@@ -49,7 +67,7 @@ export class Findings {
   readonly attributes: GraphAttributes;
   readonly nodes: ReadonlyMap<string, NodeAttributes>;
   private readonly copies = new Map<string, Record<number, string>>();
-  private readonly found = new Map<string, Finding>();
+  private readonly found = new Map<string, Finding[]>();
 
   constructor({ attributes, nodes, edges }: Result) {
     this.isResult = attributes?.formatVersion === FORMAT_VERSION;
@@ -58,23 +76,43 @@ export class Findings {
     for (const [name, node] of this.nodes) {
       if (isLaggedCopy(node)) this.copies.set(node.column, { ...this.copies.get(node.column), [node.lag]: name });
     }
+    this.addArrows(edges);
     for (const { pair, ...evidence } of this.attributes.confounded ?? []) {
-      this.found.set(keyOf(pair), { verdict: "confounded", between: [...pair], evidence });
-    }
-    for (const { source, target, undirected = false, attributes: evidence } of edges) {
-      this.found.set(keyOf([source, target]), {
-        verdict: "linked",
-        source,
-        target,
-        undirected,
-        acrossTime: this.timeOf(source).lag !== this.timeOf(target).lag,
-        evidence: { ...(evidence as EdgeAttributes) },
-      });
+      this.add(pair, { verdict: "confounded", between: [...pair], evidence });
     }
   }
 
-  between(pair: Pair): Finding | undefined {
-    return this.found.get(keyOf(pair));
+  /** The pair's edge, its feedback arrow and its hidden cause, as far as it has them. */
+  between(pair: Pair): Finding[] {
+    return this.found.get(keyOf(pair)) ?? [];
+  }
+
+  private add(pair: Pair, finding: Finding): void {
+    this.found.set(keyOf(pair), [...this.between(pair), finding]);
+  }
+
+  private addArrows(edges: Result["edges"]): void {
+    const linkOf = (source: string, target: string, evidence: object | undefined, undirected = false): Linked => ({
+      verdict: "linked",
+      source,
+      target,
+      undirected,
+      acrossTime: this.timeOf(source).lag !== this.timeOf(target).lag,
+      evidence: { ...(evidence as EdgeAttributes) },
+    });
+    const links = [
+      ...edges.map(({ source, target, attributes, undirected }) => linkOf(source, target, attributes, undirected)),
+      ...(this.attributes.feedback ?? []).map(
+        ({ source, target, ...evidence }): Linked => ({ ...linkOf(source, target, evidence), feedback: true }),
+      ),
+    ];
+    const loops = loopsAmong(links.map((link) => ({ ...link, directed: !link.undirected })));
+    for (const link of links) {
+      const loop = loops.find((names) =>
+        names.some((name, at) => name === link.source && names[at + 1] === link.target),
+      );
+      this.add([link.source, link.target], loop ? { ...link, loop } : link);
+    }
   }
 
   /** The series that a node is a copy of, and how far back. */
@@ -95,11 +133,15 @@ export class Findings {
 
   /** What every test of the run allowed for. */
   allowedFor(): string[] {
-    const { factors, conditions, options } = this.attributes;
+    const { factors, conditions, options, notices } = this.attributes;
     return [
-      ...(Array.isArray(options.adjust) ? options.adjust : []),
-      ...(factors?.length ? ["the hidden factors"] : []),
-      ...(conditions?.length ? ["the conditions"] : []),
+      ...new Set([
+        ...(Array.isArray(options.adjust) ? options.adjust : []),
+        ...notices.flatMap(({ code, columns }) => (code === "adjusted" ? columns : (ACCOUNTED[code] ?? []))),
+        ...(options.lags ? ["the past"] : []),
+        ...(factors?.length ? ["the hidden factors"] : []),
+        ...(conditions?.length ? ["the conditions"] : []),
+      ]),
     ];
   }
 

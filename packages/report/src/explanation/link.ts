@@ -1,12 +1,15 @@
 // What is known of one link, in plain words.
+
 import { type Basis, counted, DOUBTS, type EdgeAttributes, quoted } from "@causeflow/core";
+import { isOnlyLinkSure, standingOf } from "@causeflow/formats";
+import { phraseActsOn, phraseEffect, phrasePeriod, phraseStability } from "./effect.js";
 import type { Confounded, ConfoundedEvidence, Finding, Findings, Linked } from "./findings.js";
 import { figure, paragraph, percent } from "./words.js";
 
 const REASONS: Record<Basis, string> = {
   knowledge: "background knowledge says so",
-  time: "The cause comes first in time.",
-  instrument: "An instrument that moves the cause moves the effect too.",
+  time: "the cause comes first in time",
+  instrument: "an instrument, which reaches the effect only through the cause, moves them both",
   intervention: "of how the two respond to an experiment",
   collider: "two causes that are not linked to each other meet there (a collider)",
   propagation: "the other way would make a cycle, or a collider that the tests did not find",
@@ -23,25 +26,37 @@ const METHOD_REASONS = new Map([
 
 /** A finding, in parts that a page can set apart. Those that do not apply are empty. */
 export interface Account {
+  chance: string;
   link: string;
   direction: string;
+  dependence: string;
   doubts: string;
   effect: string;
   steadiness: string;
 }
 
-const NO_ACCOUNT: Account = { link: "", direction: "", doubts: "", effect: "", steadiness: "" };
+const NO_ACCOUNT: Account = {
+  chance: "",
+  link: "",
+  direction: "",
+  dependence: "",
+  doubts: "",
+  effect: "",
+  steadiness: "",
+};
 
 /** `both` names the pair; `arrow` is the symbol between a cause and its effect. */
 export function accountOf(findings: Findings, finding: Finding, both: string, arrow = "->"): Account {
-  if (finding.verdict === "confounded") return { ...NO_ACCOUNT, link: phraseConfounded(finding, both) };
+  if (finding.verdict === "confounded") return { ...NO_ACCOUNT, link: phraseConfounded(findings, finding, both) };
   const { evidence } = finding;
   if (evidence.pValue === undefined) {
     return { ...NO_ACCOUNT, link: `${both} are linked by an edge that was added after the search, and not tested.` };
   }
   return {
+    chance: paragraph(phraseChance(finding, arrow), phraseLoop(finding, arrow)),
     link: `${both} are linked${phraseLink(evidence)}.`,
     direction: phraseDirection(findings, finding, arrow),
+    dependence: phraseDependence(finding),
     doubts: phraseDoubts(evidence.doubts),
     effect: paragraph(phraseEffect(findings, finding), phraseActsOn(finding)),
     steadiness: paragraph(phraseStability(evidence), phrasePeriod(evidence)),
@@ -57,12 +72,42 @@ function figuresOf({ pValue, strength, rows }: ConfoundedEvidence): string {
   return `(${figures.filter(Boolean).join(", ")})`;
 }
 
-function phraseConfounded({ evidence }: Confounded, both: string): string {
+function phraseConfounded(findings: Findings, { between, evidence }: Confounded, both: string): string {
+  const hasArrow = findings.between(between).length > 1;
+  const { probability } = evidence;
   return paragraph(
-    `${both} go together ${figuresOf(evidence)}, but a hidden common cause explains that better than an arrow either way.`,
+    hasArrow
+      ? `Beside the arrow between them, a hidden common cause acts on ${both} ${figuresOf(evidence)}.`
+      : `${both} go together ${figuresOf(evidence)}, but a hidden common cause explains that better than an arrow either way.`,
+    probability !== undefined && `The hidden cause has a probability of ${percent(probability)}.`,
     typeof evidence.condition === "string" && `The condition ${quoted(evidence.condition)} gave the evidence.`,
-    "Changing one should not move the other.",
+    hasArrow ? "Only part of how they go together is the arrow's effect." : "Changing one should not move the other.",
   );
+}
+
+function phraseChance({ source, target, undirected, evidence }: Linked, arrow: string): string {
+  const { probability, linkProbability } = evidence;
+  const linked = linkProbability !== undefined && percent(linkProbability);
+  if (undirected || probability === undefined) return linked ? `A direct link has a probability of ${linked}.` : "";
+  const edge = { ...evidence, directed: true };
+  const standing = standingOf(edge);
+  return paragraph(
+    `${source} ${arrow} ${target} has a probability of ${percent(probability)}: it is ${standing === "guess" ? "a guess" : standing}.`,
+    isOnlyLinkSure(edge)
+      ? `The link is sure (${linked}), though its direction is not.`
+      : linked && !evidence.decided && `A direct link, either way, has ${linked}.`,
+  );
+}
+
+function phraseLoop({ loop, feedback }: Linked, arrow: string): string {
+  if (!loop) return feedback ? "It closes a feedback loop." : "";
+  return `It ${feedback ? "closes" : "is part of"} the feedback loop ${loop.join(` ${arrow} `)}.`;
+}
+
+function phraseDependence({ source, target, evidence: { test } }: Linked): string {
+  if (!test?.dependence) return "";
+  const [forward, backward] = [test.dependence.forward, test.dependence.backward].map(figure);
+  return `The noise depends on the cause by ${forward} with ${source} as the cause, and by ${backward} with ${target} (normalized HSIC, where 0 is independence).`;
 }
 
 function phraseLink(evidence: EdgeAttributes): string {
@@ -88,53 +133,16 @@ function reasonFor(findings: Findings, link: Linked, basis: Basis): string {
 }
 
 function phraseDirection(findings: Findings, link: Linked, arrow: string): string {
-  const { basis, decided, doubts, confidence } = link.evidence;
+  const { basis, decided, doubts, confidence, probability } = link.evidence;
   if (link.undirected || !basis) return "The independence tests leave its direction open.";
+  const reason = `The arrow is ${link.source} ${arrow} ${link.target} because ${reasonFor(findings, link, basis)}`;
+  if (probability !== undefined) return `${reason}.`;
   const doubt = decided || doubts?.length ? "" : ", but the data do not decide it";
-  return `The arrow is ${link.source} ${arrow} ${link.target} because ${reasonFor(findings, link, basis)}${doubt} (confidence ${percent(confidence)}).`;
+  return `${reason}${doubt} (confidence ${percent(confidence)}).`;
 }
 
 /** A later release may have codes that this one has no words for; those stand for themselves. */
 export function phraseDoubts(doubts: readonly string[] = []): string {
   const words = doubts.map((code) => (Object.hasOwn(DOUBTS, code) ? DOUBTS[code as keyof typeof DOUBTS] : code));
   return words.length > 0 ? `It is not decided: ${words.join("; and ")}.` : "";
-}
-
-function phraseEffect(findings: Findings, { source, target, evidence: { effect, decided } }: Linked): string {
-  if (!effect) return "";
-  const { slope, low, high } = effect;
-  const [cause, outcome] = [source, target].map((name) => {
-    const units = findings.unitsOf(name);
-    return units ? `${name} (in ${units})` : name;
-  });
-  const lead = `${decided ? "One" : "If the arrow is right, one"} more unit of ${cause}`;
-  const held = "on average, with its other causes held";
-  if (low <= 0 && high >= 0) {
-    return `${lead} changes ${outcome} by ${figure(slope)} ${held}, but the sign is unclear (95% interval ${figure(low)} to ${figure(high)}).`;
-  }
-  const [verb, size, least, most] =
-    slope > 0 ? (["raises", slope, low, high] as const) : (["lowers", -slope, -high, -low] as const);
-  return `${lead} ${verb} ${outcome} by ${figure(size)} ${held} (95% interval ${figure(least)} to ${figure(most)}).`;
-}
-
-function phraseActsOn({ target, acrossTime, evidence: { actsOn } }: Linked): string {
-  if (actsOn === "both") return `It acts on both the mean of ${target} and its spread.`;
-  if (actsOn !== "spread") return actsOn ? `It acts on the mean of ${target}.` : "";
-  const caution = acrossTime ? `: it tells how far ${target} will move, and not which way` : "";
-  return `It acts on the spread of ${target}, not on its mean${caution}.`;
-}
-
-function phraseStability({ stability }: EdgeAttributes): string {
-  return stability
-    ? `${percent(stability.link)} of the subsamples had the link, and ${percent(stability.direction)} of those agreed on its direction.`
-    : "";
-}
-
-function phrasePeriod({ period }: EdgeAttributes): string {
-  if (period?.holds !== "in-part") return period ? "It holds all through the period." : "";
-  const span = paragraph(
-    period.from && `from ${period.from}`,
-    period.to && `${period.from ? "to" : "until"} ${period.to}`,
-  );
-  return `It holds in only part of the period${span && `, ${span}`}.`;
 }

@@ -18,6 +18,12 @@ export function phrase(findings: Findings, verdict: Verdict, pair: Pair): string
         verdict.stage === "refinement" && "Refinement dropped the link.",
       );
     }
+    case "unlikely":
+      return `${both} are not linked: no test parted them, but all the evidence together makes a direct link unlikely${chanceOf(verdict)}.`;
+    case "below-threshold":
+      return `${both} were found to be linked, but the arrow was left out as less probable than was asked for${chanceOf(verdict)}.`;
+    case "removed":
+      return `${both} were linked by the search, and the link was taken out of this graph afterwards. No test parted them.`;
     case "unstable":
       return `${both} are linked in the whole table, but in only ${percent(verdict.link)} of the subsamples, so the link was dropped.`;
     case "set-aside":
@@ -37,6 +43,10 @@ export function phrase(findings: Findings, verdict: Verdict, pair: Pair): string
     case "independent":
       return `${both} are not linked: ${circumstances(findings)}, they show no dependence (p above ${figure(verdict.alpha)}).`;
   }
+}
+
+function chanceOf({ probability }: { probability?: number }): string {
+  return probability === undefined ? "" : ` (probability ${percent(probability)})`;
 }
 
 function namedFactors(names: string[]): string[] {

@@ -6,6 +6,12 @@ import type { Finding, Findings, Pair } from "./findings.js";
 export type Verdict =
   | Finding
   | ({ verdict: "separated" } & Pick<Separation, "given" | "pValue" | "stage">)
+  /** No test parted the two, but the link is improbable. `probability` is that of the likelier arrow. */
+  | { verdict: "unlikely"; probability?: number }
+  /** Left out by `minProbability`. */
+  | { verdict: "below-threshold"; probability?: number }
+  /** The search linked the two, and the link was taken out of the graph afterwards. */
+  | { verdict: "removed" }
   /** Found in too few subsamples for `minStability`. */
   | { verdict: "unstable"; link: number }
   | { verdict: "set-aside"; columns: string[]; notices: Notice[] }
@@ -28,14 +34,16 @@ export function sharedFactors({ attributes }: Findings, pair: Pair): string[] {
   return shared?.map(({ name }) => name) ?? [];
 }
 
+/** Why a pair has no link. */
 export function judge(findings: Findings, pair: Pair): Verdict {
   const { attributes, nodes } = findings;
   const isPair = (ends: readonly string[]): boolean => pair.every((name) => ends.includes(name));
-  const finding = findings.between(pair);
-  if (finding) return finding;
   const unstable = attributes.unstable?.find((link) => isPair(link.pair));
   if (unstable) return { verdict: "unstable", link: unstable.link };
-  const separation = attributes.separations.find((parted) => isPair(parted.pair));
+  const separation = attributes.separations.findLast((parted) => isPair(parted.pair));
+  if (separation?.stage === "threshold") return { verdict: "below-threshold", probability: separation.probability };
+  if (attributes.linked?.some(isPair)) return { verdict: "removed" };
+  if (separation?.stage === "verdict") return { verdict: "unlikely", probability: separation.probability };
   if (separation)
     return { verdict: "separated", given: [...separation.given], pValue: separation.pValue, stage: separation.stage };
   if (attributes.linksGiven) return { verdict: "not-given" };

@@ -12,10 +12,16 @@ export interface Choice {
   scope?: Scope;
   /** The two ends of a link, a lagged cause by the name of its copy. */
   link?: [string, string];
+  /** Tells a pair's hidden cause from its arrow. */
+  hidden?: boolean;
 }
 
-export function addressOf({ scope, link }: Choice): string {
-  const fields = { ...(scope && { [scope.kind]: scope.name }), ...(link && { from: link[0], to: link[1] }) };
+export function addressOf({ scope, link, hidden }: Choice): string {
+  const fields = {
+    ...(scope && { [scope.kind]: scope.name }),
+    ...(link && { from: link[0], to: link[1] }),
+    ...(hidden && { via: "hidden" }),
+  };
   return `#${new URLSearchParams(fields)}`;
 }
 
@@ -26,5 +32,10 @@ export function choiceAt(address: string): Choice {
   return {
     scope: kind && { kind, name: fields.get(kind) ?? "" },
     link: from !== null && to !== null ? [from, to] : undefined,
+    hidden: fields.get("via") === "hidden",
   };
+}
+
+export function choiceOfEdge(edge?: { ends: [string, string]; hiddenCause?: string }): Choice {
+  return { link: edge?.ends, hidden: edge?.hiddenCause === "pair" };
 }

@@ -12,11 +12,24 @@ export type Content = Omit<Payload, "columns" | "outOf">;
 
 const NO_REASON = "The graph gives no reason for this edge.";
 
-function whyOf(findings: Findings, ends: Pair): string[] {
-  const finding = findings.isResult && findings.between(ends);
-  if (!finding) return [NO_REASON];
-  const { link, direction, doubts, effect, steadiness } = accountOf(findings, finding, joined(ends), "→");
-  return [paragraph(link, steadiness), paragraph(direction, doubts), effect].filter(Boolean);
+function whyOf(
+  findings: Findings,
+  ends: Pair,
+  { hiddenCause, feedback }: Pick<ReportEdge, "hiddenCause" | "feedback">,
+): string[] {
+  const finding = findings
+    .between(ends)
+    .find((own) =>
+      own.verdict === "confounded" ? hiddenCause : !hiddenCause && own.feedback === feedback && own.source === ends[0],
+    );
+  if (!findings.isResult || !finding) return [NO_REASON];
+  const { chance, link, direction, dependence, doubts, effect, steadiness } = accountOf(
+    findings,
+    finding,
+    joined(ends),
+    "→",
+  );
+  return [chance, paragraph(link, steadiness), paragraph(direction, dependence, doubts), effect].filter(Boolean);
 }
 
 /** For each variable, the places of the notices that name it. */
@@ -29,11 +42,6 @@ function noticesByName(groups: Group[], grave: boolean): Map<string, number[]> {
   return places;
 }
 
-function plotNoteOf(findings: Findings): string | undefined {
-  const allowed = findings.allowedFor();
-  return allowed.length > 0 ? `The search also allowed for ${joined(allowed)}, and these plots do not.` : undefined;
-}
-
 /** `graph` has one node for each series. */
 export function contentOf(graph: AnyGraph, findings: Findings): Content {
   const groups = groupsOf(findings, new Set(graph.nodes()));
@@ -41,7 +49,7 @@ export function contentOf(graph: AnyGraph, findings: Findings): Content {
   const edges = [...edgesOf(graph), ...confoundedEdgesOf(graph)].map((edge): ReportEdge => {
     const ends: Pair = [findings.copyOf(edge.source, edge.lag), edge.target];
     const touching = new Set([edge.source, edge.target].flatMap((name) => cautions.get(name) ?? []));
-    return { ...edge, ends, why: whyOf(findings, ends), cautions: [...touching] };
+    return { ...edge, ends, why: whyOf(findings, ends, edge), cautions: [...touching] };
   });
   return {
     nodes: graph.mapNodes((name) => ({
@@ -52,7 +60,6 @@ export function contentOf(graph: AnyGraph, findings: Findings): Content {
     })),
     edges,
     groups,
-    plotNote: plotNoteOf(findings),
     fitOptions: settingsIn(directionOptionsShape, findings.attributes.options),
   };
 }

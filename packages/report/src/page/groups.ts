@@ -1,8 +1,10 @@
 // The factors, conditions and notices of a result, as groups of variables that a reader can choose.
-import { type ConditionReport, counted, type Factor, type Notice } from "@causeflow/core";
+
+import { type ConditionReport, counted, type Factor, NOTICES, type Notice } from "@causeflow/core";
 import type { Findings } from "../explanation/findings.js";
-import { joined, paragraph } from "../explanation/words.js";
+import { capitalized, joined, paragraph } from "../explanation/words.js";
 import type { Group } from "./payload.js";
+import { inWords } from "./titles.js";
 
 /** A factor that moves this share of the variables is described by its reach, and any other by its members. */
 const BROAD = 0.75;
@@ -41,12 +43,13 @@ function conditionGroup({ level, rows, targets, found, unmoved }: ConditionRepor
   return { kind: "condition", name: level, title: `Condition ${level}`, text, names: targets };
 }
 
-function noticeGroup(findings: Findings, { message, columns, grave }: Notice, place: number): Group {
+function noticeGroup(findings: Findings, { code, message, columns, grave }: Notice, place: number): Group {
   const names = [...new Set(columns.map((name) => findings.timeOf(name).column))];
   return {
     kind: "notice",
     name: `${place + 1}`,
-    title: grave ? "Grave notice" : "Notice",
+    // A stored result may have the codes of another release.
+    title: Object.hasOwn(NOTICES, code) ? NOTICES[code] : grave ? "Grave notice" : "Notice",
     text: message,
     names,
     grave,

@@ -1,11 +1,14 @@
 // What was found, in the few sentences that open the page.
+
 import { counted, DOUBTS, type Doubt, type GraphAttributes, grouped } from "@causeflow/core";
-import { byImportance } from "@causeflow/formats";
-import { capitalized, joined, paragraph } from "../explanation/words.js";
+import type { Standing } from "@causeflow/formats";
+import { byImportance, LIKELY, loopsAmong, standingOf, sureLinksLine, wrongArrowsLine } from "@causeflow/formats";
+import { capitalized, joined, paragraph, percent } from "../explanation/words.js";
+import { choiceOfEdge } from "./address.js";
 import { reachOf } from "./groups.js";
 import { linkTo, text, variableLink } from "./markup.js";
 import type { Payload, ReportEdge } from "./payload.js";
-import { stateOf, titleOf } from "./titles.js";
+import { countOf, titleOf } from "./titles.js";
 
 const NAMED_LINKS = 3;
 const NAMED_FACTORS = 4;
@@ -17,7 +20,13 @@ const are = (count: number): string => `${grouped(count)} ${count === 1 ? "is" :
 
 function strongest(edges: ReportEdge[]): string {
   const leading = edges.toSorted(byImportance).slice(0, NAMED_LINKS);
-  return joined(leading.map((edge) => linkTo({ link: edge.ends }, titleOf(edge))));
+  return joined(
+    leading.map(
+      (edge) =>
+        linkTo(choiceOfEdge(edge), titleOf(edge)) +
+        (edge.probability === undefined ? "" : ` (${percent(edge.probability)})`),
+    ),
+  );
 }
 
 function commonest<Item>(items: Item[]): [Item, number] | undefined {
@@ -26,34 +35,42 @@ function commonest<Item>(items: Item[]): [Item, number] | undefined {
   return [...counts].sort(([, first], [, second]) => second - first)[0];
 }
 
-function onTable({ nodes }: Shown, links: ReportEdge[], rows: unknown): string {
+function onTable({ nodes, edges }: Shown, rows: unknown): string {
   const [units, count = 0] = commonest(nodes.flatMap((node) => node.units ?? [])) ?? [];
   const taken = units ? ` (${count < nodes.length ? `${grouped(count)} ` : ""}taken as ${text(units)})` : "";
-  const found = links.length > 0 ? counted(links.length, "link") : "no links";
+  const found = edges.length > 0 ? countOf(edges) : "no links";
   const source = typeof rows === "number" ? `, from ${counted(rows, "row")}` : "";
   return `The graph has <b>${found}</b> among ${counted(nodes.length, "variable")}${taken}${source}.`;
 }
 
 function onArrows(links: ReportEdge[], rated: boolean): string {
-  const [decided, undecided, undirected, provisional] = ["decided", "undecided", "undirected", "provisional"].map(
-    (state) => links.filter((edge) => stateOf(edge) === state),
-  );
+  const having = (...standings: Standing[]): ReportEdge[] =>
+    links.filter((edge) => standings.includes(standingOf(edge)));
+  const [decided, likely, undecided] = [having("decided"), having("likely"), having("guess", "undecided")];
+  const [undirected, provisional] = [having("undirected"), having("provisional")];
+  const doubtful = having("guess").length === 0 ? "undecided" : undecided.length > 1 ? "guesses" : "a guess";
   const [doubt] = commonest(undecided.flatMap((edge) => edge.doubts ?? [])) ?? [];
   const reason =
     doubt && Object.hasOwn(DOUBTS, doubt)
       ? `, ${undecided.length > 1 ? "most often " : ""}because ${DOUBTS[doubt as Doubt]}`
       : "";
   const examples = (edges: ReportEdge[]): string =>
-    `${edges.length > NAMED_LINKS ? "; the strongest are" : ":"} ${strongest(edges)}`;
+    `${edges.length > NAMED_LINKS ? `; the ${edges[0].probability === undefined ? "strongest" : "likeliest"} are` : ":"} ${strongest(edges)}`;
   return paragraph(
     decided.length > 0 &&
       `<b>${are(decided.length)} ${rated ? "decided</b>, which means at least 90% likely to be true" : "directed</b>"}${examples(decided)}.`,
     decided.length === 0 && links.length > 0 && "<b>No arrow is decided.</b>",
+    likely.length > 0 && `${are(likely.length)} likely, at ${percent(LIKELY)} or more${examples(likely)}.`,
     undecided.length > 0 &&
-      `${are(undecided.length)} undecided${reason}${decided.length < NAMED_LINKS ? examples(undecided) : ""}.`,
+      `${are(undecided.length)} ${doubtful}${reason}${decided.length + likely.length < NAMED_LINKS ? examples(undecided) : ""}.`,
     undirected.length > 0 && `${are(undirected.length)} left without a direction.`,
     provisional.length > 0 && `${are(provisional.length)} only provisional.`,
   );
+}
+
+function onLoops(links: ReportEdge[]): string | false {
+  const loops = loopsAmong(links).map((loop) => loop.map(variableLink).join(" → "));
+  return loops.length > 0 && `<b>${counted(loops.length, "feedback loop")}</b>: ${joined(loops, NAMED_LINKS)}.`;
 }
 
 function onTime(links: ReportEdge[], lags: unknown): string | false {
@@ -78,7 +95,7 @@ function onHiddenCauses({ nodes, edges, groups }: Shown, { factors = [] }: Parti
       `<a href="#factors"><b>${counted(factors.length, "hidden factor")}</b></a> ${one ? "was" : "were"} found, and the links are what is left beyond ${one ? "it" : "them"}.`,
     ...described,
     pairs.length > 0 &&
-      `${counted(pairs.length, "pair")} ${lone ? "goes" : "go"} together through a hidden cause, with no arrow${pairs.length > NAMED_LINKS ? ", above all" : ":"} ${strongest(pairs)}.`,
+      `${counted(pairs.length, "pair")} ${lone ? "shares" : "share"} a hidden cause${pairs.length > NAMED_LINKS ? ", above all" : ":"} ${strongest(pairs)}.`,
   );
 }
 
@@ -99,10 +116,11 @@ export function overviewOf(shown: Shown, attributes: GraphAttributes | undefined
   const links = shown.edges.filter((edge) => !edge.hiddenCause);
   return [
     paragraph(
-      onTable(shown, links, attributes?.rows),
+      onTable(shown, attributes?.rows),
       onArrows(links, attributes !== undefined),
       onTime(links, attributes?.options.lags),
     ),
+    paragraph(wrongArrowsLine(links), sureLinksLine(links), onLoops(links)),
     onHiddenCauses(shown, attributes ?? {}),
     onConditions(links, attributes ?? {}),
   ];

@@ -6,9 +6,12 @@ import {
   foldLags,
   INCOMPLETE_WARNING,
   isIncomplete,
+  linesKey,
   pictureKey,
   shownPart,
-  stabilityKey,
+  standingOf,
+  thresholdLine,
+  withFeedback,
 } from "@causeflow/formats";
 import type { Data } from "@causeflow/read";
 import { Findings, type Result } from "../explanation/findings.js";
@@ -19,9 +22,8 @@ import { each, section, text } from "./markup.js";
 import { overviewOf } from "./overview.js";
 import type { Payload, ReportEdge } from "./payload.js";
 import { type Sample, sampleRows } from "./sample.js";
-import { sectionsOf, warningsOf } from "./sections.js";
+import { notesKey, sectionsOf, warningsOf } from "./sections.js";
 import { settingsOf } from "./settings.js";
-import { stateOf } from "./titles.js";
 
 interface ReportSettings {
   data?: Data;
@@ -33,7 +35,8 @@ interface ReportSettings {
 const SECURITY_POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_SHA256}' 'wasm-unsafe-eval'`;
 
 function payloadOf(content: Content, sample: Sample | undefined): string {
-  const payload: Payload = { ...content, columns: sample?.columns ?? [], outOf: sample?.outOf ?? 0 };
+  const { columns = [], outOf = 0 } = sample ?? {};
+  const payload: Payload = { ...content, columns, outOf };
   // With no "<" in it, nothing in a name can end the script element.
   return JSON.stringify(payload).replaceAll("<", "\\u003c");
 }
@@ -53,16 +56,12 @@ function noticeLink({ groups }: Content): string | false {
 }
 
 function keyOf(graph: AnyGraph, edges: ReportEdge[]): string {
-  const states = new Set(edges.map(stateOf));
   return each("span", [
-    states.has("decided") && "<i></i>decided",
-    states.has("undecided") && '<i class="dashed"></i>undecided',
-    states.has("undirected") && "No head: direction left open.",
-    states.has("provisional") && '<i class="dotted"></i>provisional',
+    ...linesKey(edges).map(({ standing, meaning }) => `<i class="${standing}"></i>${meaning}`),
+    edges.some((edge) => standingOf(edge) === "undirected") && "No head: direction left open.",
     edges.some((edge) => edge.cautions.length > 0) && '<i class="cautioned"></i>under a grave notice',
     ...pictureKey(graph),
     edges.some((edge) => edge.strength !== undefined) && "Thicker: stronger.",
-    edges.some((edge) => edge.linkStability !== undefined) && stabilityKey(graph),
   ]);
 }
 
@@ -73,11 +72,11 @@ export async function toReport(
 ): Promise<string> {
   const findings = new Findings(whole.export() as Result);
   const { attributes, isResult } = findings;
-  const folded = foldLags(whole);
+  const folded = foldLags(withFeedback(whole));
   const { graph, omission } = shownPart(folded);
   const content = contentOf(graph, findings);
-  const linked = [...new Set(content.edges.flatMap(({ ends }) => ends))];
-  const sample = data && plotRows > 0 ? sampleRows(findings, linked, data, plotRows) : undefined;
+  const sample = data && plotRows > 0 ? await sampleRows(findings, content.edges, data, plotRows) : undefined;
+  const searched = folded.filterNodes((_name, { setAside }) => !setAside).length;
   const warnings = [
     isIncomplete(whole) && `${INCOMPLETE_WARNING} Provisional edges were not fully tested, and are not findings.`,
     omission,
@@ -100,7 +99,7 @@ export async function toReport(
 <h1>${text(title)}</h1>
 ${warningsOf(warnings, content.groups)}
 ${each("p", overviewOf(omission ? contentOf(folded, findings) : content, isResult ? attributes : undefined))}
-<p class="help">${paragraph(noticeLink(content), dataStatement(sample))}</p>
+<p class="help">${paragraph(thresholdLine(whole), noticeLink(content), dataStatement(sample))}</p>
 </header>
 <div class="panes">
 <main>
@@ -114,14 +113,14 @@ ${each("p", overviewOf(omission ? contentOf(folded, findings) : content, isResul
 <p class="key help">${keyOf(graph, content.edges)}</p>
 <p id="controls" class="help screen-only">Drag to pan, scroll to zoom, click to choose. Arrow keys move, Space chooses and Escape closes.</p>
 </section>
-<section><h2 id="edge-count">Links</h2><div class="scroll"><table id="edges" role="grid" aria-labelledby="edge-count"></table></div></section>
+<section><h2 id="edge-count">Links</h2><div class="scroll"><table id="edges" role="grid" aria-labelledby="edge-count"></table></div>${notesKey(content.edges)}</section>
 ${sectionsOf(content.groups)}
-${section("settings", "How this was found", isResult ? settingsOf(attributes.options, attributes.linksGiven === true) : "")}
+${section("settings", "How this was found", isResult ? settingsOf(attributes.options, attributes.linksGiven === true, searched) : "")}
 </main>
 <aside id="detail" tabindex="-1" aria-label="Evidence" aria-live="polite"></aside>
 </div>
 <footer>
-<p>Made by causeflow. Its arrows assume no feedback, and no hidden causes beyond any that this page names.</p>
+<p>Made by causeflow. Its arrows assume no loops or hidden causes beyond those that this page names.</p>
 <details><summary>Licences of the libraries in this page</summary><pre>${escapeMarkup(LICENCES)}</pre></details>
 </footer>
 <script id="payload" type="application/json">${payloadOf(content, sample)}</script>

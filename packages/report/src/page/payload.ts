@@ -9,6 +9,10 @@ export interface PackedColumn {
   offset: number;
   levels?: string[];
   units?: string;
+  /** The key of the one lagged link that this column is for. */
+  lead?: string;
+  /** What was taken out of the values, in words. */
+  allowsFor?: string;
 }
 
 /** Variables that belong together: those that a factor moves, a condition acts on, or a notice names. */
@@ -45,8 +49,6 @@ export interface Payload {
   columns: PackedColumn[];
   /** The rows that the columns were sampled from. */
   outOf: number;
-  /** What the search allowed for and the plots do not. */
-  plotNote?: string;
   /** The run's own options for its flows, so that the page fits the same model. */
   fitOptions: Record<string, unknown>;
 }

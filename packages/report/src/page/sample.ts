@@ -1,19 +1,18 @@
-import { InputError } from "@causeflow/core";
-import { createRandom, quantile } from "@causeflow/numerics";
-import { type Prepared, type PrepareOptions, prepare, prepareOptionsShape } from "@causeflow/prepare";
-import { type Column, type Data, toTable } from "@causeflow/read";
-import { settingsIn } from "@causeflow/stage";
+// The rows that a page holds for its plots.
+import { type Dataset, gather, InputError, type Variable } from "@causeflow/core";
+import { createRandom } from "@causeflow/numerics";
+import { type Data, toTable } from "@causeflow/read";
+import type { State } from "@causeflow/stage";
 import { type Findings, unitsOf } from "../explanation/findings.js";
-import { presentAscending } from "../plots/axis.js";
-import type { PackedColumn } from "./payload.js";
+import { joined } from "../explanation/words.js";
+import { accountedFor, allowingFor, studyOf } from "./allowance.js";
+import { pack, packCategories } from "./pack.js";
+import type { PackedColumn, ReportEdge } from "./payload.js";
 
 /** Keeps the data in a page near 2.7 MB, unless that would leave too few rows for a fit. */
 const MAX_CELLS = 500_000;
 const LEAST_ROWS_KEPT = 300;
-/** Categories more numerous than this may be subjects or samples, so they are numbered, not named. */
-const MAX_NAMED_LEVELS = 12;
-/** Below this ratio of spread to size, 32-bit floats would keep fewer than four digits of the spread. */
-const BUNCHED = 1e-3;
+const NAMED_INPUTS = 6;
 
 export interface Sample {
   columns: PackedColumn[];
@@ -22,85 +21,99 @@ export interface Sample {
   outOf: number;
 }
 
-/** Values bunched far from zero, such as 1,000,000.001, keep their digits in 32 bits if measured from their middle. */
-function pack(name: string, values: Float64Array): PackedColumn {
-  const sorted = presentAscending(values);
-  const middle = quantile(sorted, 0.5);
-  const offset = quantile(sorted, 0.75) - quantile(sorted, 0.25) < BUNCHED * Math.abs(middle) ? middle : 0;
-  const floats = Float32Array.from(values, (value) => value - offset);
-  const bytes = Array.from(new Uint8Array(floats.buffer), (byte) => String.fromCharCode(byte));
-  return { name, offset, values: btoa(bytes.join("")) };
+/** A whole column, and what was taken out of it. */
+interface Plotted extends Variable, Pick<PackedColumn, "lead" | "allowsFor"> {}
+
+function allowed(variables: Variable[], inputs: readonly Variable[], names: string[]): Plotted[] {
+  const rest = allowingFor(inputs);
+  return variables.map((variable) =>
+    variable.kind === "categorical" || names.length === 0
+      ? variable
+      : { ...variable, values: rest(variable.values), allowsFor: joined(names, NAMED_INPUTS) },
+  );
 }
 
-/** Preparation renumbers categories; their names, and their natural order, come from the caller's own cells. */
-function packCategories(name: string, codes: Float64Array, sourceRows: number[], source?: Column): PackedColumn {
-  const cells = new Map<number, string>();
-  for (const [at, code] of codes.entries()) {
-    const cell = source?.values[sourceRows[at]];
-    if (!Number.isNaN(code))
-      cells.set(code, cell === undefined ? `#${code + 1}` : (source?.levels?.[cell] ?? String(cell)));
-  }
-  const named = cells.size <= MAX_NAMED_LEVELS;
-  const collator = new Intl.Collator("en", { numeric: true });
-  const levels = [...cells].sort(([, first], [, second]) =>
-    named ? Number(first) - Number(second) || collator.compare(first, second) : 0,
+/** For links within a row: what is left of each variable once the search's own accounting is done. */
+async function presentColumns(findings: Findings, study: State, wanted: Set<string>): Promise<Plotted[]> {
+  const names = findings.allowedFor();
+  const { variables, context = [] } = names.length > 0 && wanted.size > 0 ? await accountedFor(study) : study.dataset;
+  const byName = new Map(variables.map((variable) => [variable.name, variable]));
+  return allowed(
+    [...wanted].flatMap((name) => byName.get(name) ?? []),
+    context,
+    names,
   );
-  const places = new Map(levels.map(([code], place) => [code, place]));
-  return {
-    ...pack(
-      name,
-      codes.map((code) => places.get(code) ?? Number.NaN),
-    ),
-    levels: levels.map(([, cell], place) => (named ? cell : `#${place + 1}`)),
+}
+
+/** Gives a node's values in every row: for a lagged copy, those of its series so many steps earlier. */
+function nodeReader(findings: Findings, { variables, design, rows }: Dataset): (name: string) => Variable[] {
+  const steps = design?.step ?? design?.fileOrder ?? Float64Array.from({ length: rows }, (_, row) => row);
+  const rowAt = new Map(Array.from(steps, (step, row) => [step, row]));
+  const series = new Map(variables.map((variable) => [variable.name, variable]));
+  return (name) => {
+    const { column, lag } = findings.timeOf(name);
+    const own = series.get(column);
+    return own
+      ? [{ ...own, name, values: steps.map((step) => own.values[rowAt.get(step - lag) ?? -1] ?? Number.NaN) }]
+      : [];
   };
 }
 
-/** Finds, for any row, the row that came `lag` steps before it in its series; -1 if none did. */
-function pastFinder({ dataset: { design }, sourceRows }: Prepared): (row: number, lag: number) => number {
-  const steps = design?.step ?? design?.fileOrder ?? sourceRows;
-  const rows = new Map(Array.from(steps, (step, row) => [step, row]));
-  return (row, lag) => (lag === 0 ? row : (rows.get(steps[row] - lag) ?? -1));
+/** That accounting takes the leads out too, so each has two columns of its own, less all that else comes before. */
+function leadColumns(findings: Findings, { dataset }: State, leads: ReportEdge[]): Plotted[] {
+  const read = nodeReader(findings, dataset);
+  const { condition, series } = dataset.design ?? {};
+  const groups = Object.entries({ "the conditions": condition?.codes, "each subject's level": series }).flatMap(
+    ([name, values]): Variable[] => (values ? [{ name, values, kind: "categorical" }] : []),
+  );
+  return leads.flatMap(({ key, ends }) => {
+    const others = leads.filter((other) => other.directed && other.ends[1] === ends[1] && other.ends[0] !== ends[0]);
+    const inputs = [...others.flatMap((other) => read(other.ends[0])), ...(dataset.context ?? []), ...groups];
+    const names = inputs.map(({ name }) => name);
+    return allowed(ends.flatMap(read), inputs, names).map((column) => ({ ...column, lead: key }));
+  });
 }
 
 /**
- * One random sample of rows for the `wanted` nodes, transformed as they were for the search. Only what preparation
- * takes for a variable is sampled, so an identifier is left out even if the graph has it as a node.
+ * One random sample of rows for the ends of the edges. Only what preparation takes for a variable is sampled, so an
+ * identifier is left out even if the graph has it as a node.
  */
-export function sampleRows(findings: Findings, wanted: string[], data: Data, mostRows: number): Sample {
+export async function sampleRows(
+  findings: Findings,
+  edges: ReportEdge[],
+  data: Data,
+  mostRows: number,
+): Promise<Sample> {
   const table = toTable(data);
-  const prepared = prepare(table, settingsIn(prepareOptionsShape, findings.attributes.options as PrepareOptions));
-  const { dataset, nodes, sourceRows, nodeAttributes } = prepared;
-  const sources = new Map(table.columns.map((column) => [column.name, column]));
-  const known = new Set([...nodes, ...sources.keys()]);
-  const absent = wanted.find((name) => !known.has(findings.timeOf(name).column));
+  const study = await studyOf(findings, table);
+  const known = new Set([...study.nodes, ...table.columns].map(({ name }) => name));
+  const absent = edges.flatMap(({ ends }) => ends).find((name) => !known.has(findings.timeOf(name).column));
   if (absent !== undefined) {
     throw new InputError(
-      `The data has no variable ${JSON.stringify(absent)}. Give --data the table that the graph was found in, read with the same flags.`,
+      `The data has no variable ${JSON.stringify(absent)}. Give the table that the graph was found in, read in the same way.`,
     );
   }
-  const variables = new Map(dataset.variables.map((variable) => [variable.name, variable]));
-  const count = Math.min(mostRows, Math.max(LEAST_ROWS_KEPT, Math.floor(MAX_CELLS / wanted.length)));
-  const sampled = createRandom(0).shuffled(sourceRows.keys()).slice(0, count);
-  const before = pastFinder(prepared);
-  const columns = wanted.flatMap((name): PackedColumn[] => {
-    const { column, lag } = findings.timeOf(name);
-    const variable = variables.get(column);
-    if (!variable) return [];
-    const rows = sampled.map((row) => before(row, lag));
-    const values = Float64Array.from(rows, (row) => variable.values[row] ?? Number.NaN);
-    if (variable.kind === "categorical") {
-      return [
-        packCategories(
-          name,
-          values,
-          rows.map((row) => sourceRows[row]),
-          sources.get(column),
-        ),
-      ];
-    }
-    return [
-      { ...pack(name, values), units: unitsOf(nodeAttributes?.get(column)?.transform) ?? findings.unitsOf(name) },
-    ];
+  const isLead = ({ ends }: ReportEdge): boolean => ends.some((name) => findings.timeOf(name).lag > 0);
+  const present = new Set(edges.flatMap((edge) => (isLead(edge) ? [] : edge.ends)));
+  const whole = [
+    ...(await presentColumns(findings, study, present)),
+    ...leadColumns(findings, study, edges.filter(isLead)),
+  ];
+  const outOf = study.dataset.rows;
+  const count = Math.min(outOf, mostRows, Math.max(LEAST_ROWS_KEPT, Math.floor(MAX_CELLS / whole.length)));
+  const shuffled = createRandom(0).shuffled(Array(outOf).keys());
+  const columns = whole.map(({ name, kind, values: all, lead, allowsFor }): PackedColumn => {
+    const { column } = findings.timeOf(name);
+    // The accounting may have left some rows out.
+    const values = gather(all, shuffled.filter((row) => row < all.length).slice(0, count));
+    if (kind === "categorical") return { ...packCategories(name, values, study.levels?.get(column)), lead };
+    const units = unitsOf(study.nodeAttributes?.get(column)?.transform) ?? findings.unitsOf(name);
+    return {
+      ...pack(name, values),
+      lead,
+      allowsFor,
+      units: allowsFor ? [units ?? [], "adjusted"].flat().join(", ") : units,
+    };
   });
-  return { columns, rows: sampled.length, outOf: dataset.rows };
+  return { columns, rows: count, outOf };
 }

@@ -1,8 +1,11 @@
 // The parts of the page that need no script: warnings, factors, conditions and notices.
-import { counted } from "@causeflow/core";
+
+import { counted, DOUBTS } from "@causeflow/core";
+import { isOnlyLinkSure } from "@causeflow/formats";
 import { joined } from "../explanation/words.js";
 import { each, linkTo, section, text, variableLink } from "./markup.js";
-import type { Group } from "./payload.js";
+import type { Group, ReportEdge } from "./payload.js";
+import { inWords } from "./titles.js";
 
 /** The loadings table has each factor's strongest variables, up to about this many rows in all. */
 const LOADING_ROWS = 60;
@@ -12,8 +15,9 @@ const NAMED_IN_THE_OPEN = 40;
 /** The message may list only the first few of its variables, so all are named here. */
 function noticeOf(notice: Group): string {
   const { names, grave } = notice;
-  if (names.length === 0) return text(notice.text);
-  const shown = `${text(notice.text)} ${linkTo({ scope: notice }, "Show in the graph")}`;
+  const words = `<b>${text(notice.title)}.</b> ${text(notice.text)}`;
+  if (names.length === 0) return words;
+  const shown = `${words} ${linkTo({ scope: notice }, "Show in the graph")}`;
   if (!grave || names.every((name) => notice.text.includes(JSON.stringify(name)))) return shown;
   const all = joined(names.map(variableLink));
   return names.length > NAMED_IN_THE_OPEN
@@ -72,4 +76,17 @@ export function sectionsOf(groups: Group[]): string {
     section("conditions", "Conditions", listOf(conditions)),
     section("notices", "Notices", others && `<ul>${others}</ul>`),
   ].join("\n");
+}
+
+/** What the words in the table's notes mean. */
+export function notesKey(edges: ReportEdge[]): string {
+  const doubts = new Set(edges.flatMap((edge) => (edge.decided ? [] : (edge.doubts ?? []))));
+  const meanings = [
+    ...(edges.some(isOnlyLinkSure)
+      ? [["sure link", "the two are surely linked, though the direction is not sure"]]
+      : []),
+    ...Object.entries(DOUBTS).filter(([code]) => doubts.has(code)),
+  ];
+  const items = meanings.map(([code, meaning]) => `<b>${inWords(code)}</b>: ${meaning}.`);
+  return items.length > 0 ? `<ul id="notes-key" class="help">${each("li", items)}</ul>` : "";
 }

@@ -1,6 +1,7 @@
 // How the result was found: the method in sentences, and then each setting with its meaning.
-import { counted } from "@causeflow/core";
-import { discoverOptionsShape, orientOptionsShape } from "@causeflow/stage";
+import { counted, parseOptions } from "@causeflow/core";
+import { limitsOf } from "@causeflow/search";
+import { discoverOptions, discoverOptionsShape, orientOptionsShape } from "@causeflow/stage";
 import type * as z from "zod";
 import { capitalized, figure, joined, paragraph } from "../explanation/words.js";
 import { each, text } from "./markup.js";
@@ -72,10 +73,12 @@ function tableOf(settings: [string, unknown][]): string {
   return rows.length > 0 ? `<table>${each("tr", rows)}</table>` : "";
 }
 
-export function settingsOf(options: Options, linksGiven: boolean): string {
+/** `variables` is how many were searched, on which some defaults depend. */
+export function settingsOf(options: Options, linksGiven: boolean, variables: number): string {
   const settings = Object.entries(options).filter(([, value]) => value !== undefined && valueText(value) !== "");
+  const derived: Options = { ...limitsOf(variables, parseOptions(discoverOptions, {})) };
   const isDefault = ([name, value]: [string, unknown]): boolean =>
-    SCHEMAS.get(name)?.safeParse(undefined).data === value;
+    JSON.stringify(derived[name] ?? SCHEMAS.get(name)?.safeParse(undefined).data) === JSON.stringify(value);
   const defaults = tableOf(settings.filter(isDefault));
   return [
     each("p", [onLinks(options, linksGiven), onDirections(options), onRest(options)].map(text)),

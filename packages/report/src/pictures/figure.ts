@@ -24,6 +24,8 @@ export interface Figure {
   /** Rows of plots of one size. */
   plots: Element[][];
   canvas: Canvas;
+  /** For a page: one plot to show in place of them all, in a window that would shrink their text. */
+  narrow?: () => Element;
   notes: string[];
 }
 
@@ -94,19 +96,37 @@ function toSvg({ title, key, plots, canvas, notes }: Figure): string {
   ].join("\n");
 }
 
-export function renderFigure(figure: Figure, format: PictureFormat): string {
-  if (!PICTURE_FORMATS.includes(format)) {
-    throw new InputError(`A picture cannot be ${JSON.stringify(format)}. Choose from ${PICTURE_FORMATS.join(", ")}.`);
-  }
-  if (format === "svg") return toSvg(figure);
+/** The words are the page's own, and each column of plots moves under the last where the window is narrow. */
+function toPage({ title, key, plots, canvas, narrow, notes }: Figure): string {
+  const entries = key.map(({ text, color = INK }) => `<span style="color:${color}">${escapeMarkup(text)}</span>`);
+  const columns = plots[0].map((_, across) => `<div>${plots.map((row) => row[across] ?? "").join("")}</div>`);
+  const swap = `.narrow { display: none } @media (max-width: ${0.8 * canvas.width}px) { .narrow { display: block } .plots { display: none } }`;
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>${escapeMarkup(figure.title)}</title>
-<style>body > svg { display: block; max-width: 100%; height: auto; margin: auto }</style>
+<title>${escapeMarkup(title)}</title>
+<style>
+body { max-width: ${plots[0].length * canvas.width}px; margin: auto; padding: 12px; color: ${INK}; font: 14px / 1.4 Helvetica, Arial, sans-serif; overflow-wrap: anywhere }
+h1 { font-size: 18px }
+.key, .plots { display: flex; flex-wrap: wrap }
+.key { gap: 0 16px }
+svg { display: block; max-width: 100%; height: auto }
+${narrow ? swap : ""}
+</style>
 <body>
-${toSvg(figure)}</body>
+<h1>${escapeMarkup(title)}</h1>
+<p class="key">${entries.join("")}</p>
+<div class="plots">${columns.join("")}</div>${narrow ? `<div class="narrow">${narrow()}</div>` : ""}
+${notes.flatMap((note) => (note ? `<p>${escapeMarkup(visible(note))}</p>` : [])).join("\n")}
+</body>
 </html>
 `;
+}
+
+export function renderFigure(figure: Figure, format: PictureFormat): string {
+  if (!PICTURE_FORMATS.includes(format)) {
+    throw new InputError(`A picture cannot be ${JSON.stringify(format)}. Choose from ${PICTURE_FORMATS.join(", ")}.`);
+  }
+  return format === "svg" ? toSvg(figure) : toPage(figure);
 }

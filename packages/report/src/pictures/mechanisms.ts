@@ -2,6 +2,7 @@ import { counted, InputError } from "@causeflow/core";
 import type { PictureFormat } from "@causeflow/formats";
 import type { MechanismClusters } from "@causeflow/mixtures";
 import { COLORS, mechanismOverlay } from "../plots/mixture.js";
+import type { Canvas } from "../plots/scatter.js";
 import { scatterPlot } from "../plots/scatter.js";
 import { createCanvas, renderFigure, sampleOf } from "./figure.js";
 import type { NamedColumn } from "./render.js";
@@ -19,7 +20,7 @@ export function drawMechanisms(
   }
   const { x, y, pick, note } = sampleOf(cause, effect);
   const canvas = createCanvas(800, 500);
-  const plot = scatterPlot(x, y, canvas, mechanismOverlay(pick(result.labels), result));
+  const plotOn = (own: Canvas): Element => scatterPlot(x, y, own, mechanismOverlay(pick(result.labels), result));
   return renderFigure(
     {
       title: `${x.name} → ${y.name}: ${counted(result.clusters, "mechanism")}`,
@@ -27,7 +28,8 @@ export function drawMechanisms(
         text: `● ${label}: ${counted(rows, "row")}`,
         color: COLORS[label],
       })),
-      plots: [[plot]],
+      plots: [[plotOn(canvas)]],
+      narrow: () => plotOn(createCanvas(400, 340)),
       canvas,
       notes: ["Each row has the colour of its mechanism's label, and each line is a mechanism's fitted curve.", note()],
     },

@@ -29,8 +29,8 @@ export async function drawPair(
     {
       title: `${result.decided ? arrow : `Undecided, leaning to ${arrow}`} (confidence ${formatConfidence(result.confidence)})`,
       key: [
-        { text: `Left: ${arrow}, score ${scores[direction].toPrecision(3)}.` },
-        { text: `Right: the reverse, score ${scores[other].toPrecision(3)}. The lower score wins.` },
+        { text: `First: ${arrow}, score ${scores[direction].toPrecision(3)}.` },
+        { text: `Second: the reverse, score ${scores[other].toPrecision(3)}. The lower score wins.` },
       ],
       plots: chosen.map((plot, row) => [plot, reversed[row]]),
       canvas,

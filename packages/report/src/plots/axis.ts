@@ -1,5 +1,5 @@
 import { quantile } from "@causeflow/numerics";
-import { scaleLog } from "d3-scale";
+import { scaleLinear, scaleLog } from "d3-scale";
 import { distinctLabels, shorten } from "./labels.js";
 
 export { shorten };
@@ -12,14 +12,15 @@ export interface Series {
   levels?: string[];
   /** What the values are, if not the column as it was given: "log returns". */
   units?: string;
-  /** Draws a wild value at the end of the axis, where by default it is left out. */
+  /** Makes the axis reach every value, where by default a wild one is left out. */
   keepsOutliers?: boolean;
 }
 
 export interface Axis {
   scale: { type: "linear" | "log"; domain: [number, number]; label: string };
-  /** Where the ticks go, or about how many there should be. */
-  ticks: number[] | number;
+  ticks: number[];
+  /** Fewer and fewer ticks, for where those do not fit. */
+  sparser: number[][];
   text(tick: number): string;
   /** Where a row is drawn; NaN if it is missing or off the axis. */
   positions: Float64Array;
@@ -33,7 +34,10 @@ const LOG_SKEW = 5;
 const JITTER = 0.5;
 const MAX_TICK_LABEL = 18;
 const MAX_LEVEL_TICKS = 12;
-const LOG_TICKS = 5;
+const LINEAR_TICKS = 4;
+const MAX_LOG_TICKS = 8;
+/** The leading digits of a log axis' ticks. */
+const LOG_STEPS = [[1, 2, 5], [1, 3], [1]];
 
 export function presentAscending(values: Float64Array): Float64Array {
   return values.filter(Number.isFinite).sort();
@@ -45,6 +49,7 @@ function categoricalAxis({ name, values }: Series, levels: string[], stride: num
   return {
     scale: { type: "linear", domain: [-0.5, levels.length - 0.5], label: shorten(name) },
     ticks: [...levels.keys()].filter((code) => code % every === 0),
+    sparser: [],
     text: (code) => labels[code],
     positions: values.map((code, row) => code + JITTER * (((row * stride) % 1) - 0.5)),
   };
@@ -57,10 +62,29 @@ function tickText(value: number): string {
   return size >= 1e6 || (size > 0 && size < 1e-3) ? rounded.toExponential() : String(rounded);
 }
 
-/** The ticks that d3 finds room to label. */
-function logTicks(domain: [number, number]): number[] {
-  const scale = scaleLog().domain(domain);
-  return scale.ticks(LOG_TICKS).filter(scale.tickFormat(LOG_TICKS));
+/** The ticks, then every other one, and so on, with 0 among them if it was there. */
+function thinnings(ticks: number[]): number[][] {
+  const zero = Math.max(0, ticks.indexOf(0));
+  return ticks.length > 1 ? [ticks, ...thinnings(ticks.filter((_, at) => (at - zero) % 2 === 0))] : [ticks];
+}
+
+function logTicks([low, high]: [number, number]): number[][] {
+  const first = Math.floor(Math.log10(low));
+  const powers = Array.from({ length: Math.ceil(Math.log10(high)) - first + 1 }, (_, at) => first + at);
+  const choices = LOG_STEPS.map((steps) =>
+    powers
+      .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
+      .filter((tick) => tick >= low && tick <= high),
+  );
+  return [...choices.slice(0, -1), ...thinnings(choices[choices.length - 1])].filter(({ length }) => length <= MAX_LOG_TICKS);
+}
+
+/** The fullest choice of ticks whose labels stay apart on an axis of this many pixels. */
+export function ticksOn({ scale, ticks, sparser }: Axis, pixels: number, roomFor: (tick: number) => number): number[] {
+  const place = (scale.type === "log" ? scaleLog() : scaleLinear()).domain(scale.domain).range([0, pixels]);
+  const fits = (choice: number[]): boolean =>
+    choice.slice(1).every((tick, at) => place(tick) - place(choice[at]) >= (roomFor(tick) + roomFor(choice[at])) / 2);
+  return [ticks, ...sparser].find(fits) ?? sparser.at(-1) ?? ticks;
 }
 
 function continuousAxis({ name, values, units, keepsOutliers }: Series): Axis {
@@ -69,14 +93,17 @@ function continuousAxis({ name, values, units, keepsOutliers }: Series): Axis {
   const log = sorted[0] > 0 && high - middle > LOG_SKEW * (middle - low) && high > 10 * low;
   const reach = high - low || Number.POSITIVE_INFINITY;
   const [floor, ceiling] = log ? [low * (low / high), high * (high / low)] : [low - reach, high + reach];
-  const shown = sorted.filter((value) => value >= floor && value <= ceiling);
+  const isShown = (value: number): boolean => keepsOutliers || (value >= floor && value <= ceiling);
+  const shown = sorted.filter(isShown);
   const domain: [number, number] = [shown[0], shown[shown.length - 1]];
+  const [ticks, ...sparser] = log ? logTicks(domain) : thinnings(scaleLinear().domain(domain).ticks(LINEAR_TICKS));
   const notes = [units, log && "log axis"].filter(Boolean).join(", ");
   return {
     scale: { type: log ? "log" : "linear", domain, label: shorten(name) + (notes && ` (${notes})`) },
-    ticks: log ? logTicks(domain) : 4,
+    ticks,
+    sparser,
     text: tickText,
-    positions: values.map((value) => (keepsOutliers || (value >= floor && value <= ceiling) ? value : Number.NaN)),
+    positions: values.map((value) => (isShown(value) ? value : Number.NaN)),
   };
 }
 

@@ -108,7 +108,8 @@ export async function fitBothWays(ends: [End, End], options: FitOptions): Promis
       }),
     );
   }
-  const drawable = [...pair.map((series) => axisOf(series, "x").positions), ...fits.map(({ residual }) => residual)];
+  const residuals = fits.map(({ residual }) => ({ name: "", values: residual }));
+  const drawable = [...pair, ...residuals].map((series) => axisOf(series, "x").positions);
   const rows = [...complete.keys()].filter((row) => drawable.every((values) => Number.isFinite(values[row])));
   const names = distinctLabels(
     whole.map(({ name }) => name),

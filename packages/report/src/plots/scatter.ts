@@ -3,8 +3,7 @@
 import { counted } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
 import * as Plot from "@observablehq/plot";
-import { scaleLinear } from "d3-scale";
-import { type Axis, axisOf, type Series } from "./axis.js";
+import { type Axis, axisOf, type Series, ticksOn } from "./axis.js";
 
 export const INK = "#26323f";
 const DOT_COLOR = "#3f5f86";
@@ -38,18 +37,9 @@ const CHARACTER_WIDTH = 7;
 /** Labels that are too wide for their slots lean by this many degrees. */
 const LEAN = 30;
 
-function ticksOf({ ticks, scale }: Axis): number[] {
-  return typeof ticks === "number" ? scaleLinear().domain(scale.domain).ticks(ticks) : ticks;
-}
-
 /** The pixels that the longest of an axis' tick labels takes. */
-function labelWidth(axis: Axis): number {
-  return CHARACTER_WIDTH * Math.max(1, ...ticksOf(axis).map((tick) => axis.text(tick).length));
-}
-
-/** Every other tick, with 0 among them if it was there. */
-function thinned(ticks: number[]): number[] {
-  return ticks.filter((_, at) => (at - Math.max(0, ticks.indexOf(0))) % 2 === 0);
+function labelWidth({ ticks, text }: Axis): number {
+  return CHARACTER_WIDTH * Math.max(1, ...ticks.map((tick) => text(tick).length));
 }
 
 export function scatterPlot(x: Series, y: Series, canvas: Canvas, overlay: Overlay = {}): Element {
@@ -58,7 +48,7 @@ export function scatterPlot(x: Series, y: Series, canvas: Canvas, overlay: Overl
   const shown = complete.filter((row) => Number.isFinite(across.positions[row] + up.positions[row]));
   const hidden = complete.length - shown.length;
   const gutter = Math.max(44, labelWidth(up) + 14);
-  const slot = (canvas.width - gutter) / ticksOf(across).length;
+  const slot = (canvas.width - gutter) / across.ticks.length;
   const crowded = labelWidth(across) > slot - 2 * CHARACTER_WIDTH;
   const leaning = crowded && x.levels ? labelWidth(across) : 0;
   const marginBottom = 42 + leaning * Math.sin((LEAN * Math.PI) / 180);
@@ -74,14 +64,18 @@ export function scatterPlot(x: Series, y: Series, canvas: Canvas, overlay: Overl
     color: { type: "identity" },
     marks: [
       Plot.axisX({
-        ticks: crowded && !x.levels ? thinned(ticksOf(across)) : ticksOf(across),
+        ticks: ticksOn(across, canvas.width - gutter - 24, (tick) => CHARACTER_WIDTH * (across.text(tick).length + 2)),
         labelOffset: marginBottom - 7,
         text: across.text,
         tickRotate: leaning && -LEAN,
         labelArrow: "none",
         labelAnchor: "center",
       }),
-      Plot.axisY({ ticks: up.ticks, text: up.text, labelArrow: "none" }),
+      Plot.axisY({
+        ticks: ticksOn(up, canvas.height - marginBottom - 34, () => 2 * FONT_SIZE),
+        text: up.text,
+        labelArrow: "none",
+      }),
       Plot.frame({ stroke: "#d5dae1" }),
       Plot.dot(shown, {
         x: (row) => across.positions[row],

@@ -52,15 +52,10 @@ export class Picture {
     return "factor" in pick ? pick.factor : pick.name;
   }
 
-  /** The lines from a factor to the variables that it moves most: those that start nearer to it than to another. */
-  loadingsOf(factor: string): Element[] {
-    const own = new Set<Element>(this.edges);
-    return [...byId("graph").querySelectorAll(".edge")].filter((line) => {
-      const [start] = pointsIn(line.querySelector("path")?.getAttribute("d") ?? "");
-      const distance = (other: string): number =>
-        distanceToLine(start, Array(2).fill(this.middleOf({ factor: other })));
-      return !own.has(line) && start && cheapest(this.factors.keys(), distance) === factor;
-    });
+  /** The lines from a factor to the variables that it moves most, or only those to one variable. */
+  loadingsOf(factor: string, name?: string): Element[] {
+    const [from, to] = [{ factor }, ...(name === undefined ? [] : [{ name }])].map((pick) => this.partOf(pick).id);
+    return [...byId("graph").querySelectorAll(`.from-${from}${to ? `.to-${to}` : ""}`)];
   }
 
   middleOf(pick: Pick): Point {

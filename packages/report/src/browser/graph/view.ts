@@ -1,5 +1,5 @@
 import { visible } from "@causeflow/formats";
-import type { Payload } from "../../page/payload.js";
+import type { Group, Payload } from "../../page/payload.js";
 import { byId, isChoosingKey } from "../dom.js";
 import type { Pick, Selection } from "../selection.js";
 import { Camera, READABLE } from "./camera.js";
@@ -55,14 +55,17 @@ export class GraphView {
   show(selection: Selection): void {
     this.selection = selection;
     const { scope, names, edges, edge } = selection;
-    const factors = scope?.kind === "factor" && this.picture.factors.has(scope.name) ? [{ factor: scope.name }] : [];
+    const factors = scope?.kind === "factor" ? this.litFactors() : [];
     const chosen: Pick[] = [...factors, ...names.map((name) => ({ name })), ...(edge === undefined ? [] : [{ edge }])];
+    const variable = scope?.kind === "variable" ? scope.name : undefined;
+    const litFactors = this.litFactors();
     this.mark("lit", [
-      ...factors,
+      ...litFactors,
       ...this.litNames().map((name) => ({ name })),
       ...(scope ? edges.map((edge) => ({ edge })) : []),
     ]);
-    for (const line of factors.flatMap(({ factor }) => this.picture.loadingsOf(factor))) line.classList.add("lit");
+    for (const line of litFactors.flatMap(({ factor }) => this.picture.loadingsOf(factor, variable)))
+      line.classList.add("lit");
     this.mark("chosen", chosen);
     this.frame.classList.toggle("faded", scope !== undefined);
     if (chosen.length > 0) this.moveCursor(edge === undefined ? chosen[0] : { edge });
@@ -78,7 +81,7 @@ export class GraphView {
   approach(): void {
     const { scope, names, edge } = this.selection;
     const wanted = (edge === undefined ? this.litNames() : this.endsOf([edge])).map((name) => ({ name }));
-    const parts = this.measured(wanted);
+    const parts = this.measured([...wanted, ...(edge === undefined ? this.litFactors() : [])]);
     if (parts.length > 0 && !(this.camera.holds(parts) && this.camera.scale >= READABLE.least)) {
       this.whole = false;
       this.camera.frameOn(parts);
@@ -99,6 +102,16 @@ export class GraphView {
 
   private endsOf(edges: number[]): string[] {
     return edges.flatMap((edge) => [this.payload.edges[edge].source, this.payload.edges[edge].target]);
+  }
+
+  /** The chosen factor, or those that drive the chosen variable. */
+  private litFactors(): { factor: string }[] {
+    const { scope } = this.selection;
+    const isLit = ({ name, names }: Group): boolean =>
+      scope?.kind === "variable" ? names.includes(scope.name) : scope?.kind === "factor" && scope.name === name;
+    return this.payload.groups
+      .filter((group) => group.kind === "factor" && this.picture.factors.has(group.name) && isLit(group))
+      .map(({ name }) => ({ factor: name }));
   }
 
   private litNames(): string[] {

@@ -1,16 +1,16 @@
-// The graph on the screen.
+// The links so far, while the search runs.
 import Graph from "graphology";
 import forceAtlas2 from "graphology-layout-forceatlas2";
 import Sigma, { DEFAULT_STYLES } from "sigma";
 import { extremityArrow } from "sigma/rendering";
 
-const COLORS = { node: "#44546a", decided: "#1558b0", open: "#aab2bd" };
+const COLORS = { node: "#44546a", edge: "#aab2bd" };
 
-export function createPicture(container) {
+export function createGrowingPicture(container) {
   const graph = new Graph();
   // Columns go by number, since graphology cannot link a node called "constructor".
   const nodes = new Map();
-  new Sigma(graph, container, {
+  const sigma = new Sigma(graph, container, {
     primitives: { edges: { extremities: [extremityArrow()] } },
     styles: {
       nodes: [DEFAULT_STYLES.nodes],
@@ -27,27 +27,25 @@ export function createPicture(container) {
     return nodes.get(label);
   }
 
-  function link({ source, target, undirected, attributes }) {
+  function link({ source, target, undirected }) {
     const ends = [nodeOf(source), nodeOf(target)];
     for (const edge of graph.edges(...ends)) graph.dropEdge(edge);
-    const color = attributes?.decided ? COLORS.decided : COLORS.open;
-    graph.addEdge(...ends, { size: 3, color, head: undirected ? "none" : "arrow" });
+    graph.addEdge(...ends, { size: 3, color: COLORS.edge, head: undirected ? "none" : "arrow" });
   }
 
   return {
     link,
     unlink(pair) {
+      if (!pair.every((name) => nodes.has(name))) return;
       for (const edge of graph.edges(...pair.map(nodeOf))) graph.dropEdge(edge);
     },
-    showVariables(names) {
+    /** Starts afresh, with only the variables that these edges link. */
+    showEdges(edges) {
       graph.clear();
       nodes.clear();
-      for (const name of names) nodeOf(name);
-    },
-    showEdges(edges) {
-      graph.clearEdges();
       for (const edge of edges) link(edge);
       forceAtlas2.assign(graph, { iterations: 100, settings: forceAtlas2.inferSettings(graph) });
+      sigma.getCamera().setState({ x: 0.5, y: 0.5, ratio: 1, angle: 0 });
     },
   };
 }
