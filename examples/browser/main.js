@@ -3,7 +3,9 @@ import { createGrowingPicture } from "./growing.js";
 import { createResultPicture } from "./result.js";
 
 const byId = (id) => document.getElementById(id);
-const [input, download, progress, status, warnings, notices] = "file download progress status warnings notices".split(" ").map(byId);
+const [input, download, progress, status, warnings, notices] = "file download progress status warnings notices"
+  .split(" ")
+  .map(byId);
 const growing = createGrowingPicture(byId("growing"));
 const result = createResultPicture(byId("result"), byId("zoom"));
 let worker = startWorker();

@@ -13,7 +13,10 @@ export function createResultPicture(frame, zoom) {
       frame.innerHTML = svg;
       const { width, height } = frame.firstElementChild.viewBox.baseVal;
       const fitting = Math.min(frame.offsetWidth / width, frame.offsetHeight / height);
-      frame.style.setProperty("--width", `${Math.floor(width * Math.min(SCALE.most, Math.max(SCALE.least, fitting)))}px`);
+      frame.style.setProperty(
+        "--width",
+        `${Math.floor(width * Math.min(SCALE.most, Math.max(SCALE.least, fitting)))}px`,
+      );
       zoom.value = 1;
       applyZoom();
       frame.scrollTo((frame.scrollWidth - frame.clientWidth) / 2, 0);

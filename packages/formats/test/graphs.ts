@@ -117,3 +117,31 @@ export function richResult() {
   }
   return graph;
 }
+
+const rated = (probability, linkProbability, own = {}) => ({
+  probability,
+  linkProbability,
+  decided: probability >= 0.9,
+  ...(probability < 0.9 && { doubts: [linkProbability < 0.9 ? "weak-link" : "direction"] }),
+  ...own,
+});
+
+/** An arrow of each standing, a two-way link, a longer loop, and a pair with an arrow and a hidden cause. */
+export function ratedResult() {
+  const test = { method: "carefl-h", flow: "spline", dependence: { forward: 0.002, backward: 0.031 } };
+  return resultOf(
+    [
+      ["a", "b", rated(0.98, 1, { strength: 0.2, effect: effect(0.75), test })],
+      ["b", "c", rated(0.8, 0.85, { effect: effect(-0.5) })],
+      ["c", "d", rated(0.55, 0.99, { strength: 0.9 })],
+      ["d", "e", rated(0.95, 0.99, { basis: "instrument" })],
+    ],
+    {
+      feedback: [
+        { source: "b", target: "a", ...EVIDENCE, ...rated(0.92, 1) },
+        { source: "d", target: "b", ...EVIDENCE, ...rated(0.4, 0.6) },
+      ],
+      confounded: [{ pair: ["d", "e"], probability: 0.85, pValue: 1e-5, strength: 0.45, rows: 300 }],
+    },
+  );
+}

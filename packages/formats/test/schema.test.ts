@@ -36,12 +36,22 @@ test("what discover, discoverCpdag and orient return is valid", async () => {
     expect(faultsOf(JSON.parse(await render(result, "json", { layout: true })))).toEqual([]);
 });
 
-test("a stored version 1 result opens whole, and can be written in every format", async () => {
-  const stored = read("fixtures/result-v1.json");
+test.each([
+  ["result-v1", "confidence"],
+  ["result-v1-factors", "factor 1, hidden"],
+  ["result-v1-lags", "lag: rows"],
+  ["result-v1-conditions", "intervention (x1)"],
+])("the stored %s opens whole, and can be written in every format", async (name, finding) => {
+  const stored = read(`fixtures/${name}.json`);
   const graph = await parseGraph(stored);
   expect(faultsOf(JSON.parse(stored))).toEqual([]);
   expect(await render(graph, "json")).toBe(stored);
-  for (const format of FORMATS) expect(await render(graph, format)).toContain(graph.source(graph.edges()[0]));
+  expect(await render(graph, "table")).toContain(finding);
+  for (const format of FORMATS) {
+    const text = await render(graph, format);
+    expect(text).toContain(graph.target(graph.edges()[0]));
+    expect(text.replace(/<script>.*/s, "")).not.toMatch(/undefined|NaN|Expected to be wrong/);
+  }
 });
 
 test.each([

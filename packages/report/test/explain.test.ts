@@ -1,7 +1,8 @@
 import { discover, discoverCpdag, orient } from "@causeflow/causeflow";
 import { DOUBTS } from "@causeflow/core";
+import { cutAround, withLikelyArrows } from "@causeflow/formats";
 import { expect, test } from "vitest";
-import { resultOf } from "../../formats/test/graphs.js";
+import { dataFor, ratedResult, resultOf } from "../../formats/test/graphs.js";
 import { bytesOf, chain } from "../../pipeline/test/tables.js";
 import { explain } from "../src/explanation/explain.js";
 import { richResult } from "./results.js";
@@ -126,4 +127,79 @@ test("an edge with none of the later attributes, and one that a user added, are 
     /this way round, but the data do not decide it \(confidence 60%\)\.$/,
   );
   expect(explain(plain, "b", "c").sentence).toMatch(/added after the search/);
+});
+
+test("an arrow's account opens with its probability, and tells a sure link from a sure direction", () => {
+  const sentence = (a, b) => explain(ratedResult(), a, b).sentence;
+  expect(sentence("a", "b")).toMatch(
+    /^a -> b has a probability of 98%: it is decided\..* by 0.002 with a as the cause, and by 0.031 with b/,
+  );
+  expect(sentence("b", "c")).toMatch(
+    /^b -> c has a probability of 80%: it is likely\. A direct link, either way, has 85%/,
+  );
+  expect(sentence("c", "d")).toMatch(/it is a guess\. The link is sure \(99%\), though its direction is not/);
+  expect(sentence("d", "e")).toMatch(/because an instrument, [^.]* both\. /);
+});
+
+test("loops and hidden causes are told beside a pair's arrow", () => {
+  const graph = ratedResult();
+  expect(explain(graph, "b", "a")).toMatchObject({
+    source: "a",
+    further: [{ source: "b", feedback: true, loop: ["a", "b", "a"] }],
+  });
+  expect(explain(graph, "b", "d").sentence).toContain("It closes the feedback loop b -> c -> d -> b.");
+  expect(explain(graph, "b", "c").sentence).toContain("It is part of the feedback loop b -> c -> d -> b.");
+  const both = explain(graph, "d", "e");
+  expect(both).toMatchObject({ verdict: "linked", further: [{ verdict: "confounded" }] });
+  expect(both.sentence).not.toContain("should not move");
+});
+
+test("a link that was left out is not put down to a test", () => {
+  expect(explain(withLikelyArrows(ratedResult(), 0.7), "c", "d")).toMatchObject({
+    verdict: "below-threshold",
+    probability: 0.55,
+  });
+  const separations = [{ pair: ["a", "b"], given: [], pValue: 0.004, stage: "verdict", probability: 0.1 }];
+  const { verdict, sentence } = explain(resultOf([], { nodes: ["a", "b"], separations }), "a", "b");
+  expect([verdict, sentence]).toEqual(["unlikely", expect.stringMatching(/no test parted them.*10%/)]);
+});
+
+test("each edge that a user drops is known for that, and so is one that a cut drops", async () => {
+  const graph = await discover(
+    dataFor(
+      resultOf(
+        [
+          ["a", "b"],
+          ["b", "c"],
+        ],
+        { nodes: ["d"] },
+      ),
+    ),
+    { workers: 1 },
+  );
+  expect(graph.size).toBe(2);
+  for (const { source, target } of graph.edgeEntries()) {
+    const edited = graph.copy();
+    edited.dropEdge(source, target);
+    expect([explain(edited, target, source).verdict, explain(edited, "a", "d").verdict]).toEqual([
+      "removed",
+      "independent",
+    ]);
+  }
+  const triangle = resultOf(
+    [
+      ["a", "b"],
+      ["a", "c"],
+      ["b", "c"],
+    ],
+    {
+      linked: [
+        ["a", "b"],
+        ["a", "c"],
+        ["b", "c"],
+      ],
+    },
+  );
+  cutAround(triangle, ["a"]);
+  expect(explain(triangle, "b", "c").verdict).toBe("removed");
 });

@@ -1,9 +1,10 @@
-import { noticeAbout } from "@causeflow/core";
+import { discover } from "@causeflow/causeflow";
+import { NOTICES, noticeAbout } from "@causeflow/core";
 import { createRandom } from "@causeflow/numerics";
 import { laggedName } from "@causeflow/prepare";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
-import { AWKWARD_NAMES, dataFor, mixedResult, resultOf, treeOf } from "../../formats/test/graphs.js";
+import { AWKWARD_NAMES, dataFor, mixedResult, ratedResult, resultOf, treeOf } from "../../formats/test/graphs.js";
 import { render } from "../src/render.js";
 import { richData, richResult } from "./results.js";
 
@@ -141,7 +142,7 @@ test("the page opens with its grave notices in full, and then with what was foun
   );
   expect(warning).toMatch(/^Grave notice. Many values sit at a ceiling.*It touches elm\.$/);
   expect(links).toMatch(
-    /6 links among 8 variables \(1 taken as log returns\), from 300 rows\. 5 are decided.*strongest are ash → birch, birch → cedar and fir → oak \(lag 1\)\. 1 is undecided, because the other direction/,
+    /6 links and 1 confounded pair among 8 variables \(1 taken as log returns\), from 300 rows\. 5 are decided.*strongest are ash → birch, birch → cedar and fir → oak \(lag 1\)\. 1 is undecided, because the other direction/,
   );
   expect(hidden).toMatch(
     /2 hidden factors.*\(41% of the variance\) moves all 8 variables together.*moves pine and yew against elm.*oak ↔ pine/,
@@ -199,4 +200,73 @@ test("another tool's graph has a report, whatever it keeps under our attributes'
   expect((await reportOf(graph, { data: dataFor(graph) })).document.querySelector("header p").textContent).toMatch(
     /^The graph has 2 links among 3 variables\. 2 are directed/,
   );
+});
+
+function correlation(x, y) {
+  const rows = [...x.keys()].filter((row) => Number.isFinite(x[row] + y[row]));
+  const mean = (value) => rows.reduce((sum, row) => sum + value(row), 0) / rows.length;
+  const covariance = (a, b) => mean((row) => a[row] * b[row]) - mean((row) => a[row]) * mean((row) => b[row]);
+  return covariance(x, y) / Math.sqrt(covariance(x, x) * covariance(y, y));
+}
+
+test.each(["covariate", "factor", "past"])("the plots allow for a %s that hides a link's sign", async (kind) => {
+  const common = draw(() => random.gaussian());
+  if (kind === "past") for (let row = 1; row < 300; row++) common[row] = 0.9 * common[row - 1] + 0.02 * common[row];
+  const news = draw(() => random.gaussian());
+  const data = {
+    x: draw((row) => 3 * common[row] + news[row]),
+    y: draw((row) => 3 * common[row] - 0.7 * news[row] + random.gaussian()),
+  };
+  const attributes = { options: { transform: "none" } };
+  if (kind === "covariate") [data.age, attributes.options.adjust] = [common, ["age"]];
+  if (kind === "factor") {
+    for (const name of "abcdefgh") data[name] = draw((row) => common[row] + 0.3 * random.gaussian());
+    attributes.factors = [{ name: "factor 1", share: 0.8, loadings: {} }];
+  }
+  if (kind === "past") {
+    for (const name of "xy") data[name] = data[name].map((value, row) => value + 5 * Math.sin(row / 20));
+    data.day = draw((row) => new Date(Date.UTC(2020, 0, row + 1)));
+    attributes.notices = [{ code: "memory", message: "", columns: [] }];
+  }
+  const { column, payload } = await reportOf(resultOf([["x", "y"]], attributes), { data });
+  expect(correlation(data.x, data.y)).toBeGreaterThan(0.6);
+  expect(correlation(column("x"), column("y"))).toBeLessThan(-0.3);
+  expect(payload.columns[0].allowsFor).toMatch(/^(age|the hidden factors|the past)$/);
+});
+
+test("a lead's plot allows for the effect's own past", async () => {
+  const x = draw(() => random.gaussian());
+  const y = [0];
+  for (let row = 1; row < 300; row++) y.push(0.9 * y[row - 1] + x[row - 1] + 0.1 * random.gaussian());
+  const graph = resultOf(
+    [
+      ["x_lag1", "y"],
+      ["y_lag1", "y"],
+    ],
+    { nodes: ["x"], options: { lags: 1, transform: "none" } },
+  );
+  for (const column of "xy") graph.mergeNodeAttributes(`${column}_lag1`, { column, lag: 1 });
+  const { column } = await reportOf(graph, { data: { x, y } });
+  expect(correlation(x, y.slice(1))).toBeLessThan(0.6);
+  expect(correlation(column("x_lag1"), column("y"))).toBeGreaterThan(0.98);
+});
+
+test("the opening gives the probabilities, the arrows that should be wrong, and the loops", async () => {
+  const { document, payload } = await reportOf(ratedResult());
+  expect(document.querySelector("header").textContent).toMatch(
+    /6 links and 1 confounded pair.*3 are decided.*a → b \(98%\).*1 is likely.*2 are guesses.*about 1.4 of the 6.*1 link is sure.*2 feedback loops: a → b → a and b → c → d → b/s,
+  );
+  const opening = payload.edges.map(({ why }) => why[0].slice(0, 6));
+  expect(opening).toEqual(["a → b ", "b → c ", "c → d ", "d → e ", "b → a ", "d → b ", "Beside"]);
+});
+
+test("a run with no settings lists none but defaults, and its notices say what they mean", async () => {
+  const graph = await discover(
+    { ...Object.fromEntries(dataFor(treeOf(["a", "b"]))), same: draw(() => 1) },
+    { workers: 1 },
+  );
+  const { document } = await reportOf(graph);
+  expect(document.querySelector("#settings > table")?.textContent).toBeUndefined();
+  expect(document.querySelector("#settings details").textContent).toMatch(/--alpha.*--max-depth/);
+  expect(document.querySelector("#notices b").textContent).toBe(`${NOTICES.constant}.`);
 });

@@ -134,9 +134,10 @@ export class Findings {
   /** What every test of the run allowed for. */
   allowedFor(): string[] {
     const { factors, conditions, options, notices } = this.attributes;
+    const refused = notices.flatMap(({ code, columns }) => (code === "not-adjusted" ? columns : []));
     return [
       ...new Set([
-        ...(Array.isArray(options.adjust) ? options.adjust : []),
+        ...(Array.isArray(options.adjust) ? options.adjust.filter((name) => !refused.includes(name)) : []),
         ...notices.flatMap(({ code, columns }) => (code === "adjusted" ? columns : (ACCOUNTED[code] ?? []))),
         ...(options.lags ? ["the past"] : []),
         ...(factors?.length ? ["the hidden factors"] : []),

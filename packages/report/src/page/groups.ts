@@ -2,9 +2,8 @@
 
 import { type ConditionReport, counted, type Factor, NOTICES, type Notice } from "@causeflow/core";
 import type { Findings } from "../explanation/findings.js";
-import { capitalized, joined, paragraph } from "../explanation/words.js";
+import { joined, paragraph } from "../explanation/words.js";
 import type { Group } from "./payload.js";
-import { inWords } from "./titles.js";
 
 /** A factor that moves this share of the variables is described by its reach, and any other by its members. */
 const BROAD = 0.75;

@@ -76,7 +76,9 @@ function logTicks([low, high]: [number, number]): number[][] {
       .flatMap((power) => steps.map((step) => Number(`${step}e${power}`)))
       .filter((tick) => tick >= low && tick <= high),
   );
-  return [...choices.slice(0, -1), ...thinnings(choices[choices.length - 1])].filter(({ length }) => length <= MAX_LOG_TICKS);
+  return [...choices.slice(0, -1), ...thinnings(choices[choices.length - 1])].filter(
+    ({ length }) => length <= MAX_LOG_TICKS,
+  );
 }
 
 /** The fullest choice of ticks whose labels stay apart on an axis of this many pixels. */
