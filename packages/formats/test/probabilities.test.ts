@@ -56,6 +56,15 @@ test.each(["dot", "csv", "tsv"])("%s reads back with its probabilities, loops an
   expect(summary(await parseGraph(await render(ratedResult(), format)))).toEqual(summary(ratedResult()));
 });
 
+test("SIF names an arrow's standing, and reads back with its loops", async () => {
+  const sif = await render(ratedResult(), "sif");
+  expect(sif).toMatch(/a\tactivates\tb\nb\tlikely-represses\tc\nc\tmay-cause\td\n.*b\tfeedback-causes\ta/s);
+  expect((await parseGraph(sif)).getAttribute("feedback")).toMatchObject([
+    { source: "b" },
+    { source: "d", decided: false },
+  ]);
+});
+
 test("CSV keeps the noise's dependence, and still reads without its probabilities", async () => {
   const csv = await render(ratedResult(), "csv");
   const test = (graph) => graph.getEdgeAttribute("a", "b", "test");

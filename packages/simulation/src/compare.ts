@@ -59,7 +59,10 @@ function differenceOf(arrows: Arrow[], truth?: Arrow[]): keyof GraphComparison["
 
 /** Scores a graph against the true one, matching variables by name. */
 export function compareGraphs(guess: GraphInput, truth: GraphInput): GraphComparison {
-  const [asGiven, actual] = [readStructure(guess, "guess"), readStructure(truth, "truth")];
+  const actual = readStructure(truth, "truth");
+  // Arrows both ways mean in the guess what they do in the truth, if it has any.
+  const hasTwoWayLinks = [...actual.links.values()].some((arrows) => arrows.length > 1);
+  const asGiven = readStructure(guess, "guess", hasTwoWayLinks);
   const lagsCollapsed = asGiven.hasLags && !actual.hasLags;
   const guessed = lagsCollapsed ? readStructure(collapseLags(guess), "guess", true) : asGiven;
   const unmatched = unmatchedNames(guessed.columns, actual.columns);

@@ -54,7 +54,6 @@ function arrowsIn(graph: GraphInput, { edges, attributes }: GivenGraph, hasLoops
     hasLoops && options?.type !== "undirected"
       ? written.filter(({ undirected }) => !undirected)
       : edges.filter(isDirected);
-  const twoWay = hasLoops ? edges.filter((edge) => edge.attributes.bothWays === true && !isDirected(edge)) : [];
   const feedback: Arrow[] = Array.isArray(attributes.feedback) ? attributes.feedback : [];
   return [
     ...arrows.map((edge) => ({
@@ -62,10 +61,6 @@ function arrowsIn(graph: GraphInput, { edges, attributes }: GivenGraph, hasLoops
       target: `${edge.target}`,
       decided: edge.attributes?.decided,
     })),
-    ...twoWay.flatMap(({ source, target }) => [
-      { source, target },
-      { source: target, target: source },
-    ]),
     ...feedback.filter((arrow) => typeof arrow?.source === "string" && typeof arrow.target === "string"),
   ];
 }

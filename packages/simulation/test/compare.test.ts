@@ -31,6 +31,7 @@ test("half of a two-way link is a right arrow, and one difference", async () => 
     extra: 1,
     reversed: 0,
   });
+  expect(compareGraphs(graphOf("ab", "ba"), graphOf("ab", "ba")).shd).toBe(0);
   expect(compareGraphs(graphOf("ab"), await parseGraph("a -- b")).differences.undirected).toBe(1);
 });
 

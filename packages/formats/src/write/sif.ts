@@ -3,17 +3,36 @@
 import { isLaggedCopy } from "@causeflow/graph";
 import { type AnyGraph, type Edge, edgesOf, signOf } from "../edges.js";
 import { withHiddenCauses } from "../hidden.js";
+import { withFeedback } from "../loops.js";
+import type { Standing } from "../standing.js";
+import { standingOf } from "../standing.js";
 import { visible } from "../text.js";
 import { FORMULA } from "./csv.js";
 
-/** Each interaction's mark and sign. */
-export const INTERACTIONS: ReadonlyMap<string, { mark: string; sign?: number }> = new Map([
-  ["activates", { mark: "->", sign: 1 }],
-  ["represses", { mark: "->", sign: -1 }],
-  ["causes", { mark: "->" }],
-  ["may-activate", { mark: "-?>", sign: 1 }],
-  ["may-repress", { mark: "-?>", sign: -1 }],
-  ["may-cause", { mark: "-?>" }],
+/** By sign, from -1. */
+const VERBS = ["repress", "cause", "activate"];
+
+/** SIF has no place for a figure, so an arrow's name tells its standing, and whether it closes a loop. */
+function arrowName(standing: Standing, sign: number, feedback = false): string {
+  const verb = VERBS[sign + 1];
+  const stated = verb.replace(/e?$/, "es");
+  const name = standing === "decided" ? stated : standing === "likely" ? `likely-${stated}` : `may-${verb}`;
+  return feedback ? `feedback-${name}` : name;
+}
+
+type Meaning = { mark: string; sign?: number; feedback?: true };
+
+const ARROWS = (["decided", "likely", "guess"] as const).flatMap((standing) =>
+  [-1, 0, 1].flatMap((sign) =>
+    [false, true].map((feedback): [string, Meaning] => [
+      arrowName(standing, sign, feedback),
+      { mark: standing === "decided" ? "->" : "-?>", ...(sign !== 0 && { sign }), ...(feedback && { feedback }) },
+    ]),
+  ),
+);
+
+export const INTERACTIONS: ReadonlyMap<string, Meaning> = new Map([
+  ...ARROWS,
   ["linked", { mark: "--" }],
   ["provisional", { mark: "--" }],
   ["confounded", { mark: "<->" }],
@@ -23,8 +42,7 @@ function interactionOf(edge: Edge): string {
   if (edge.hiddenCause) return "confounded";
   if (edge.provisional) return "provisional";
   if (!edge.directed) return "linked";
-  const verb = ["repress", "cause", "activate"][signOf(edge) + 1];
-  return edge.decided ? verb.replace(/e?$/, "es") : `may-${verb}`;
+  return arrowName(standingOf(edge), signOf(edge), edge.feedback);
 }
 
 /** People open SIF in spreadsheets too, as the table of three columns that it is. */
@@ -33,7 +51,7 @@ function cellOf(text: string): string {
 }
 
 export function toSif(result: AnyGraph): string {
-  const graph = withHiddenCauses(result, { pairs: "edges", loadings: 0 });
+  const graph = withHiddenCauses(withFeedback(result), { pairs: "edges", loadings: 0 });
   const links = edgesOf(graph).map((edge) => [edge.source, interactionOf(edge), edge.target].map(cellOf).join("\t"));
   const unlinked = graph.filterNodes((node, own) => graph.degree(node) === 0 && !isLaggedCopy(own)).map(cellOf);
   // In a file with no tab at all, Cytoscape splits names at their spaces.
