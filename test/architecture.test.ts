@@ -7,7 +7,7 @@ import { ROOT } from "./sandbox.js";
 
 /** Each imports only those before it. */
 const PACKAGES = [
-  ...["core", "numerics", "graph", "read", "prepare", "regression", "independence", "mechanisms", "mixtures", "pc"],
+  ...["core", "numerics", "graph", "read", "regression", "prepare", "independence", "mechanisms", "mixtures", "pc"],
   ...["orientation", "refinement", "stage", "search", "hidden", "time", "experiments", "verdict", "effects"],
   ...["questions", "pipeline", "runtime-node", "formats", "report", "simulation", "causeflow", "cli"],
 ];

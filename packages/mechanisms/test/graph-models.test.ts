@@ -103,11 +103,11 @@ describe("a family's gain is the mutual information of child and parents", () =>
     ).toBeGreaterThan(20));
 });
 
-it("a skewed column is tried in logarithms only if they even it out", () => {
+it("a skewed column is tried in logarithms wherever its zero lies", () => {
   const { gaussian } = createRandom(4);
   const skewed = column(() => Math.exp(gaussian()));
   const models = modelsOf([skewed, skewed.map((value) => value + 32), skewed.map((value) => value - 1)]);
-  expect([0, 1, 2].map((variable) => models.traitsOf(variable).skewedPositive)).toEqual([true, false, false]);
+  expect([0, 1, 2].map((variable) => models.traitsOf(variable).skewedPositive)).toEqual([true, true, true]);
 });
 
 it("the linear search finds two colliders from the reverse order", () => {

@@ -1,6 +1,6 @@
 // The one rule for wild values: how far they lie beyond the bulk of their column.
 
-import { mean, standardize } from "./moments.js";
+import { mean, quantile, standardize } from "./moments.js";
 import { normalScores } from "./ranks.js";
 import { withSorted } from "./sort.js";
 
@@ -8,9 +8,13 @@ import { withSorted } from "./sort.js";
 const TAIL_SHARE = 0.01;
 /** Values level off between one and two of these beyond the bulk, in units of its width. */
 const FENCE = 0.5;
-/** A positive column this skewed is evened by logarithms, if they leave less than this share of its skewness. */
+/** A column this skewed is evened by logarithms, if they leave less than this share of its skewness. */
 const LOG_SKEWNESS = 1;
 const SKEWNESS_LEFT = 0.6;
+/** Of the span of the lowest twentieth. An origin any nearer would make outliers of the lowest values. */
+const LEAST_MARGIN = 0.5;
+/** In logarithms, between the quartiles. Over less they barely bend the bulk, and the skewness lies in a heavy tail. */
+const LEAST_BEND = 0.35;
 
 /** The ends of the bulk of ascending values, each moved out by `widths` times its width. */
 export function fencesOf(sorted: Float64Array, widths: number): [low: number, high: number] {
@@ -38,16 +42,37 @@ function skewness(values: Float64Array): number {
   return mean(cubes);
 }
 
-/** Logarithms barely bend a column that lies far from zero, such as a temperature, and trying them would only add noise. */
+/**
+ * The point from which a column's logarithms are taken: the lower bound of a log-normal, from the extremes and the median
+ * (Stedinger, 1980). It moves with the column, so it makes no difference where zero lies. NaN if there is none.
+ */
+export function logOrigin(values: Float64Array): number {
+  const [least, low, middle, most] = withSorted(
+    values.filter((value) => !Number.isNaN(value)),
+    (sorted) => [sorted[0], quantile(sorted, 0.05), quantile(sorted, 0.5), sorted[sorted.length - 1]],
+  );
+  const [below, above] = [middle - least, most - middle];
+  if (!(below > 0 && above > below)) return Number.NaN;
+  return least - Math.max(LEAST_MARGIN * (low - least), below ** 2 / (above - below));
+}
+
+export function logged(values: Float64Array): Float64Array {
+  const origin = logOrigin(values);
+  return values.map((value) => Math.log(value - origin));
+}
+
 export function isEvenedByLogs(values: Float64Array): boolean {
-  if (!values.every((value) => value > 0)) return false;
   const own = skewness(values);
-  return own > LOG_SKEWNESS && skewness(values.map(Math.log)) < SKEWNESS_LEFT * own;
+  if (!(own > LOG_SKEWNESS)) return false;
+  const logs = logged(values);
+  if (Number.isNaN(logs[0])) return false;
+  const bend = withSorted(logs, (sorted) => quantile(sorted, 0.75) - quantile(sorted, 0.25));
+  return bend > LEAST_BEND && Math.abs(skewness(logs)) < SKEWNESS_LEFT * own;
 }
 
 /** The column on the scale where other causes are likeliest to add to it: standardized, tame, and perhaps in logarithms. */
 export function evened(values: Float64Array): Float64Array {
-  return standardize(fenced(isEvenedByLogs(values) ? values.map(Math.log) : values));
+  return standardize(fenced(isEvenedByLogs(values) ? logged(values) : values));
 }
 
 /** The share of the rows that hold the commonest value. */

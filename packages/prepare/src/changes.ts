@@ -1,22 +1,13 @@
 // Turns levels into changes from the row before.
 import type { NoticeCode } from "@causeflow/core";
 import { type Notice, noticeAbout } from "@causeflow/core";
-import { allPresent, extent, namesOf, rowsWhere } from "@causeflow/read";
-import { type Frame, filterRows, type KindedColumn, wordsOf } from "./frame.js";
+import { allPresent, extent, namesOf } from "@causeflow/read";
+import { type Frame, filterRows } from "./frame.js";
 import type { ColumnTransform } from "./options.js";
 import { orderOf } from "./transforms.js";
 
 /** Changes are rounded this finely, so that equal ones stay tied in any units. */
 const RESOLUTION = 1e-12;
-const RATE_NAME =
-  /(^| )(rates?|yields?|spreads?|pct|percent|libor|sofr|euribor|fedfunds|unrate|dff|d?gs\d+(mo)?|d?tb\d+(ms)?|t\d+y\d+[ym]|inflation|unemployment)( |$)|%/;
-const PRICE_NAME = /exchange|(^| )fx( |$)/;
-/** A price's moves grow in proportion to its level, with a power of 1, and a rate's hardly at all. */
-const MAX_RATE_POWER = 0.25;
-/** Over a narrower range the power cannot be told, and logarithms make little difference. */
-const MIN_LEVEL_RATIO = 4;
-/** A rate is a percentage. */
-const MAX_RATE = 100;
 
 const WORDING: Partial<Record<ColumnTransform, string>> = {
   returns: "log returns",
@@ -32,27 +23,6 @@ function rounded(value: number, step: number): number {
 
 export function isPositive(values: Float64Array): boolean {
   return allPresent(values, (value) => value > 0);
-}
-
-/** Whether positive levels move by about as much when they are low as when they are high. */
-function movesAdditively(levels: Float64Array): boolean {
-  const rows = rowsWhere(levels.length, (row) => !Number.isNaN(levels[row] - levels[row - 1]));
-  rows.sort((a, b) => levels[a] + levels[a - 1] - levels[b] - levels[b - 1]);
-  const third = Math.floor(rows.length / 3);
-  const [low, high] = [rows.subarray(0, third), rows.subarray(rows.length - third)].map((part) => ({
-    level: part.reduce((sum, row) => sum + levels[row], 0),
-    move: part.reduce((sum, row) => sum + Math.abs(levels[row] - levels[row - 1]), 0),
-  }));
-  const ratio = high.level / low.level;
-  return ratio > MIN_LEVEL_RATIO ** 0.5 && Math.abs(Math.log(high.move / low.move)) < MAX_RATE_POWER * Math.log(ratio);
-}
-
-/** Log returns suit a price, and differences a rate, a spread, or what is not always positive. */
-export function changeFor({ name, values }: KindedColumn): "returns" | "differences" {
-  const words = wordsOf(name);
-  const [least, most] = extent(values);
-  if (least <= 0 || (RATE_NAME.test(words) && !PRICE_NAME.test(words))) return "differences";
-  return most <= MAX_RATE && most > MIN_LEVEL_RATIO * least && movesAdditively(values) ? "differences" : "returns";
 }
 
 function changesOf(values: Float64Array, kind: ColumnTransform, steps: Float64Array): Float64Array {

@@ -1,4 +1,5 @@
 export { canonicalize, subsetRows } from "./canonical.js";
 export { laggedName } from "./lags.js";
+export { autocorrelation, isKey, Noises } from "./noises.js";
 export { deepestLag, type PrepareOptions, prepareOptionsShape } from "./options.js";
 export { columnNames, describeTable, type Prepared, type PreparedColumns, prepare, prepareColumns } from "./prepare.js";

@@ -1,20 +1,24 @@
-// Decides what the order of the rows means, and makes a series fit to analyse: one frequency, no filled cells, no levels
-// that wander.
+// Decides what the order of the rows means, and makes a series fit to analyse: no filled cells, and returns in place
+// of prices.
 import { counted, gather, InputError, listed, type Notice } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
 import { countDistinct, namesOf, present, rowsWhere, sequence } from "@causeflow/read";
-import { beyondBlocks } from "./blocks.js";
-import { changeFor, isPositive, toChanges } from "./changes.js";
+import { isPositive, toChanges } from "./changes.js";
 import { withoutFilled } from "./filled.js";
 import { type Frame, filterRows, type KindedColumn, takeRows, withoutEmptyRows } from "./frame.js";
 import { atCoarsest } from "./frequencies.js";
 import { FEW_VALUES } from "./kinds.js";
 import { type Layout, refuseRepeatedTime } from "./layout.js";
+import { autocorrelation, isKey, Noises } from "./noises.js";
 import type { ColumnTransform, PrepareSettings, TableTransform } from "./options.js";
+import { pricesAmong } from "./prices.js";
 import { continues, isSteady, stepsOf, type Timeline } from "./steps.js";
 import { bySubjectAndTime } from "./subjects.js";
 import { needsTimeOrder, orderOf, tableTransform } from "./transforms.js";
 import { undatedWalks, wanders } from "./wandering.js";
+
+/** Even a short walk keeps this much autocorrelation, given the keys. */
+const WALK_LIKENESS = 0.4;
 
 type Settings = Pick<PrepareSettings, "transform" | "lags" | "condition">;
 
@@ -30,14 +34,14 @@ function openColumns({ columns }: Frame): KindedColumn[] {
   );
 }
 
-/** The columns that wander for another reason than that the rows come by category. */
+/** The columns that wander for another reason than that the rows are sorted, or come by category. */
 function walksIn(frame: Frame, least: number): KindedColumn[] {
   const walks = undatedWalks(openColumns(frame), least);
   if (walks.length === 0) return [];
-  const groupings = frame.columns
-    .filter(({ kind, values }) => kind === "categorical" || countDistinct(values, FEW_VALUES + 1) <= FEW_VALUES)
-    .map(({ values }) => values);
-  const left = beyondBlocks(walks, groupings);
+  // Walks pass for causes of each other, so only the keys are given.
+  const keys = frame.columns.filter((column) => !walks.includes(column) && isKey(column));
+  const noises = new Noises(keys);
+  const left = walks.filter((walk) => autocorrelation(noises.of(walk), 1) > WALK_LIKENESS);
   return left.length >= least ? left : [];
 }
 
@@ -80,20 +84,16 @@ function inSeriesOrder(frame: Frame, layout: Layout): Frame {
   return order.every((row, at) => row === at) ? frame : takeRows(frame, order);
 }
 
-/** Each column's change. It follows from that column alone, so choosing others makes no difference. */
-function changesFor(
-  frame: Frame,
-  overall: TableTransform,
-  wandering: ReadonlySet<string>,
-): Map<string, ColumnTransform> {
+/** Each column's change: the one that was asked for, or else returns for a price. Other levels stay. */
+function changesFor(frame: Frame, overall: TableTransform, prices: ReadonlySet<string>): Map<string, ColumnTransform> {
   const changes = new Map<string, ColumnTransform>();
   const asked = (column: KindedColumn, kind: ColumnTransform): void => {
     const plain = kind === "returns" ? "differences" : kind === "return-differences" ? "second-differences" : kind;
     changes.set(column.name, isPositive(column.values) ? kind : plain);
   };
-  for (const column of frame.columns.filter(({ name }) => wandering.has(name))) {
+  for (const column of frame.columns.filter(({ name }) => prices.has(name))) {
     const isAuto = overall.startsWith("auto") || column.transform === "auto";
-    if (isAuto || overall === "log") changes.set(column.name, column.applied ? "differences" : changeFor(column));
+    if (isAuto || overall === "log") changes.set(column.name, column.applied ? "differences" : "returns");
   }
   if (overall === "returns" || overall === "differences") {
     for (const column of openColumns(frame)) if (!column.transform) asked(column, overall);
@@ -115,7 +115,7 @@ function asSeries(sorted: Frame, layout: Layout, settings: Settings, notices: No
     isRegular || layout.subjects ? open.filter(({ values }) => wanders(values, starts)) : undatedWalks(open, 1);
   const overall = tableTransform(settings);
   const walks = new Set(namesOf(wandering));
-  const changed = [...changesFor(dated, overall, walks).keys()];
+  const changed = [...changesFor(dated, overall, new Set()).keys()];
   if (!isRegular && !layout.subjects && changed.length + walks.size === 0 && !needsTimeOrder(settings)) return sorted;
   const lost = sorted.sourceRows.length - dated.sourceRows.length;
   if (lost > 0)
@@ -132,7 +132,9 @@ function asSeries(sorted: Frame, layout: Layout, settings: Settings, notices: No
     frame = atCoarsest(frame, levels, timelineOf(frame, layout), notices);
   }
   // Zeros that were filled in must not rule out log returns, nor the frequency of other columns count.
-  const changes = changesFor(filled, overall, walks);
+  const candidates = filled.columns.filter(({ name }) => walks.has(name));
+  const prices = pricesAmong(candidates, openColumns(filled), timelineOf(filled, layout));
+  const changes = changesFor(filled, overall, new Set(namesOf(prices)));
   return toChanges({ ...frame, steps: stepsOf(timelineOf(frame, layout)) }, changes, notices);
 }
 

@@ -10,11 +10,11 @@ const reordered = (data, rows) =>
   Object.fromEntries(Object.entries(data).map(([name, values]) => [name, rows.map((row) => values[row])]));
 
 describe("dated rows", () => {
-  it("turns prices into log returns and other walks into differences, and leaves the rest", () => {
+  it("turns prices into log returns, and leaves the rest", () => {
     const prepared = prepare({ date, a, spread: b.map((price) => price - b[150]), t });
     expect(prepared.nodes).toEqual(["a", "spread", "t"]);
     expect(inSourceOrder(prepared, "a")).toEqual(r.slice(1).map((change) => expect.closeTo(0.01 * change, 10)));
-    expect(inSourceOrder(prepared, "spread")[0]).toBeCloseTo(b[1] - b[0], 9);
+    expect(inSourceOrder(prepared, "spread")[0]).toBe(b[1] - b[150]);
     expect(inSourceOrder(prepared, "t")).toEqual(t.slice(1));
   });
 

@@ -56,7 +56,6 @@ export function findCandidates(
   features: readonly (readonly Float32Array[])[],
   start: Equation,
   search: LeadSearch,
-  givenToday: boolean,
 ): Equation {
   const equation = { ...start, depth: search.depth };
   const choice = choiceOf(past, search);
@@ -65,7 +64,7 @@ export function findCandidates(
       (curved) => ({ ...lead, curved }),
     );
   return withPanels(() => {
-    const base = past.baseFit(equation).with(givenToday ? [past.sharedShocks(equation.effect)] : []);
+    const base = past.baseFit(equation).with([past.sharedShocks(equation.effect)]);
     const most = Math.min(MAX_TERMS, Math.ceil(base.rows.length / ROWS_PER_TERM));
     let terms = [...start.terms];
     for (let round = 0; round < MAX_SCREENINGS; round++) {

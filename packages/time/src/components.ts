@@ -10,6 +10,8 @@ const POWER_STEPS = 30;
 const ABOVE_NOISE = 1.3;
 /** With fewer series than this behind it, a component is a few same-day links. */
 const LEAST_SERIES = 3.5;
+/** One that correlates two of its series by fewer standard errors makes no false lead, and its past would take real ones. */
+const LEAST_ERRORS = 3;
 /** A series is itself the factor if, given it, the others move together no more than this many times chance. */
 const HUB_LEFTOVER = 1.25;
 
@@ -61,7 +63,9 @@ function hiddenLoadings(panel: Panel, most: number): number[][] {
     if (!(eigenvalue > ABOVE_NOISE * noiseEdge * noise)) break;
     const hub = squares.indexOf(Math.max(...squares));
     const observed = isHub(panel, hub, loadings);
-    if (!observed && 1 / energyOf(squares) >= LEAST_SERIES) found.push(loadings);
+    const series = 1 / energyOf(squares);
+    const correlation = (eigenvalue - noise) / (eigenvalue + (series - 1) * noise);
+    if (!observed && series >= LEAST_SERIES && correlation * Math.sqrt(panel.rows) > LEAST_ERRORS) found.push(loadings);
     takeOut(panel, observed ? Panel.of([panel.column(hub)]) : score);
   }
   return found;

@@ -2,7 +2,7 @@
 
 import { pickRows, type RowSet } from "@causeflow/core";
 import { rowsNeeded } from "@causeflow/independence";
-import { Panel, quantile, standardize, withPanels } from "@causeflow/numerics";
+import { logged, logOrigin, Panel, quantile, standardize, withPanels } from "@causeflow/numerics";
 import type { LocationScale } from "../flow/fit.js";
 import type { ModelColumns } from "./columns.js";
 import { type Family, locationDesign } from "./designs.js";
@@ -30,22 +30,23 @@ export function ownPart(columns: ModelColumns, child: number, parents: readonly 
 export function splineCurves(columns: ModelColumns, child: number, parents: readonly number[]): LocationScale {
   const { rows, variables } = columns.features.dataset;
   const { scale } = fitFamily(columns, { child, parents, keepParents: true, rowsOf: [] });
-  const logged = scale === "log" && columns.traitsOf(child).skewedPositive;
+  const inLogs = scale === "log" && columns.traitsOf(child).skewedPositive;
   // Ranks have no units to go back to.
   const family = {
     ...familyOf(columns, child, parents, { count: rows }),
-    scale: logged ? ("log" as const) : ("own" as const),
+    scale: inLogs ? ("log" as const) : ("own" as const),
   };
   const { location, spread, residual } = withPanels(() => {
     const fit = fitLocationScale(family);
     return { ...fit.curves(), residual: standardize(new Float64Array(fit.noise)) };
   });
-  const own = (logged ? variables[child].values.map(Math.log) : variables[child].values).toSorted();
+  const { values } = variables[child];
+  const [own, origin] = [(inLogs ? logged(values) : values).toSorted(), logOrigin(values)];
   const fitted = new Float64Array(columns.responseOf(child, family.scale).values).sort();
   const [low, high] = [0.05, 0.95].map((share) => [quantile(fitted, share), quantile(own, share)]);
   const inUnits = (value: number): number => {
     const plain = low[1] + ((value - low[0]) * (high[1] - low[1])) / (high[0] - low[0] || 1);
-    return logged ? Math.exp(plain) : plain;
+    return inLogs ? origin + Math.exp(plain) : plain;
   };
   return {
     location: location.map(inUnits),

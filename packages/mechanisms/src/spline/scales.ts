@@ -1,12 +1,12 @@
-import { fenced, normalScores, type Random } from "@causeflow/numerics";
+import { fenced, logged, normalScores, type Random } from "@causeflow/numerics";
 import { spreadTies } from "../ties.js";
 
-/** The scale on which a family is fitted. On the log scale, only skewed positive columns change. */
+/** The scale on which a family is fitted. On the log scale, only skewed columns change. */
 export type Scale = "own" | "log" | "rank";
 
 /** The values on a scale, without wild ones. Given `random`, ties are spread, as a density needs. */
 export function onScale(values: Float64Array, scale: Scale, random?: Random): Float64Array {
-  const warped = scale === "log" ? values.map(Math.log) : values;
+  const warped = scale === "log" ? logged(values) : values;
   const spread = random ? spreadTies(warped, random) : warped;
   return scale === "rank" ? normalScores(spread) : fenced(spread);
 }

@@ -92,15 +92,19 @@ async function withCandidates(start: TimeModel, settings: Settings, ask: Ask): P
     ...start.search,
     level: Math.min(1, start.search.level * (settings.lags ? CANDIDATE_ALLOWANCE : 1)),
   };
-  // The first pass's shocks are free of the leads, and only then may the components' shocks be given.
-  for (const givenToday of [false, true]) {
-    const components = findComponents(history, settings.factors === "auto" ? undefined : settings.factors);
-    if (givenToday && components.length + history.components.length === 0) break;
-    history = { ...history, components };
-    const inputs = equations.map((equation) => ({ equation, search, givenToday }));
-    equations = await ask.tasks(history, candidateLeads, inputs);
+  const extend = async (): Promise<void> => {
+    equations = await ask.tasks(
+      history,
+      candidateLeads,
+      equations.map((equation) => ({ equation, search })),
+    );
     history = await withShocks(history, equations, ask);
-  }
+  };
+  // The measured past comes first: a component is only what the series still share once it is accounted for.
+  await extend();
+  const components = findComponents(history, settings.factors === "auto" ? undefined : settings.factors);
+  history = { ...history, components };
+  if (components.length > 0) await extend();
   return { ...start, history, equations };
 }
 

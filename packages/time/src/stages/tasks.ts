@@ -25,11 +25,8 @@ export const ownPast = taskKind("own-past", { effect: variable, response: count,
   findOwnPast(bench.once(pastOf), input.effect, input.response, input.level),
 );
 
-export const candidateLeads = taskKind(
-  "candidate-leads",
-  { equation, search, givenToday: z.boolean() },
-  ({ equation, search, givenToday }, bench) =>
-    findCandidates(bench.once(pastOf), bench.once(featuresOf), equation, search, givenToday),
+export const candidateLeads = taskKind("candidate-leads", { equation, search }, ({ equation, search }, bench) =>
+  findCandidates(bench.once(pastOf), bench.once(featuresOf), equation, search),
 );
 
 export const leads = taskKind(
