@@ -1,7 +1,9 @@
 // A count is a noisy reading of its gene, so the genes on either side of it still look linked given the count. The noise
 // has a known size, and taking it out of the mediators' variances shows what is left of such a link.
+
 import { type Dataset, subtractLevelMeans } from "@causeflow/core";
 import { dot, standardize, subtract } from "@causeflow/numerics";
+import { groupingsOf } from "./covariates.js";
 
 /** The noise's estimate runs high, and too large a correction would explain true links away. */
 const TRUSTED_SHARE = 0.8;
@@ -24,8 +26,9 @@ export interface Explained {
 }
 
 /** The covariances of what the context leaves of the variables, each of which had variance 1. */
-function covariancesOf({ variables, context = [], rows }: Dataset): (a: number, b: number) => number {
-  const groupings = context.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
+function covariancesOf(dataset: Dataset): (a: number, b: number) => number {
+  const { variables, context = [], rows } = dataset;
+  const groupings = groupingsOf(dataset);
   const basis: Float64Array[] = [];
   const residual = (values: Float64Array): Float64Array => {
     const left = standardize(values);

@@ -18,11 +18,21 @@ export function withCovariates(whole: Dataset): Dataset {
   const isComplete = (row: number): boolean => !whole.context?.some(({ values }) => Number.isNaN(values[row]));
   const kept = Array.from({ length: whole.rows }, (_, row) => row).filter(isComplete);
   const dataset = kept.length < whole.rows ? gatherRows(whole, kept) : whole;
-  const groupings = (dataset.context ?? []).filter(({ kind }) => kind === "categorical").map(({ values }) => values);
-  if (groupings.length === 0) return dataset;
+  return centredWithin(dataset, groupingsOf(dataset));
+}
+
+/** The data set centred within the levels of its context, of which the `fresh` groupings are new. */
+export function centredWithin(dataset: Dataset, fresh: readonly Float64Array[]): Dataset {
+  if (fresh.length === 0) return dataset;
+  const groupings = groupingsOf(dataset);
   return {
     ...dataset,
     variables: dataset.variables.map((variable) => centred(variable, groupings)),
-    spentDegrees: groupings.reduce((sum, codes) => sum + new Set(codes).size - 1, dataset.spentDegrees ?? 0),
+    spentDegrees: fresh.reduce((sum, codes) => sum + new Set(codes).size - 1, dataset.spentDegrees ?? 0),
   };
+}
+
+/** The codes of the categorical members of the context. */
+export function groupingsOf({ context = [] }: Dataset): Float64Array[] {
+  return context.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
 }

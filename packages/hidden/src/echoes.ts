@@ -14,7 +14,7 @@ import {
 } from "@causeflow/numerics";
 import { type Correlations, trendOf } from "./correlations.js";
 import { blend, type LinearModel, type Reach, scaledLoadings } from "./linear-model.js";
-import { principalAxes } from "./rotation.js";
+import { uncorrelated } from "./rotation.js";
 
 /** An echo has more than this share of its variance from the stronger factors, or from one hub's bends. */
 const ECHO_SHARE = 0.5;
@@ -89,7 +89,7 @@ export function curvesOf(store: FeatureStore, correlations: Correlations): Curve
       const hubs = hubsOf(model);
       let strongest = 0;
       const [stronger, kept]: Float64Array[][] = [[], []];
-      for (const axis of principalAxes(both, members.length)) {
+      for (const axis of uncorrelated(both, members.length)) {
         const scores = scoresOf(axis, model, trends());
         const strength = dot(axis.subarray(0, members.length), axis);
         strongest ||= strength;

@@ -4,7 +4,14 @@ import type { Random } from "@causeflow/numerics";
 import { blanketsOf, climbLinear } from "@causeflow/refinement";
 import { COST_PER_COLUMN } from "@causeflow/regression";
 import type { Correlations } from "./correlations.js";
-import { fitLinearModel, type LinearModel, partialCovariance, type Reach, scaledLoadings } from "./linear-model.js";
+import {
+  fitLinearModel,
+  type LinearModel,
+  partialCovariance,
+  partialCovariances,
+  type Reach,
+  scaledLoadings,
+} from "./linear-model.js";
 import { sparser } from "./rotation.js";
 
 /** In arrows, what a factor costs beyond its loadings. It allows for searches that miss the best graph. */
@@ -85,9 +92,7 @@ export function searchGiven(
   parentCost = arrowCost(correlations),
 ): FactorModel {
   const { length: size } = correlations.members;
-  const partial = correlations.matrix.map((_, at) =>
-    partialCovariance(correlations, reach, Math.floor(at / size), at % size),
-  );
+  const partial = partialCovariances(correlations, reach);
   const linear = {
     covariance: (a: number, b: number) => partial[a * size + b],
     rows: correlations.rows,

@@ -1,6 +1,6 @@
 // A sparse linear graph with dense hidden factors: x = B x + L f + noise. EM on the correlations fits it, and a search
 // for B between rounds makes that structural EM (Friedman, 1997).
-import { choleskyInPlace, dot, inverseColumn, subtract } from "@causeflow/numerics";
+import { choleskyInPlace, dot, inverseColumn, principalAxes, subtract } from "@causeflow/numerics";
 import type { Correlations } from "./correlations.js";
 
 /** No column is taken to have less noise than this share of its variance. */
@@ -135,27 +135,27 @@ export function fitLinearModel(
   return model;
 }
 
-const POWER_STEPS = 12;
 /** A start must leave every variable some noise. */
 const START_SHARE = 0.85;
 
+/** The covariances of all the variables given the factors, row-major. */
+export function partialCovariances(correlations: Correlations, reach: Reach): Float64Array {
+  const { length: size } = correlations.members;
+  const partial = correlations.matrix.slice();
+  for (let a = 0; a < size; a++) {
+    const row = partial.subarray(a * size, (a + 1) * size);
+    for (const factor of reach) subtract(row, factor[a], factor);
+    row[a] = Math.max(LEAST_NOISE, row[a]);
+  }
+  return partial;
+}
+
 /** A start for one more factor: the leading principal component of what `known` leaves. */
 export function nextComponent(correlations: Correlations, known: Reach): Float64Array {
-  const {
-    matrix,
-    members: { length: size },
-  } = correlations;
-  const times = (vector: Float64Array): Float64Array => {
-    const product = vector.map((_, a) => dot(matrix.subarray(a * size, (a + 1) * size), vector));
-    for (const factor of known) subtract(product, dot(factor, vector), factor);
-    return product;
-  };
-  let vector: Float64Array = new Float64Array(size).map((_, at) => 1 + Math.sin(at * at));
-  for (let step = 0; step < POWER_STEPS; step++) {
-    const length = Math.sqrt(dot(vector, vector)) || 1;
-    vector = times(vector.map((value) => value / length));
-  }
-  const product = times(vector);
-  const deviation = Math.sqrt(Math.max(Number.MIN_VALUE, dot(vector, product)));
-  return product.map((value) => (START_SHARE * value) / deviation);
+  const [{ variance, direction }] = principalAxes(
+    partialCovariances(correlations, known),
+    correlations.members.length,
+    1,
+  );
+  return direction.map((entry) => START_SHARE * Math.sqrt(Math.max(0, variance)) * entry);
 }

@@ -1,6 +1,6 @@
 // Any rotation of the factors fits equally well. In the one where most loadings are zero, a market and its sectors come
 // apart. The criterion is a concave component loss (Jennrich, 2004).
-import { dot, type Random } from "@causeflow/numerics";
+import { dot, principalAxes, type Random } from "@causeflow/numerics";
 import { blend } from "./linear-model.js";
 
 const ANGLES = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 48);
@@ -65,12 +65,10 @@ export function sparsest(
   return rivals[losses.indexOf(Math.min(...losses))] ?? rivals[0];
 }
 
-/** The rotation in which the first `counted` loadings are uncorrelated, by Jacobi's method; the strongest factor first. */
-export function principalAxes(loadings: readonly Float64Array[], counted: number): Float64Array[] {
-  const product = (a: Float64Array, b: Float64Array): number => dot(a.subarray(0, counted), b);
-  let rotated = [...loadings];
-  for (let sweep = 0; sweep < 2 * SWEEPS; sweep++) {
-    rotated = turnEachPair(rotated, (a, b) => Math.atan2(2 * product(a, b), product(a, a) - product(b, b)) / 2);
-  }
-  return rotated;
+/** The rotation in which the first `counted` loadings are uncorrelated; the strongest factor first. */
+export function uncorrelated(loadings: readonly Float64Array[], counted: number): Float64Array[] {
+  const { length } = loadings;
+  if (length < 2) return [...loadings];
+  const products = loadings.flatMap((a) => loadings.map((b) => dot(a.subarray(0, counted), b)));
+  return principalAxes(new Float64Array(products), length, length).map(({ direction }) => blend(direction, loadings));
 }

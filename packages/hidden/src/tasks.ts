@@ -6,6 +6,8 @@ import { correlationsOf } from "./correlations.js";
 import { chooseFactors } from "./count.js";
 import { drawGivenGraph } from "./draw.js";
 import { curvesOf } from "./echoes.js";
+import { describeGroups } from "./groups/describe.js";
+import { drawGroups } from "./groups/find.js";
 import { describeFactors } from "./loadings.js";
 
 const correlations = ({ features }: Workbench): ReturnType<typeof correlationsOf> => correlationsOf(features);
@@ -41,3 +43,10 @@ export const drawFactors = taskKind(
     return { draw: draw.map((factor) => [...factor]), factors: describe ? describeFactors(models, draw, parents) : [] };
   },
 );
+
+/** One posterior draw of each row's hidden group, the largest group being 0, and what sets each apart. Or none. */
+export const findGroups = taskKind("find-groups", {}, (_, bench) => {
+  const random = createRandom(deriveSeed(bench.settings.seed, "groups"));
+  const drawn = drawGroups(bench.features, bench.once(correlations), random);
+  return drawn ? describeGroups(bench.features, drawn) : { codes: [], groups: [] };
+});

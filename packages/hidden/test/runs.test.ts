@@ -51,16 +51,6 @@ describe("a hidden factor", () => {
     expect(factorsOf(await find(Object.fromEntries(wide), { stopAfter: "cpdag" }))).toHaveLength(count);
   });
 
-  it("counts twice for three hidden groups, though one factor is a function of the other", async () => {
-    const { gaussian } = createRandom(7);
-    const wide = Array.from({ length: 30 }, (_, at) => {
-      const [side, middle] = [1.5, 2].map((size) => size * Math.sign(gaussian()));
-      return [`c${at}`, Array.from({ length: 600 }, (_, row) => [-side, middle, side][row % 3] + gaussian())];
-    });
-    const graph = await find(Object.fromEntries(wide), { stopAfter: "cpdag", transform: "none" });
-    expect(factorsOf(graph)).toHaveLength(2);
-  });
-
   it("is not made of an observed hub that acts through a curve", async () => {
     const { gaussian } = createRandom(6);
     const hub = Array.from({ length: 800 }, gaussian);

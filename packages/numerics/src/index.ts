@@ -13,6 +13,7 @@ export * from "./orthonormalize.js";
 export * from "./outliers.js";
 export * from "./panel.js";
 export * from "./panel-math.js";
+export * from "./principal-axes.js";
 export * from "./random.js";
 export * from "./ranks.js";
 export * from "./sort.js";

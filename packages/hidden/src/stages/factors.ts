@@ -3,7 +3,8 @@ import type { Ask, Stage, State } from "@causeflow/stage";
 import { continuousVariables } from "../correlations.js";
 import { LEAST_LOADED } from "../count.js";
 import { asContext } from "../draw.js";
-import { countFactors, drawFactors } from "../tasks.js";
+import { countFactors, drawFactors, findGroups } from "../tasks.js";
+import { withGroups } from "./groups.js";
 
 /** Hidden factors that a run has found. */
 export interface Hidden {
@@ -43,12 +44,13 @@ function factorNotice(factors: readonly Factor[]): State["notices"][number] {
 
 export const accountForFactors: Stage<FactorState> = {
   name: "factors",
-  tasks: [countFactors, drawFactors],
+  tasks: [findGroups, countFactors, drawFactors],
   // A caller's own test sees the caller's own data, which a factor of ours is not in.
   applies: ({ dataset, settings: { factors, test } }) =>
     typeof test !== "function" &&
     (factors === "auto" ? continuousVariables(dataset).length >= LEAST_LOADED : factors > 0),
-  async run(state, ask) {
+  async run(before, ask) {
+    const state = await withGroups(before, ask);
     const wanted = state.settings.factors;
     const dataset = { ...state.dataset, context: state.dataset.context?.filter(({ standIn }) => !standIn) };
     const columns = continuousVariables(dataset).length;
