@@ -140,7 +140,7 @@ test("the page opens with its grave notices in full, and then with what was foun
   const [warning, links, hidden, conditions] = [...document.querySelectorAll("header > :not(h1)")].map(
     (part) => part.textContent,
   );
-  expect(warning).toMatch(/^Grave notice. Many values sit at a ceiling.*It touches elm\.$/);
+  expect(warning).toMatch(/^Grave notice Many values sit at a ceiling.*It touches elm\.$/);
   expect(links).toMatch(
     /6 links and 1 confounded pair among 8 variables \(1 taken as log returns\), from 300 rows\. 5 are decided.*strongest are ash → birch, birch → cedar and fir → oak \(lag 1\)\. 1 is undecided, because the other direction/,
   );
@@ -268,5 +268,5 @@ test("a run with no settings lists none but defaults, and its notices say what t
   const { document } = await reportOf(graph);
   expect(document.querySelector("#settings > table")?.textContent).toBeUndefined();
   expect(document.querySelector("#settings details").textContent).toMatch(/--alpha.*--max-depth/);
-  expect(document.querySelector("#notices b").textContent).toBe(`${NOTICES.constant}.`);
+  expect(document.querySelector("#notices b").textContent).toBe(NOTICES.constant);
 });

@@ -30,7 +30,7 @@ function badgeOf(edge: ReportEdge): HTMLElement {
 }
 
 function noticeOf({ title, text }: Group): Child[] {
-  return [element("b", {}, `${visible(title)}. `), visible(text)];
+  return [element("b", { className: "meaning" }, visible(title)), " ", visible(text)];
 }
 
 function cautionsOf({ groups }: Payload, places: number[]): HTMLElement[] {

@@ -15,7 +15,7 @@ const NAMED_IN_THE_OPEN = 40;
 /** The message may list only the first few of its variables, so all are named here. */
 function noticeOf(notice: Group): string {
   const { names, grave } = notice;
-  const words = `<b>${text(notice.title)}.</b> ${text(notice.text)}`;
+  const words = `<b class="meaning">${text(notice.title)}</b> ${text(notice.text)}`;
   if (names.length === 0) return words;
   const shown = `${words} ${linkTo({ scope: notice }, "Show in the graph")}`;
   if (!grave || names.every((name) => notice.text.includes(JSON.stringify(name)))) return shown;

@@ -12,8 +12,8 @@ export interface Series {
   levels?: string[];
   /** What the values are, if not the column as it was given: "log returns". */
   units?: string;
-  /** Makes the axis reach every value, where by default a wild one is left out. */
-  keepsOutliers?: boolean;
+  /** Set once wild values have been left out: the axis is then of this kind, and reaches every value. */
+  axis?: Axis["scale"]["type"];
 }
 
 export interface Axis {
@@ -89,13 +89,13 @@ export function ticksOn({ scale, ticks, sparser }: Axis, pixels: number, roomFor
   return [ticks, ...sparser].find(fits) ?? sparser.at(-1) ?? ticks;
 }
 
-function continuousAxis({ name, values, units, keepsOutliers }: Series): Axis {
+function continuousAxis({ name, values, units, axis }: Series): Axis {
   const sorted = presentAscending(values);
   const [low, middle, high] = [TAIL, 0.5, 1 - TAIL].map((share) => quantile(sorted, share));
-  const log = sorted[0] > 0 && high - middle > LOG_SKEW * (middle - low) && high > 10 * low;
+  const log = axis ? axis === "log" : sorted[0] > 0 && high - middle > LOG_SKEW * (middle - low) && high > 10 * low;
   const reach = high - low || Number.POSITIVE_INFINITY;
   const [floor, ceiling] = log ? [low * (low / high), high * (high / low)] : [low - reach, high + reach];
-  const isShown = (value: number): boolean => keepsOutliers || (value >= floor && value <= ceiling);
+  const isShown = (value: number): boolean => axis !== undefined || (value >= floor && value <= ceiling);
   const shown = sorted.filter(isShown);
   const domain: [number, number] = [shown[0], shown[shown.length - 1]];
   const [ticks, ...sparser] = log ? logTicks(domain) : thinnings(scaleLinear().domain(domain).ticks(LINEAR_TICKS));

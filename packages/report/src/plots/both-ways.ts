@@ -109,13 +109,13 @@ export async function fitBothWays(ends: [End, End], options: FitOptions): Promis
     );
   }
   const residuals = fits.map(({ residual }) => ({ name: "", values: residual }));
-  const drawable = [...pair, ...residuals].map((series) => axisOf(series, "x").positions);
-  const rows = [...complete.keys()].filter((row) => drawable.every((values) => Number.isFinite(values[row])));
+  const axes = [...pair, ...residuals].map((series) => axisOf(series, "x"));
+  const rows = [...complete.keys()].filter((row) => axes.every(({ positions }) => Number.isFinite(positions[row])));
   const names = distinctLabels(
     whole.map(({ name }) => name),
     MAX_NAME,
   );
-  const shown = pair.map((series, at) => ({ ...pickRows(series, rows), name: names[at], keepsOutliers: true }));
+  const shown = pair.map((series, at) => ({ ...pickRows(series, rows), name: names[at], axis: axes[at].scale.type }));
   const wayFrom = (from: number): OneWay => ({
     cause: shown[from],
     effect: shown[1 - from],

@@ -162,7 +162,7 @@ export function percentileOverlay(x: Series, y: Series): Overlay {
 }
 
 export function residualPlot(cause: Series, effect: Series, residual: Float64Array, canvas: Canvas): Element {
-  const noise = { name: `residual of ${effect.name}`, values: residual, keepsOutliers: true };
+  const noise: Series = { name: `residual of ${effect.name}`, values: residual, axis: "linear" };
   return scatterPlot(cause, noise, canvas, percentileOverlay(cause, noise));
 }
 

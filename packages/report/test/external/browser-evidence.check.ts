@@ -87,7 +87,8 @@ test("categories that start alike get labels that differ, and do not overlap the
 test("units, leads, confounded pairs, factors and conditions each have their place", async () => {
   const page = await open(richResult(), { data: richData() });
   await fitted(page);
-  expect(await plotTexts(page)).toContain("ash (log returns)");
+  expect(await plotTexts(page)).toContain("ash (log returns, adjusted)");
+  expect(await page.textContent("#plots")).toContain("allowing for the past");
   expect(await page.locator("#graph .node:not(.hidden-cause)").count()).toBe(8);
   await chooseLink(page, "fir_lag1", "oak");
   expect([await heading(page), await dots(page)]).toEqual(["fir → oak (lag 1) decided", [298, 298]]);

@@ -9,8 +9,8 @@ import { afterAll, afterEach, expect } from "vitest";
 import { render } from "../../src/render.js";
 
 const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-const browser = await chromium.launch({ executablePath });
-const folder = mkdtempSync(join(tmpdir(), "report-"));
+export const browser = await chromium.launch({ executablePath, args: ["--enable-unsafe-swiftshader"] });
+export const folder = mkdtempSync(join(tmpdir(), "report-"));
 const faults = [];
 
 afterEach(async () => {
@@ -24,9 +24,13 @@ afterAll(async () => {
 });
 
 /** Opens a report from a file. Any error, dialog or request fails the test. */
-export async function open(graph, options = {}, viewport = { width: 1400, height: 1000 }) {
+export async function open(graph, options = {}, viewport = undefined) {
+  return openFile(await render(graph, "html", options), viewport);
+}
+
+export async function openFile(html, viewport = { width: 1400, height: 1000 }) {
   const path = join(folder, "report.html");
-  writeFileSync(path, await render(graph, "html", options));
+  writeFileSync(path, html);
   const page = await browser.newPage({ viewport, offline: true });
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("console", (message) => faults.push(message.text()));
@@ -59,4 +63,20 @@ export function cutOff(page) {
           left < outer.left || right > outer.right || top < outer.top || bottom > outer.bottom,
       ).length;
   });
+}
+
+/** The boxes of an SVG's texts on the screen. */
+export function textBoxes(page, selector) {
+  return page.locator(selector).evaluateAll((texts) =>
+    texts.map((text) => ({
+      ...text.getBoundingClientRect().toJSON(),
+      text: text.textContent,
+      size: Number.parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a,
+    })),
+  );
+}
+
+export function overlaps(boxes) {
+  const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  return boxes.flatMap((box, at) => boxes.slice(0, at).filter((other) => meet(box, other)).map((other) => [box.text, other.text]));
 }
