@@ -59,8 +59,10 @@ export class EdgeTable {
       if (row.hidden === kept.has(index)) row.hidden = !kept.has(index);
       if ((row.ariaSelected === "true") !== (index === edge)) row.ariaSelected = `${index === edge}`;
     }
+    const chosenEdges = edges.map((index) => this.edges[index]);
+    const part = this.edges.some(({ hiddenCause }) => hiddenCause) ? `${countOf(chosenEdges)},` : edges.length;
     // Paper has every row, so it leaves this part of the heading out.
-    fill(byId("edge-count"), [scope && element("span", {}, `${edges.length} of `), countOf(this.edges)]);
+    fill(byId("edge-count"), [scope && element("span", {}, `${part} of `), countOf(this.edges)]);
     const chosen = this.rows[edge ?? -1];
     if (!this.body.contains(document.activeElement))
       setTabStop(this.body, chosen ?? this.body.querySelector(SHOWN_ROWS));

@@ -6,7 +6,11 @@ import { createServer } from "vite";
 import { afterAll, expect, test } from "vitest";
 import { browser, folder, overlaps, textBoxes } from "./pages.js";
 
-const server = await createServer({ root: "examples/browser", logLevel: "error", server: { host: "127.0.0.1", port: 0 } });
+const server = await createServer({
+  root: "examples/browser",
+  logLevel: "error",
+  server: { host: "127.0.0.1", port: 0 },
+});
 await server.listen();
 afterAll(() => server.close());
 
@@ -29,7 +33,8 @@ async function drop(page, name, text) {
   writeFileSync(join(folder, name), text);
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: [join(folder, name)], dragOperationsMask: 1 };
-  for (const type of ["dragEnter", "dragOver", "drop"]) await session.send("Input.dispatchDragEvent", { type, x: 600, y: 500, data });
+  for (const type of ["dragEnter", "dragOver", "drop"])
+    await session.send("Input.dispatchDragEvent", { type, x: 600, y: 500, data });
   await page.locator("#status", { hasText: name }).waitFor();
   await page.locator("#progress").waitFor({ state: "hidden", timeout: 90_000 });
 }
@@ -38,7 +43,9 @@ async function expectLegible(page) {
   const names = await textBoxes(page, "#result .node text");
   expect(names.map(({ text }) => text)).toEqual(expect.arrayContaining(["cause", "effect"]));
   expect(overlaps(names.filter(({ text }) => !/\d+%|arrows/.test(text)))).toEqual([]);
-  expect(names.filter(({ size, left, right, bottom }) => size < 8.4 || left < 0 || right > 1280 || bottom > 900)).toEqual([]);
+  expect(
+    names.filter(({ size, left, right, bottom }) => size < 8.4 || left < 0 || right > 1280 || bottom > 900),
+  ).toEqual([]);
 }
 
 test("each dropped file is drawn legibly in a fresh view, and results and errors name it", async () => {
@@ -53,8 +60,11 @@ test("each dropped file is drawn legibly in a fresh view, and results and errors
   await page.locator("#zoom").fill("3");
   await drop(page, "market.csv", tableWith({ unlinked: 0, driven: 8 }));
   await expectLegible(page);
-  expect(await page.textContent("#result")).toMatch(/factor 1.*Oval: a hidden factor/s);
-  expect([await page.inputValue("#zoom"), await page.inputValue("#file")]).toEqual(["1", expect.stringMatching(/market.csv$/)]);
+  expect(await page.textContent("#result")).toMatch(/Oval: a hidden factor.*factor 1/s);
+  expect([await page.inputValue("#zoom"), await page.inputValue("#file")]).toEqual([
+    "1",
+    expect.stringMatching(/market.csv$/),
+  ]);
 
   await drop(page, "short.csv", "a,b\n1,2\n");
   expect(await page.textContent("#status")).toMatch(/^short.csv: .*rows?\b/);

@@ -1,7 +1,8 @@
 // That what a page shows can be read, and is true to the data.
+
+import { orientPair } from "@causeflow/causeflow";
 import { clusterMechanisms } from "@causeflow/mixtures";
 import { createRandom } from "@causeflow/numerics";
-import { orientPair } from "@causeflow/causeflow";
 import { expect, test } from "vitest";
 import { ratedResult, resultOf } from "../../../formats/test/graphs.js";
 import { renderMechanisms, renderPair } from "../../src/pictures/render.js";
@@ -39,7 +40,9 @@ test("the counts above and below agree", async () => {
 
 test("notes are whole words within the window, and their meanings stand under them", async () => {
   const page = await open(ratedResult(), {}, { width: 1280, height: 900 });
-  expect(await page.locator("#edges").evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth)).toBe(0);
+  expect(
+    await page.locator("#edges").evaluate(({ parentElement: frame }) => frame.scrollWidth - frame.clientWidth),
+  ).toBe(0);
   expect(await column(page, "note")).toContain("likely: weak link");
   expect(await page.textContent("#notes-key")).toContain("weak link: the link is too weak");
 });
@@ -59,21 +62,28 @@ test.each([1, 0.45])("each dot is at its value or counted, and ticks stay apart 
   expect(await page.locator(`${plot} [aria-label="x-axis tick label"] text`).count()).toBeGreaterThan(1);
 });
 
-test.each([{ width: 1280, height: 900 }, PHONE])("a variable lights its factors, and its pane is in view at $width px", async (viewport) => {
-  const page = await open(richResult(), {}, viewport);
-  await variable(page, "ash").click();
-  const lit = await page.locator(".node.hidden-cause.lit").evaluateAll((parts) => parts.map((part) => part.ariaLabel));
-  expect([lit, await page.locator(".edge.hidden-cause.lit").count()]).toEqual([["factor 1"], 1]);
-  const { y } = await box(page, "#detail h2");
-  expect(y > 0 && y < viewport.height - 100).toBe(true);
-});
+test.each([{ width: 1280, height: 900 }, PHONE])(
+  "a variable lights its factors, and its pane is in view at $width px",
+  async (viewport) => {
+    const page = await open(richResult(), {}, viewport);
+    await variable(page, "ash").click();
+    const lit = await page
+      .locator(".node.hidden-cause.lit")
+      .evaluateAll((parts) => parts.map((part) => part.ariaLabel));
+    expect([lit, await page.locator(".edge.hidden-cause.lit").count()]).toEqual([["factor 1"], 1]);
+    const { y } = await box(page, "#detail h2");
+    expect(y > 0 && y < viewport.height - 100).toBe(true);
+  },
+);
 
 test("a condition's pane lists the arrows that it directed, beyond its targets too", async () => {
   const graph = richResult();
   graph.mergeEdgeAttributes("elm", "cedar", { basis: "intervention", condition: "felled" });
   const page = await open(graph);
   await page.locator("#conditions a").last().click();
-  expect(await page.textContent("#detail")).toMatch(/gave the evidence forbirch → cedar decidedelm ⇢ cedar undecidedOther links/);
+  expect(await page.textContent("#detail")).toMatch(
+    /gave the evidence forbirch → cedar decidedelm ⇢ cedar undecidedOther links/,
+  );
 });
 
 test("a pair's page and its mechanisms' are legible on a phone", async () => {

@@ -193,7 +193,7 @@ test("the choice is kept in the URL, through a reload and the back button", asyn
   await page.reload();
   expect([await heading(page), await page.textContent("#edge-count")]).toEqual([
     "fir → oak (lag 2) decided",
-    "3 of 7 links",
+    "2 links and 1 confounded pair, of 6 links and 1 confounded pair",
   ]);
   await page.evaluate(() => history.back());
   await expect.poll(() => heading(page), { timeout: 10_000 }).toBe("oak");

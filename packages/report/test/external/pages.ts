@@ -78,5 +78,10 @@ export function textBoxes(page, selector) {
 
 export function overlaps(boxes) {
   const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  return boxes.flatMap((box, at) => boxes.slice(0, at).filter((other) => meet(box, other)).map((other) => [box.text, other.text]));
+  return boxes.flatMap((box, at) =>
+    boxes
+      .slice(0, at)
+      .filter((other) => meet(box, other))
+      .map((other) => [box.text, other.text]),
+  );
 }
