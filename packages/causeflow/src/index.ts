@@ -61,5 +61,6 @@ export * from "./effects.js";
 export * from "./files.js";
 export { type ClusterWorker, startWorker } from "./host.js";
 export * from "./outputs.js";
+export * from "./questions.js";
 
 export const { discover, discover$, discoverCpdag, orient, orient$, rankEdges }: Discovery = discoveryOn(HOST);

@@ -1,5 +1,7 @@
 export { canonicalize, subsetRows } from "./canonical.js";
+export { labelOf } from "./frame.js";
 export { laggedName } from "./lags.js";
 export { autocorrelation, isKey, Noises } from "./noises.js";
 export { deepestLag, type PrepareOptions, prepareOptionsShape } from "./options.js";
+export { spanOf } from "./period.js";
 export { columnNames, describeTable, type Prepared, type PreparedColumns, prepare, prepareColumns } from "./prepare.js";

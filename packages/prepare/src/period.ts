@@ -7,7 +7,11 @@ import type { PrepareSettings } from "./options.js";
 import { DAY } from "./steps.js";
 
 /** The first and the last moment of a year, quarter, month, day or instant, or of one step of a counter. */
-function spanOf(when: string | Date, flag: string, { type }: Clock): [first: number, last: number] {
+export function spanOf(
+  when: string | Date,
+  flag: string,
+  { type }: Pick<Clock, "type">,
+): [first: number, last: number] {
   const text = typeof when === "string" ? when : when.toISOString();
   const [, year, month, quarter] = /^(\d{4})(?:-(0?[1-9]|1[0-2])|-?Q([1-4]))?$/i.exec(text) ?? [];
   if (type === "date" && year) {

@@ -1,1 +1,4 @@
+export * from "./contrast/result.js";
+export { type CheckOptions, type ContrastOptions, checkOptionsShape, contrastOptionsShape } from "./options.js";
+export { type Questions, questionsOn } from "./questions.js";
 export { QUESTION_TASKS } from "./tasks.js";

@@ -16,5 +16,6 @@ export type { TimedState } from "./stages/model.js";
 export { withPeriods } from "./stages/periods.js";
 export { rankEarlierValues } from "./stages/rank-leads.js";
 export { period } from "./stages/tasks.js";
+export { Timeline } from "./timeline.js";
 export { deflated, inflationOf } from "./traces.js";
 export { VolatilityFinder } from "./volatility.js";
