@@ -23,8 +23,6 @@ const SLACK_PRICE = 1;
 /** A prediction of this many times its own error counts for half. */
 const CLEAR_PREDICTION = 2;
 const NAMED_CHANCE = 0.9;
-/** The chance that a target's effect is moved whatever the target reads, as by a drug that blocks a protein's work. */
-const UNREAD_CHANCE = 0.15;
 /** The targets that a condition is expected to have beyond those that are known, and the most that is believed. */
 const FURTHER_TARGETS = 0.3;
 const MOST_CHANCE = 0.5;
@@ -56,12 +54,6 @@ function likelihoodOf(
   const variance = floor + drift ** 2 + times ** 2 * (shift.doubt + (width * shift.predicted) ** 2);
   const miss = shift.moved - times * shift.predicted;
   return chance * Math.sqrt(floor / variance) * Math.exp(-(miss ** 2) / (2 * variance));
-}
-
-/** The same for a move of any size but none. */
-function unreadLikelihood({ shifts: [{ moved, predicted, noise }] }: LevelShifts, slack: number): number {
-  const square = (moved - predicted) ** 2;
-  return (Math.sqrt((8 * (noise + slack ** 2)) / Math.PI) * square) / (1 + square) ** 2;
 }
 
 /** Near 0 where a curve's error is as large as its prediction, whose failure then refutes nothing. */
@@ -125,13 +117,10 @@ export class Invariance {
   }
 
   /** What the cause explains of the child's shifts. `acting` has the levels that act on the cause itself. */
-  supportOf({ child, cause, levels }: CauseQuestion, answer: CauseAnswer, acting: readonly number[]): Support {
-    const { namedIn, isControl } = this.experiment;
-    // A child that strays where the cause stands still, as when the controls were run on another day, proves little.
-    const strays = this.foundFor(child).filter((level) => !levels.includes(level)).length;
-    const restless = Math.min(MOST_CHANCE, Math.max(0, strays - 1) / (isControl.length - levels.length + 1));
+  supportOf({ child }: CauseQuestion, answer: CauseAnswer, acting: readonly number[]): Support {
+    const { namedIn } = this.experiment;
     const gainOver = (rival: LevelShifts, own: LevelShifts): number => {
-      const chance = namedIn[child].includes(own.level) ? NAMED_CHANCE : Math.max(restless, this.chances[own.level]);
+      const chance = namedIn[child].includes(own.level) ? NAMED_CHANCE : this.chances[own.level];
       const [[spared, targeted], [rivalSpared, rivalTargeted]] = [own, rival].map((each) =>
         likelihoodsOf(each, this.slack),
       );
@@ -139,10 +128,8 @@ export class Invariance {
       const neutral = (chance * Math.max(targeted, rivalTargeted)) / (1 - chance);
       // A child that did not move at all needs no parent that did, whichever of them is at fault.
       const still = { ...rival, shifts: rival.shifts.map((shift) => ({ ...shift, predicted: 0, doubt: 0 })) };
-      const unexplained = Math.min(unreadLikelihood(rival, this.slack), unreadLikelihood(still, this.slack));
-      const unread = namedIn[cause].includes(own.level) ? UNREAD_CHANCE * unexplained : 0;
       const [stayed] = spared < neutral ? likelihoodsOf(still, this.slack) : [0];
-      const gain = Math.log((spared + unread + neutral) / (Math.max(rivalSpared, stayed) + neutral));
+      const gain = Math.log((spared + neutral) / (Math.max(rivalSpared, stayed) + neutral));
       return gain < 0 ? gain * clarityOf(own.shifts[0]) : gain;
     };
     const meanOnly = (each: LevelShifts): LevelShifts => ({ ...each, shifts: each.shifts.slice(0, 1) });

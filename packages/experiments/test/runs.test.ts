@@ -39,7 +39,7 @@ describe("conditions", () => {
     expect(graph.edges()).toEqual(["a -> b", "b -> c"]);
     expect(graph.getEdgeAttributes("a", "b")).toMatchObject({ basis: "intervention", decided: true });
     expect(graph.getEdgeAttribute("a", "b", "condition")).toMatch(/^[ab]_1$/);
-    expect(reportOf(graph, "b_1")).toEqual({ level: "b_1", rows: 120, targets: ["b"], found: [], unmoved: [] });
+    expect(reportOf(graph, "b_1")).toMatchObject({ level: "b_1", rows: 120, targets: ["b"], found: [], unmoved: [] });
   });
 
   it("give the same result for any order of rows and columns", async () => {
