@@ -1,6 +1,6 @@
 import { type Dataset, indicatorColumns, MIN_ROWS, subtractLevelMeans, type Variable } from "@causeflow/core";
 import { evened, isEvenedByLogs, splineBasis, standardize, withPanels } from "@causeflow/numerics";
-import { type Column, Fit } from "@causeflow/regression";
+import { amongMissing, type Column, Fit, observedOf, onObserved } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import type { Plan } from "./plan.js";
 
@@ -57,24 +57,18 @@ function stabilized(values: Float64Array): Float64Array {
 }
 
 /** Applies `change` to the observed cells, and puts each column that it makes back in their rows. */
-function onObserved(values: Float64Array, change: (observed: Float64Array) => ArrayLike<number>[]): Float64Array[] {
-  const observed = values.includes(Number.NaN) ? values.filter((value) => !Number.isNaN(value)) : values;
-  return change(observed).map((column) => {
-    if (observed === values) return new Float64Array(column);
-    const spread = values.slice();
-    for (let row = 0, at = 0; row < values.length; row++) if (!Number.isNaN(values[row])) spread[row] = column[at++];
-    return spread;
-  });
+function columnsFrom(values: Float64Array, change: (observed: Float64Array) => ArrayLike<number>[]): Float64Array[] {
+  return change(observedOf(values)).map((column) => amongMissing(values, column));
 }
 
 /** Each variable as standardized columns, made on first use and kept within a fixed budget. */
 export class ExperimentColumns {
   /** The continuous covariates' columns, and the hidden factors'. */
-  readonly covariates: Float32Array[];
-  readonly factors: Float32Array[];
+  readonly covariates: Float64Array[];
+  readonly factors: Float64Array[];
   private readonly strata: Float64Array;
   private readonly batches: Float64Array[];
-  private readonly bases = new LRUCache<number, Float32Array[]>({
+  private readonly bases = new LRUCache<number, Float64Array[]>({
     maxSize: CACHE_BYTES,
     sizeCalculation: (columns) => columns.reduce((bytes, column) => bytes + column.byteLength, 1),
     memoMethod: (variable) => this.make(this.experiment.variables[variable]),
@@ -91,13 +85,11 @@ export class ExperimentColumns {
     this.batches = context.filter(({ kind }) => kind === "categorical").map(({ values }) => values);
     const continuous = context.filter(({ kind }) => kind === "continuous");
     this.covariates = continuous.filter(({ role }) => role === "context").flatMap((member) => this.make(member));
-    this.factors = continuous
-      .filter(({ role }) => role === "factor")
-      .map(({ values }) => new Float32Array(standardize(values)));
+    this.factors = continuous.filter(({ role }) => role === "factor").map(({ values }) => standardize(values));
   }
 
   /** Indicators, or splines of which the first is the variable itself. */
-  of(variable: number): Float32Array[] {
+  of(variable: number): Float64Array[] {
     return this.bases.memo(variable);
   }
 
@@ -107,7 +99,7 @@ export class ExperimentColumns {
   }
 
   private adjust({ values, counted }: Variable): Float64Array {
-    const [scaled] = onObserved(values, (own) => [standardize(counted ? own : stabilized(own))]);
+    const scaled = onObserved(values, (own) => standardize(counted ? own : stabilized(own)));
     const column = this.unbatched(scaled);
     for (const [at, slope] of this.slopes(column, this.covariates).entries()) {
       for (let row = 0; row < column.length; row++) column[row] -= slope * this.covariates[at][row];
@@ -127,12 +119,10 @@ export class ExperimentColumns {
     return this.batches.length > 0 ? withoutBatches(column, this.strata, this.batches) : column;
   }
 
-  private make({ kind, values }: Variable): Float32Array[] {
-    const scaled = onObserved(values, (observed) =>
+  private make({ kind, values }: Variable): Float64Array[] {
+    const scaled = columnsFrom(values, (observed) =>
       kind === "categorical" ? indicatorColumns(observed, MAX_INDICATORS).map(standardize) : [evened(observed)],
     ).map((column) => this.unbatched(column));
-    const columns =
-      kind === "categorical" ? scaled : onObserved(scaled[0], (own) => splineBasis(own).slice(0, SPLINE_COLUMNS));
-    return columns.map((column) => new Float32Array(column));
+    return kind === "categorical" ? scaled : columnsFrom(scaled[0], (own) => splineBasis(own).slice(0, SPLINE_COLUMNS));
   }
 }

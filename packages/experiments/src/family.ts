@@ -1,9 +1,11 @@
 // One variable on its parents, fitted within conditions, and then asked to predict the differences between them.
+import { gather } from "@causeflow/core";
 import { chiSquareTail, standardize } from "@causeflow/numerics";
+import { Design } from "@causeflow/regression";
+import { Aspect } from "./aspect.js";
 import type { ExperimentColumns } from "./experiment.js";
 import { type Grouping, groupRows } from "./grouping.js";
 import { type Fitted, LEAST_VARIANCE, type Shift, shiftsOf } from "./shifts.js";
-import { type Centred, centre, type Solution, sumOfProducts, WithinDesign } from "./within.js";
 
 /** One level's shifts: of the mean and the spread, or of each category's share. */
 export interface LevelShifts {
@@ -26,8 +28,7 @@ export interface Dependence {
 }
 
 /** The roots of the residuals' sizes, which are nearly Gaussian, as they would be had no mean been fitted. */
-function spreadOf(residuals: Float32Array, grouping: Grouping): Centred {
-  const { starts, levels } = grouping;
+function rootsOf(residuals: Float32Array, { starts, levels }: Grouping): Float32Array {
   const roots = new Float32Array(residuals.length);
   let sum = 0;
   for (let group = 0; group < levels.length; group++) {
@@ -41,23 +42,17 @@ function spreadOf(residuals: Float32Array, grouping: Grouping): Centred {
   // A level of one row has no spread, and is given the usual one.
   const lone = starts.slice(0, -1).filter((start, group) => starts[group + 1] === start + 1);
   for (const at of lone) roots[at] = sum / (roots.length - lone.length);
-  return centre(roots, grouping, true);
+  return roots;
 }
 
-/** A response, ready to be fitted on any of the parents. */
-interface Aspect {
-  response: Centred;
-  solve(used: readonly number[]): Solution;
-  total: number;
-}
-
+/** It lives until the enclosing `withPanels` ends, and has no fits unless it has some freedom. */
 export class Family {
   readonly grouping: Grouping;
-  private readonly design: WithinDesign;
+  readonly freedom: number;
   /** The design's columns for the context, and for each parent: all of them, and those that are always kept. */
   private readonly context: number[];
   private readonly terms: { all: number[]; plain: number[] }[] = [];
-  private readonly means: Aspect[];
+  private readonly means: Aspect[] = [];
   private readonly hasSpread: boolean;
   private readonly hiddenCauses: number;
 
@@ -78,22 +73,24 @@ export class Family {
       const all = source.of(parent).map((column) => columns.push(column) - 1);
       this.terms.push({ all, plain: isContinuous(parent) ? all.slice(0, 1) : all });
     }
-    const centred = (column: Float32Array): Centred => centre(column, this.grouping);
-    this.design = new WithinDesign(this.grouping.rows.length > 0 ? columns.map(centred) : [], this.grouping);
+    const { rows, groups, weights, fitted, fittedRows } = this.grouping;
+    this.freedom = fittedRows - fitted - columns.length;
     this.hasSpread = isContinuous(child);
+    if (this.freedom <= 0) return;
+    const design = new Design(
+      columns.map((column) => gather(column, rows)),
+      groups,
+      weights,
+    );
     const responses = source.of(child).slice(0, this.hasSpread ? 1 : undefined);
-    this.means = responses.map((column) => this.aspectOf(centred(column)));
-  }
-
-  get freedom(): number {
-    return this.design.rows - this.grouping.fitted - this.design.columns.length;
+    this.means = responses.map((column) => new Aspect(design, this.grouping, gather(column, rows)));
   }
 
   /** Each group's shifts, given the first `count` parents; or with the last of them `bypassed`, as if it had not moved. */
   shifts(count = this.terms.length): (group: number, bypassed?: boolean) => LevelShifts {
     const fits = this.means.map((aspect) => this.fit(aspect, count, true));
-    if (this.hasSpread) fits.push(this.fit(this.aspectOf(spreadOf(fits[0].residuals, this.grouping)), count, false));
-    const aspects = fits.map((fit) => shiftsOf(this.design, fit, this.source.experiment.isControl));
+    if (this.hasSpread) fits.push(this.fit(this.spreadOf(fits[0].residuals), count, false));
+    const aspects = fits.map((fit) => shiftsOf(fit, this.source.experiment.isControl));
     return (group, bypassed) => ({
       level: this.grouping.levels[group],
       shifts: aspects.map((shiftOf) => shiftOf(group, bypassed ? this.terms[count - 1].all : [])),
@@ -101,11 +98,11 @@ export class Family {
   }
 
   /** The child's standardized residual in each row of the experiment that was fitted, and 0 in the others. */
-  noise(): Float32Array {
-    const noise = new Float32Array(this.source.experiment.rows);
-    if (this.freedom <= 0 || this.means.length === 0) return noise;
+  noise(): Float64Array {
+    const noise = new Float64Array(this.source.experiment.rows);
+    if (this.means.length === 0) return noise;
     const { residuals } = this.fit(this.means[0], this.terms.length, true);
-    for (const [at, value] of standardize(residuals.subarray(0, this.design.rows)).entries()) {
+    for (const [at, value] of standardize(residuals.subarray(0, this.grouping.fittedRows)).entries()) {
       noise[this.grouping.rows[at]] = value;
     }
     return noise;
@@ -113,15 +110,15 @@ export class Family {
 
   /** Of the last parent: the best of its line and its curve, on the mean and on the spread, after Bonferroni. */
   dependence(): Dependence {
-    const { design, means, terms, freedom } = this;
+    const { means, terms, freedom } = this;
     const { all, plain } = terms[terms.length - 1];
     const others = [...this.context, ...terms.slice(0, -1).flatMap((term) => term.all)];
-    const left = this.hasSpread && design.residualsOf(means[0].response, means[0].solve([...others, ...all]));
-    const aspects = left ? [...means, this.aspectOf(spreadOf(left, this.grouping))] : means;
-    const tests = aspects.flatMap(({ solve, total }) => {
-      const before = total - solve(others).explained + LEAST_VARIANCE * freedom;
+    const left = this.hasSpread && means[0].residualsOf(means[0].solve([...others, ...all]));
+    const aspects = left ? [...means, this.spreadOf(left)] : means;
+    const tests = aspects.flatMap((aspect) => {
+      const before = aspect.total - aspect.solve(others).explained + LEAST_VARIANCE * freedom;
       return (plain.length < all.length ? [plain, all] : [all]).map((added) => {
-        const after = total - solve([...others, ...added]).explained + LEAST_VARIANCE * freedom;
+        const after = aspect.total - aspect.solve([...others, ...added]).explained + LEAST_VARIANCE * freedom;
         const share = Math.min(1 - LEAST_VARIANCE, Math.max(0, 1 - after / before));
         return { share, pValue: added.length > 0 ? chiSquareTail(-freedom * Math.log1p(-share), added.length) : 1 };
       });
@@ -129,26 +126,25 @@ export class Family {
     return {
       pValue: Math.min(1, ...tests.map(({ pValue }) => pValue * tests.length)),
       strength: Math.sqrt(Math.max(0, ...tests.map(({ share }) => share))),
-      rows: design.rows,
+      rows: this.grouping.fittedRows,
     };
   }
 
-  private aspectOf(response: Centred): Aspect {
-    const total = sumOfProducts(response.values, response.values, 0, this.design.rows);
-    return { response, total, solve: this.design.solverFor(response) };
+  private spreadOf(residuals: Float32Array): Aspect {
+    return new Aspect(this.means[0].design, this.grouping, rootsOf(residuals, this.grouping));
   }
 
   /** Starts from every curve, and gives up each that does not pay its way by Schwarz's criterion. */
-  private fit({ response, solve, total }: Aspect, count: number, keepsLines: boolean): Fitted {
+  private fit(response: Aspect, count: number, keepsLines: boolean): Fitted {
     const terms = this.terms.slice(0, count);
-    let solution = solve([...this.context, ...terms.flatMap(({ all }) => all)]);
-    const price = (Math.log(this.design.rows) * (total - solution.explained)) / this.freedom;
+    let solution = response.solve([...this.context, ...terms.flatMap(({ all }) => all)]);
+    const price = (Math.log(this.grouping.fittedRows) * (response.total - solution.explained)) / this.freedom;
     const bends = terms.map(({ all, plain }) => all.slice(plain.length));
     for (const spare of keepsLines ? bends : [...bends, ...terms.map(({ plain }) => plain)]) {
-      const simpler = solve(solution.used.filter((column) => !spare.includes(column)));
+      const simpler = response.solve(solution.used.filter((column) => !spare.includes(column)));
       if (solution.explained - simpler.explained <= price * spare.length) solution = simpler;
     }
-    const hidden = solution.slopes.slice(0, this.hiddenCauses).reduce((sum, slope) => sum + slope ** 2, 0);
-    return { response, solution, hidden, bends: bends.flat(), residuals: this.design.residualsOf(response, solution) };
+    const hidden = solution.coefficients.slice(0, this.hiddenCauses).reduce((sum, slope) => sum + slope ** 2, 0);
+    return { response, solution, hidden, bends: bends.flat(), residuals: response.residualsOf(solution) };
   }
 }

@@ -1,8 +1,11 @@
 import { MIN_ROWS } from "@causeflow/core";
+import type { Groups } from "@causeflow/regression";
 import type { Experiment } from "./experiment.js";
 
 /** A target's rows are left out of its fit only while this share of the rows remains. */
 const LEAST_FITTED_SHARE = 0.25;
+/** A weight that moves no slope, and still gives its rows a mean and residuals. */
+const LEFT_OUT = 2 ** -40;
 
 /** The rows of a fit, grouped by level. The levels that give the slopes come first. */
 export interface Grouping {
@@ -10,8 +13,11 @@ export interface Grouping {
   levels: number[];
   /** Group `g` has the rows from `starts[g]` up to `starts[g + 1]`. */
   starts: number[];
-  /** How many groups give the slopes. */
+  groups: Groups;
+  /** How many groups give the slopes, their rows, and weights that leave the other rows out. */
   fitted: number;
+  fittedRows: number;
+  weights: Float64Array;
 }
 
 /** The complete rows by level, with the levels in `own` last. */
@@ -39,5 +45,9 @@ export function groupRows(
   }
   const rows = new Int32Array(starts[levels.length]);
   for (let row = 0; row < kept.length; row++) if (kept[row] >= 0) rows[next[kept[row]]++] = row;
-  return { rows, levels, starts, fitted: isEnough ? others.length : levels.length };
+  const fitted = isEnough ? others.length : levels.length;
+  const groups = { codes: new Int32Array(rows.length), count: levels.length };
+  for (const group of levels.keys()) groups.codes.fill(group, starts[group], starts[group + 1]);
+  const weights = new Float64Array(rows.length).fill(1).fill(LEFT_OUT, starts[fitted]);
+  return { rows, levels, starts, groups, fitted, fittedRows: starts[fitted], weights };
 }

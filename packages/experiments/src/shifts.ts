@@ -1,6 +1,9 @@
 // How far each condition moves a response, and how much of that its parents' own moves predict.
+
+import { dot } from "@causeflow/numerics";
+import { applied, energyOf } from "@causeflow/regression";
+import type { Aspect, Solution } from "./aspect.js";
 import { BASELINE_REACH } from "./profile.js";
-import { type Centred, type Solution, sumOfProducts, type WithinDesign } from "./within.js";
 
 const BASELINE_PASSES = 2;
 /** A knock-out takes a curve far from the rows that shaped it, where its bends are right only to about this share. */
@@ -19,7 +22,7 @@ export interface Shift {
 }
 
 export interface Fitted {
-  response: Centred;
+  response: Aspect;
   solution: Solution;
   residuals: Float32Array;
   /** The variance of hidden causes' part, whose mean in each level is not known. */
@@ -44,16 +47,16 @@ function medianGroup(offsets: Float64Array, sizes: readonly number[], eligible: 
  * of the `held` columns are left out of the prediction.
  */
 export function shiftsOf(
-  { columns, grouping, rows }: WithinDesign,
-  { response, solution: { used, slopes, inverse }, residuals, hidden, bends }: Fitted,
+  { response, solution: { used, coefficients: slopes, inverse }, residuals, hidden, bends }: Fitted,
   isControl: readonly boolean[],
 ): (group: number, held?: readonly number[]) => Shift {
-  const { levels, starts, fitted } = grouping;
+  const { levels, starts, fitted, fittedRows: rows } = response.grouping;
+  const columns = response.design.means;
   const sizes = levels.map((_, group) => starts[group + 1] - starts[group]);
-  const variance = LEAST_VARIANCE + sumOfProducts(residuals, residuals, 0, rows) / (rows - fitted - used.length);
+  const variance = LEAST_VARIANCE + energyOf(residuals.subarray(0, rows)) / (rows - fitted - used.length);
   const offsets = response.means.slice();
   for (const [position, slope] of slopes.entries()) {
-    const { means } = columns[used[position]];
+    const means = columns[used[position]];
     for (let group = 0; group < offsets.length; group++) offsets[group] -= slope * means[group];
   }
   const sizeOf = (groups: readonly number[]): number => groups.reduce((sum, group) => sum + sizes[group], 0);
@@ -70,20 +73,20 @@ export function shiftsOf(
     baseline = eligible.filter((group) => anchors.has(group) || (offsets[group] - centre) ** 2 < reach(group));
   }
   const [origin, size] = [meanOf(response.means, baseline), sizeOf(baseline)];
-  const origins = used.map((column) => meanOf(columns[column].means, baseline));
+  const origins = used.map((column) => meanOf(columns[column], baseline));
 
   const bent = slopes.map((slope, position) => (bends.includes(used[position]) ? slope : 0));
 
   return (group, held = []) => {
-    const steps = used.map((column, at) => (held.includes(column) ? 0 : columns[column].means[group] - origins[at]));
-    const along = (weights: readonly number[]): number =>
-      weights.reduce((sum, weight, j) => sum + weight * steps[j], 0);
-    const own = sumOfProducts(residuals, residuals, starts[group], starts[group + 1]) / Math.max(1, sizes[group] - 1);
+    const steps = Float64Array.from(used, (column, at) =>
+      held.includes(column) ? 0 : columns[column][group] - origins[at],
+    );
+    const own = energyOf(residuals.subarray(starts[group], starts[group + 1])) / Math.max(1, sizes[group] - 1);
     return {
       moved: (response.means[group] - origin) / Math.sqrt(variance),
-      predicted: along(slopes) / Math.sqrt(variance),
+      predicted: dot(slopes, steps) / Math.sqrt(variance),
       noise: ((Math.max(own, variance) + hidden) / sizes[group] + (variance + hidden) / size) / variance,
-      doubt: along(inverse.map(along)) + (BEND_ERROR * along(bent)) ** 2 / variance,
+      doubt: dot(steps, applied(inverse, steps)) + (BEND_ERROR * dot(bent, steps)) ** 2 / variance,
     };
   };
 }
