@@ -8,3 +8,4 @@ export { describeFactors } from "./loadings.js";
 export { discountCountingNoise } from "./stages/counting-noise.js";
 export { accountForCovariates } from "./stages/covariates.js";
 export { accountForFactors, type Hidden, redrawn } from "./stages/factors.js";
+export { accountForSampledFactors } from "./stages/sampled.js";

@@ -3,13 +3,17 @@
 
 import { estimateEdgeEffects } from "@causeflow/effects";
 import { accountForConditions, predictShifts, rankByShifts, weighInterventions } from "@causeflow/experiments";
-import { accountForCovariates, accountForFactors, discountCountingNoise } from "@causeflow/hidden";
+import {
+  accountForCovariates,
+  accountForFactors,
+  accountForSampledFactors,
+  discountCountingNoise,
+} from "@causeflow/hidden";
 import {
   findCpdag,
   findSkeleton,
   keepNeighbourhood,
   narrowToNeighbourhood,
-  onSampledVariables,
   orientEdges,
   rankPairs,
   refineGraph,
@@ -49,7 +53,7 @@ export const STAGES: readonly Stage[] = [
 
 /** A ranking of pairs, in place of a graph. */
 export const RANKING_STAGES: readonly Stage[] = [
-  ...ACCOUNTING.map((stage) => (stage === accountForFactors ? onSampledVariables(stage) : stage)),
+  ...ACCOUNTING.map((stage) => (stage === accountForFactors ? accountForSampledFactors : stage)),
   rankPairs,
   rankByShifts,
   rankEarlierValues,

@@ -12,8 +12,6 @@ const PASSES = 3;
 const FAVOUR_POWER = 0.25;
 /** In units of the mean cause's credit: what every cause is granted beforehand. */
 const GRANTED = 0.5;
-/** Counting factors takes a search of the whole graph for each, yet this many variables show any that is broad. */
-const SAMPLED_VARIABLES = 400;
 const EFFECTS_PER_TASK = 64;
 
 const causeFeatures = ({ features }: Workbench): CauseFeatures => new CauseFeatures(features);
@@ -106,17 +104,3 @@ export const rankPairs: Stage = {
     });
   },
 };
-
-/** A stage that only adds context, shown an even sample of a wide table's variables. */
-export function onSampledVariables(stage: Stage): Stage {
-  return {
-    ...stage,
-    async run(state, ask) {
-      const { variables } = state.dataset;
-      const stride = Math.ceil(variables.length / SAMPLED_VARIABLES);
-      const dataset = { ...state.dataset, variables: variables.filter((_, at) => at % stride === 0) };
-      const after = await stage.run({ ...state, dataset }, ask);
-      return { ...after, dataset: { ...after.dataset, variables } };
-    },
-  };
-}
