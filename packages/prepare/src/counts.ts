@@ -13,13 +13,15 @@ import {
   present,
   tally,
 } from "@causeflow/read";
+import { drawDepth } from "./depth-draw.js";
+import { isExposure } from "./exposure.js";
 import type { KindedColumn } from "./frame.js";
 
 /** Fewer columns of counts than this are ordinary variables. */
 const MIN_GENES = 20;
 /** A matrix may have a few other measurements beside it. */
 const MIN_COUNT_SHARE = 0.8;
-/** From this many on, nothing but an instrument makes the columns. */
+/** From this many on, nothing but an instrument makes the columns, and no one of them weighs in their total. */
 const PLAIN_GENES = 200;
 /** The columns that are looked at closely. */
 const PROBED_GENES = 200;
@@ -29,6 +31,8 @@ const MIN_DISPERSION = 0.9;
 const MIN_LARGEST = 6;
 /** With no depth behind them, half of the columns would rise with the total of the others. */
 const MIN_RISING_SHARE = 0.85;
+
+const ROWS_PER_STRATUM = 10;
 
 export const DEPTH_NAME = "sequencing depth";
 
@@ -82,32 +86,66 @@ function looksCounted(genes: readonly Column[], depth: Float64Array): boolean {
   return rising.length >= MIN_RISING_SHARE * probed.length;
 }
 
-/**
- * The count matrix among the measurements, if they are one. `known` is the depth that the reader took over all genes,
- * and `isDeclared` says that the user asked for counts per million.
- */
-export function findCounts(
-  measured: readonly Column[],
-  known: Depths | undefined,
-  isDeclared: boolean,
-  isSeries: boolean,
-): CountMatrix | undefined {
+/** What is known of a table's counts, beside their values. */
+export interface Counting {
+  /** The depth that the reader took over all genes. */
+  known?: Depths;
+  /** Whether the user asked for counts per million. */
+  isDeclared: boolean;
+  isSeries: boolean;
+  /** The names of the columns that will be variables. */
+  chosen: ReadonlySet<string>;
+  /** The condition and the batches, in each of which the genes have shares of their own. */
+  groupings: readonly Column[];
+}
+
+/** The cells of as many of the groupings as leave enough rows in each. */
+function strataOf(groupings: readonly Column[], rows: number): Int32Array {
+  return groupings.reduce((strata, { values }) => {
+    const cells = new Map<string, number>();
+    const finer = strata.map((code, row) => {
+      const cell = `${code} ${values[row]}`;
+      return cells.get(cell) ?? cells.set(cell, cells.size).size - 1;
+    });
+    return cells.size * ROWS_PER_STRATUM <= rows ? finer : strata;
+  }, new Int32Array(rows));
+}
+
+/** Whether one of the `columns` is what the genes have in common. It is then their cause, and no depth is hidden. */
+function hasExposure(columns: readonly Column[], genes: readonly Column[], weighted: Float64Array): boolean {
+  const agreements = columns.map(({ values }) => correlation(values, weighted) || 0);
+  const best = columns[agreements.indexOf(Math.max(...agreements))];
+  const others = genes.filter((gene) => gene !== best).map(({ values }) => values);
+  return best !== undefined && isExposure(best.values, others);
+}
+
+/** The count matrix among the measurements, if they are one. */
+export function findCounts(measured: readonly Column[], counting: Counting): CountMatrix | undefined {
+  const { known, isDeclared, isSeries, chosen, groupings } = counting;
   if (!known && measured.length < MIN_GENES) return undefined;
   const counts = measured.filter(holdsCounts);
   if (counts.length === 0 || counts.length < MIN_COUNT_SHARE * measured.length) return undefined;
-  const matrixOf = (genes: readonly Column[], { totals, weighted }: Depths): CountMatrix => ({
-    genes: new Set(namesOf(genes)),
-    totals,
-    depth: isDeclared ? totals : weighted,
-  });
-  if (known) return matrixOf(counts, known);
-  const totals = rowTotals(counts);
+  const all = rowTotals(counts);
   // A column of totals is no gene.
-  const genes = counts.filter(({ values }) => !values.every((value, row) => 2 * value === totals[row]));
-  const depth = genes.length < counts.length ? rowTotals(genes) : totals;
+  const sums = known ? [] : counts.filter(({ values }) => values.every((value, row) => 2 * value === all[row]));
+  const genes = counts.filter((column) => !sums.includes(column));
+  const totals = known?.totals ?? (sums.length > 0 ? rowTotals(genes) : all);
+  const matrixOf = (depth: Float64Array): CountMatrix => ({ genes: new Set(namesOf(genes)), totals, depth });
+  if (isDeclared) return matrixOf(totals);
+  const isPanel = genes.length < PLAIN_GENES && (!known || all.every((total, row) => total === totals[row]));
   // Daily cases in each region, or the volumes of stocks, are counts with no depth.
-  const isMatrix = isDeclared || ((!isSeries || genes.length >= PLAIN_GENES) && looksCounted(genes, depth));
-  return isMatrix ? matrixOf(genes, { totals: depth, weighted: rowTotals(genes, weightOfGene) }) : undefined;
+  if (!known && ((isSeries && isPanel) || !looksCounted(genes, totals))) return undefined;
+  const weighted = known?.weighted ?? rowTotals(genes, weightOfGene);
+  if (!isPanel) return matrixOf(weighted);
+  const causes = measured.filter((column) => chosen.has(column.name) && !sums.includes(column));
+  if (!known && hasExposure(causes, genes, weighted)) return undefined;
+  return matrixOf(
+    drawDepth(
+      genes.map(({ values }) => values),
+      weighted,
+      strataOf(groupings, totals.length),
+    ),
+  );
 }
 
 /** Each count as if its sample had the median depth, on a scale where effects add up. */

@@ -27,7 +27,7 @@ export function ownTransforms({ choose }: Layout, settings: PrepareSettings): (c
 }
 
 export function measure(
-  { offered, wanted, overrides }: Roles,
+  { offered, wanted, overrides, condition, covariates }: Roles,
   layout: Layout,
   settings: PrepareSettings,
   notices: Notice[],
@@ -39,7 +39,15 @@ export function measure(
   const isPerMillion = overall.endsWith("cpm");
   const mayBeCounts = overall === "auto" || overall === "log" || isPerMillion;
   const isSeries = layout.isOneRowATime && layout.clock?.type === "date";
-  const matrix = mayBeCounts ? findCounts(measured, layout.depth, isPerMillion, isSeries) : undefined;
+  const groupings = [...(condition ? [condition] : []), ...covariates.filter(({ kind }) => kind === "categorical")];
+  const counting = {
+    known: layout.depth,
+    isDeclared: isPerMillion,
+    isSeries,
+    chosen: new Set(namesOf(wanted)),
+    groupings,
+  };
+  const matrix = mayBeCounts ? findCounts(measured, counting) : undefined;
   refuseAll(faultsOf(isPerMillion ? [...wanted, ...measured] : wanted));
   const keptCodes = new Set([...layout.choose(settings.keepCodes ?? []), ...(matrix?.genes ?? [])]);
   const cleaned = withoutSentinels(isPerMillion ? offered : wanted, keptCodes, notices);
