@@ -23,7 +23,7 @@ export interface Transformed {
 }
 
 /** The transforms that first scale a count by its row's depth. */
-const BY_DEPTH: readonly unknown[] = ["cpm", "log-cpm", "log-counts"];
+const BY_DEPTH: readonly unknown[] = ["cpm", "amounts", "log-cpm", "log-counts"];
 
 const same: Convert = (value) => value;
 
@@ -38,7 +38,8 @@ function depthFactors(columns: readonly Transformed[]): Float64Array {
   const factors = new Float64Array(columns[0].analysed.length).fill(Number.NaN);
   for (const { given, analysed, transform } of columns) {
     for (let row = 0; given && BY_DEPTH.includes(transform) && row < factors.length; row++) {
-      if (given[row] > 0) factors[row] ||= (transform === "cpm" ? analysed[row] : 2 ** analysed[row] - 1) / given[row];
+      if (given[row] > 0)
+        factors[row] ||= (`${transform}`.startsWith("log") ? 2 ** analysed[row] - 1 : analysed[row]) / given[row];
     }
   }
   const median = quantile(factors.filter((factor) => factor > 0).sort(), 0.5);

@@ -9,6 +9,7 @@ import {
   type Depths,
   depthWeight,
   extent,
+  MAX_PANEL,
   namesOf,
   present,
   tally,
@@ -21,8 +22,6 @@ import type { KindedColumn } from "./frame.js";
 const MIN_GENES = 20;
 /** A matrix may have a few other measurements beside it. */
 const MIN_COUNT_SHARE = 0.8;
-/** From this many on, nothing but an instrument makes the columns, and no one of them weighs in their total. */
-const PLAIN_GENES = 200;
 /** The columns that are looked at closely. */
 const PROBED_GENES = 200;
 /** Counting alone gives a variance equal to the mean; codes and scales mostly have less. */
@@ -75,7 +74,8 @@ function looksCounted(genes: readonly Column[], depth: Float64Array): boolean {
     .map(({ values }) => present(values))
     .filter((counts) => variance(counts) >= MIN_DISPERSION * mean(counts));
   if (2 * dispersed.length < probed.length) return false;
-  if (genes.length >= PLAIN_GENES) return true;
+  // Nothing but an instrument makes so many columns.
+  if (genes.length > MAX_PANEL) return true;
   const rising = probed.filter(
     ({ values }) =>
       correlation(
@@ -132,20 +132,14 @@ export function findCounts(measured: readonly Column[], counting: Counting): Cou
   const totals = known?.totals ?? (sums.length > 0 ? rowTotals(genes) : all);
   const matrixOf = (depth: Float64Array): CountMatrix => ({ genes: new Set(namesOf(genes)), totals, depth });
   if (isDeclared) return matrixOf(totals);
-  const isPanel = genes.length < PLAIN_GENES && (!known || all.every((total, row) => total === totals[row]));
   // Daily cases in each region, or the volumes of stocks, are counts with no depth.
-  if (!known && ((isSeries && isPanel) || !looksCounted(genes, totals))) return undefined;
+  if (!known && ((isSeries && genes.length <= MAX_PANEL) || !looksCounted(genes, totals))) return undefined;
   const weighted = known?.weighted ?? rowTotals(genes, weightOfGene);
-  if (!isPanel) return matrixOf(weighted);
+  const panel = known ? known.panel : genes.map(({ values }) => values);
+  if (!panel || panel.length > MAX_PANEL) return matrixOf(weighted);
   const causes = measured.filter((column) => chosen.has(column.name) && !sums.includes(column));
   if (!known && hasExposure(causes, genes, weighted)) return undefined;
-  return matrixOf(
-    drawDepth(
-      genes.map(({ values }) => values),
-      weighted,
-      strataOf(groupings, totals.length),
-    ),
-  );
+  return matrixOf(drawDepth(panel, weighted, strataOf(groupings, totals.length)));
 }
 
 /** Each count as if its sample had the median depth, on a scale where effects add up. */

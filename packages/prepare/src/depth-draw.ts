@@ -1,6 +1,7 @@
 // The total of a small panel is a sum of its genes, and so a collider: given it, they seem to offset each other. A draw
 // from the depth's posterior is distributed as the depth itself. Counts are negative binomial about a share of a
 // log-normal depth, and stochastic EM fits that.
+import type { Random } from "@causeflow/numerics";
 import { createRandom, deriveSeed, mean, variance } from "@causeflow/numerics";
 import { present } from "@causeflow/read";
 
@@ -43,20 +44,20 @@ function geneOf(counts: Float64Array, depth: Float64Array, strata: Int32Array, l
   return { counts, shares, dispersion: fround(Math.max(0, excess / scale)) || 0 };
 }
 
-/** A seed for each row that owes nothing to its place, or to the names and the order of the genes. */
-function seedsOf(genes: readonly Float64Array[]): Int32Array {
+/** Random numbers for each row that owe nothing to its place, or to the names and the order of the genes. */
+export function rowRandoms(genes: readonly Float64Array[]): Random[] {
   const seeds = new Int32Array(genes[0].length);
   for (const counts of genes) {
     const own = deriveSeed(0, fround(mean(present(counts))));
     for (let row = 0; row < seeds.length; row++) seeds[row] += Math.imul(own, counts[row]);
   }
-  return seeds;
+  return Array.from(seeds, createRandom);
 }
 
 /** Each row's depth, on the scale of the `rough` one. Genes have shares of their own in each of the `strata`. */
 export function drawDepth(columns: readonly Float64Array[], rough: Float64Array, strata: Int32Array): Float64Array {
   const levels = 1 + strata.reduce((most, code) => Math.max(most, code), 0);
-  const randoms = Array.from(seedsOf(columns), createRandom);
+  const randoms = rowRandoms(columns);
   const modes = rough.map((total) => Math.log(total || Number.NaN));
   let logs = modes.slice();
   for (let round = 0; round < ROUNDS; round++) {

@@ -30,5 +30,5 @@ export function isExposure(exposure: Float64Array, genes: readonly Float64Array[
     (row) => (exposure[row] * (sums[row] ** 2 - squares[row])) / (weights[row] ** 2 - squaredWeights[row]),
   );
   const shared = present(new Float64Array(products));
-  return mean(shared) < Math.max(NOISE_SHARE, SIGNIFICANCE * Math.sqrt(variance(shared) / shared.length));
+  return Math.abs(mean(shared)) < Math.max(NOISE_SHARE, SIGNIFICANCE * Math.sqrt(variance(shared) / shared.length));
 }

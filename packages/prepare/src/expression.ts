@@ -1,10 +1,12 @@
 // Transforms for counts and expression levels.
+
 import type { NoticeCode } from "@causeflow/core";
 import { InputError, listed, type Notice } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
 import { type Column, extent, namesOf, present } from "@causeflow/read";
 import { type CountMatrix, logCounts, rowTotals } from "./counts.js";
 import type { TableTransform } from "./options.js";
+import { areShares, drawWholes } from "./shares.js";
 
 const MILLION = 1e6;
 
@@ -56,6 +58,20 @@ export function rescalerOf(
   const scale = logCounts(matrix);
   return (column) =>
     matrix.genes.has(column.name) ? { ...column, values: scale(column.values), applied: "log-counts" } : column;
+}
+
+/** Turns shares of a whole into amounts, if that is what the `measured` columns are. */
+export function amountsOf(measured: readonly Column[], notices: Notice[]): Rescaler | undefined {
+  if (!areShares(measured)) return undefined;
+  const message =
+    "The columns are shares of a whole, which would link them all, so each row was multiplied by a draw of its whole's size (--transform none takes them as they are).";
+  notices.push({ code: "amounts", message, columns: [] });
+  const wholes = drawWholes(measured);
+  return (column) => ({
+    ...column,
+    values: column.values.map((share, row) => share * wholes[row]),
+    applied: "amounts",
+  });
 }
 
 /** A rescaled gene with its counting noise: under Poisson's law, about the count times the squared step down from it. */

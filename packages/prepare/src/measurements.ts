@@ -1,9 +1,10 @@
 // The variables' values: missing codes out, counts recognized, the most variable chosen, and each on its scale.
+
 import { InputError, type Notice, noticeAbout, quoted, refuseAll } from "@causeflow/core";
 import { variance } from "@causeflow/numerics";
 import { type Column, faultsOf, namesOf, overdispersionOf, present } from "@causeflow/read";
 import { type CountMatrix, findCounts } from "./counts.js";
-import { type Rescaled, refuseNegatives, rescalerOf, toLogs, withNoise } from "./expression.js";
+import { amountsOf, type Rescaled, refuseNegatives, rescalerOf, toLogs, withNoise } from "./expression.js";
 import type { Layout } from "./layout.js";
 import type { ColumnTransform, PrepareSettings } from "./options.js";
 import type { Roles } from "./roles.js";
@@ -55,13 +56,9 @@ export function measure(
   const columns = cleaned.filter(({ name }) => names.has(name)).map(ownTransforms(layout, settings));
   const isOpen = (column: Column): boolean => isMeasured(column) && !column.transform;
   if (overall === "log" || isPerMillion) refuseNegatives((isPerMillion ? cleaned : columns).filter(isOpen), overall);
-  const rescaler = rescalerOf(
-    isPerMillion ? cleaned.filter(isMeasured) : measured,
-    overall,
-    matrix,
-    layout.depth?.totals,
-    notices,
-  );
+  const rescaler =
+    rescalerOf(isPerMillion ? cleaned.filter(isMeasured) : measured, overall, matrix, layout.depth?.totals, notices) ??
+    (overall === "auto" && !layout.clock ? amountsOf(measured, notices) : undefined);
   const rescaled = (column: Rescaled): Rescaled => {
     if (!rescaler || !isOpen(column)) return column;
     return matrix?.genes.has(column.name) ? withNoise(column, rescaler) : rescaler(column);

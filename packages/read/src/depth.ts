@@ -5,11 +5,16 @@ const TELLING_COUNT = 3;
 /** Weights are whole multiples of one over this, so that their sums are exact in any order. */
 const WEIGHT_STEPS = 2 ** 24;
 
+/** Among more genes than a panel has, no one of them weighs in their total. */
+export const MAX_PANEL = 199;
+
 /** How deeply each sample was read, over all of a count matrix's genes. */
 export interface Depths {
   totals: Float64Array;
   /** The same with each gene's counts times its `depthWeight`. */
   weighted: Float64Array;
+  /** The counts of all the genes, if they are no more than a panel's. */
+  panel?: Float64Array[];
 }
 
 export function depthWeight(geneTotal: number, samples: number): number {

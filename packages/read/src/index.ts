@@ -2,7 +2,7 @@ export { argumentColumn } from "./argument.js";
 export { parseDate } from "./cells/dates.js";
 export { timesOfDay } from "./cells/durations.js";
 export { columnOfValues, type Data, toTable } from "./data.js";
-export { type Depths, depthWeight } from "./depth.js";
+export { type Depths, depthWeight, MAX_PANEL } from "./depth.js";
 export { isMatrixName, matrixWithLists } from "./files/matrix/ten-x-names.js";
 export { choiceOptionsShape, type FileInput, type ReadOptions, readOptionsShape } from "./files/options.js";
 export { type Chunks, type Platform, type StoredFile, WEB_PLATFORM } from "./files/platform.js";

@@ -157,6 +157,7 @@ const UNITS = new Map([
   ["log", "logs"],
   ["cpm", "counts per million"],
   ["log-cpm", "log counts per million"],
+  ["amounts", "amounts in place of shares"],
   ["log-counts", "normalized log counts"],
   ["return-differences", "differences of log returns"],
   ["growth-differences", "differences of growth rates"],

@@ -1,5 +1,7 @@
 // Turns the chosen genes and cells of a matrix into a table.
+
 import { counted, createMatcher, listed, type Notice, refuseAll, unknownColumn } from "@causeflow/core";
+import { MAX_PANEL } from "../../depth.js";
 import { refuseMatrix } from "../../limits.js";
 import { type Column, markDuplicates, Table } from "../../table.js";
 import { datedGenes, distinctGenes } from "../gene-names.js";
@@ -105,6 +107,8 @@ export async function matrixTable(
   const kept = await chooseGenes(view, wishes, settings, watch.part(0, choosing), notices);
   if (!view.weights) await survey(view, [], watch.part(0, choosing));
   const { columns, depth, weighted = depth, isCounts } = await survey(view, kept, watch.part(choosing, 1));
+  const all = [...isGene.keys()].filter((gene) => isGene[gene]);
+  const panel = all.length > MAX_PANEL ? undefined : (await survey(view, all, watch.part(1, 1))).columns;
   const genes = kept.map((gene, slot): Column => ({ name: names[gene], type: "number", values: columns[slot] }));
   const keptGenes = new Set(kept);
   for (const gene of wishes.named) if (!keptGenes.has(gene)) aliases.set(names[gene], []);
@@ -115,7 +119,7 @@ export async function matrixTable(
       ...notice,
       columns: notice.code === "sample-sheet" ? notice.columns : notice.columns.filter((name) => keptNames.has(name)),
     })),
-    depth: isCounts || sharedTransform(settings).endsWith("cpm") ? { totals: depth, weighted } : undefined,
+    depth: isCounts || sharedTransform(settings).endsWith("cpm") ? { totals: depth, weighted, panel } : undefined,
     aliases: new Map([...aliases].map(([alias, heirs]) => [alias, heirs.filter((name) => keptNames.has(name))])),
   });
 }
