@@ -4,8 +4,9 @@ import { discover$, readTable, render, toDot } from "causeflow";
 const fail = (error) => postMessage({ type: "error", message: error.message });
 
 async function finish(graph) {
-  const decided = graph.filterEdges((_key, attributes) => attributes.decided).length;
-  const summary = `${graph.order} variables. Arrows: ${graph.size}, of which decided: ${decided}.`;
+  const arrows = [...graph.mapEdges((_key, attributes) => attributes), ...(graph.getAttribute("feedback") ?? [])];
+  const decided = arrows.filter((arrow) => arrow.decided).length;
+  const summary = `${graph.order} variables. Arrows: ${arrows.length}, of which decided: ${decided}.`;
   postMessage({ type: "dag", summary, svg: await render(graph, "svg"), dot: toDot(graph) });
 }
 

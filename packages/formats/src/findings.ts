@@ -30,6 +30,14 @@ export interface Condition {
   targets: string[];
   found: string[];
   unmoved: string[];
+  explained?: number;
+}
+
+export interface RowGroup {
+  name: string;
+  rows: number;
+  /** The largest first, whatever their sign. */
+  shifts: [column: string, shift: number][];
 }
 
 function entriesOf(graph: AnyGraph, name: string): Attributes[] {
@@ -59,6 +67,18 @@ export function feedbackOf(graph: AnyGraph): Feedback[] {
   return entriesOf(graph, "feedback").filter(({ source, target }) => isNode(source) && isNode(target)) as Feedback[];
 }
 
+function largestFirst(graph: AnyGraph, byColumn: Record<string, number> | undefined): [string, number][] {
+  return Object.entries(byColumn ?? {})
+    .filter(([column, size]) => Number.isFinite(size) && graph.hasNode(column))
+    .sort(([, first], [, second]) => Math.abs(second) - Math.abs(first));
+}
+
+export function rowGroupsOf(graph: AnyGraph): RowGroup[] {
+  return entriesOf(graph, "groups")
+    .filter(({ name, rows }) => typeof name === "string" && typeof rows === "number")
+    .map(({ name, rows, shifts }) => ({ name, rows, shifts: largestFirst(graph, shifts) }));
+}
+
 /** The hidden factors, with their loadings on the graph's nodes. */
 export function factorsOf(graph: AnyGraph): Factor[] {
   return entriesOf(graph, "factors")
@@ -66,20 +86,19 @@ export function factorsOf(graph: AnyGraph): Factor[] {
     .map(({ name, share, loadings }) => ({
       name,
       share: numberOrNothing(share),
-      loadings: Object.entries<number>(loadings ?? {})
-        .filter(([column, loading]) => Number.isFinite(loading) && graph.hasNode(column))
-        .sort(([, first], [, second]) => Math.abs(second) - Math.abs(first)),
+      loadings: largestFirst(graph, loadings),
     }));
 }
 
 export function conditionsOf(graph: AnyGraph): Condition[] {
   return entriesOf(graph, "conditions")
     .filter(({ level }) => typeof level === "string")
-    .map(({ level, rows, targets, found, unmoved }) => ({
+    .map(({ level, rows, targets, found, unmoved, explained }) => ({
       level,
       rows: numberOrNothing(rows),
       targets: textsIn(targets),
       found: textsIn(found),
       unmoved: textsIn(unmoved),
+      explained: shareOrNothing(explained),
     }));
 }

@@ -1,6 +1,6 @@
 import { counted, grouped } from "@causeflow/core";
 import type { AnyGraph, Edge } from "./edges.js";
-import { confoundedOf, factorsOf } from "./findings.js";
+import { confoundedOf, factorsOf, rowGroupsOf } from "./findings.js";
 import type { Standing } from "./standing.js";
 import { standingOf } from "./standing.js";
 
@@ -19,6 +19,7 @@ export function summarize(graph: AnyGraph, edges: Edge[]): string {
     [edges.filter((edge) => edge.feedback).length, "loop"],
     [confoundedOf(graph).length, "confounded pair"],
     [factorsOf(graph).length, "hidden factor"],
+    [rowGroupsOf(graph).length, "hidden group"],
   ];
   const rows: unknown = graph.getAttribute("rows");
   return [

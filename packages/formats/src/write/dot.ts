@@ -1,5 +1,5 @@
 import { type AnyGraph, checkGraph, edgesOf, isIncomplete } from "../edges.js";
-import { factorsOf } from "../findings.js";
+import { factorsOf, rowGroupsOf } from "../findings.js";
 import { withHiddenCauses } from "../hidden.js";
 import { foldLags } from "../lags.js";
 import { withFeedback } from "../loops.js";
@@ -110,6 +110,7 @@ export function captionOf(graph: AnyGraph, omission?: string, picture = pictureO
     omission,
     wrongArrowsLine(edges),
     thresholdLine(graph),
+    rowGroupsOf(graph).length > 0 && `The links are those within ${rowGroupsOf(graph).length} hidden groups of rows.`,
     kinds.some(({ standing }) => standing !== "decided") &&
       kinds.map(({ line, meaning }) => `${line}: ${meaning}.`).join(" "),
     ...pictureKey(graph, picture),
@@ -142,7 +143,7 @@ export function writeDot(graph: AnyGraph, extras: DotExtras): string {
     outputorder: "edgesfirst",
     pad: 0.15,
     fontname: FONT,
-    fontsize: isSmall(graph) ? 9 : 24,
+    fontsize: isSmall(graph) ? 11 : 24,
     fontcolor: "#55606e",
   };
   const statements = [

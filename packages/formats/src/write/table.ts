@@ -2,7 +2,7 @@ import { counted, DECIDED_CONFIDENCE, DOUBTS, listed } from "@causeflow/core";
 import { alignRows } from "../align.js";
 import { byImportance, columnsFor } from "../columns.js";
 import { type AnyGraph, type Edge, edgesOf, isIncomplete, signOf } from "../edges.js";
-import { conditionsOf, confoundedOf, factorsOf } from "../findings.js";
+import { conditionsOf, confoundedOf, factorsOf, rowGroupsOf } from "../findings.js";
 import { confoundedEdgesOf } from "../hidden.js";
 import { foldLags } from "../lags.js";
 import { loopsAmong, withFeedback } from "../loops.js";
@@ -26,12 +26,24 @@ function tableLines(edges: Edge[]): Promise<string[]> {
   return alignRows(rows, (at) => columns[at].numeric);
 }
 
-function factorLines(graph: AnyGraph): string[] {
-  return factorsOf(graph).map(({ name, share, loadings }) => {
-    const columns = loadings.map(([column, loading]) => `${column} ${formatSigned(loading)}`);
-    const size = share === undefined ? "" : ` (${formatShare(share)} of the variance)`;
-    return `${visible(name)}, hidden${size}: ${listed(columns, MAX_NAMED.loadings, visible)}`;
-  });
+function sizesOf(sizes: [string, number][]): string {
+  return listed(
+    sizes.map(([column, size]) => `${column} ${formatSigned(size)}`),
+    MAX_NAMED.loadings,
+    visible,
+  );
+}
+
+function hiddenLines(graph: AnyGraph): string[] {
+  return [
+    ...factorsOf(graph).map(({ name, share, loadings }) => {
+      const size = share === undefined ? "" : ` (${formatShare(share)} of the variance)`;
+      return `${visible(name)}, hidden${size}: ${sizesOf(loadings)}`;
+    }),
+    ...rowGroupsOf(graph).map(
+      ({ name, rows, shifts }) => `${visible(name)}, hidden (${counted(rows, "row")}): ${sizesOf(shifts)}`,
+    ),
+  ];
 }
 
 function loopLines(edges: Edge[]): string[] {
@@ -42,10 +54,11 @@ function loopLines(edges: Edge[]): string[] {
 
 /** What the data showed of the conditions, beyond what the user had said. */
 function conditionLines(graph: AnyGraph): string[] {
-  const lines = conditionsOf(graph).flatMap(({ level, found, unmoved }) => {
+  const lines = conditionsOf(graph).flatMap(({ level, found, unmoved, explained }) => {
     const parts = [
       found.length > 0 && `was found to act on ${listed(found, MAX_NAMED.loadings, visible)}`,
       unmoved.length > 0 && `did not move ${listed(unmoved, MAX_NAMED.loadings, visible)}`,
+      explained !== undefined && `moved other variables, and the graph predicts ${formatShare(explained)} of that`,
     ].filter(Boolean);
     return parts.length > 0 ? `Condition ${visible(level)} ${parts.join("; it ")}.` : [];
   });
@@ -90,7 +103,7 @@ export async function toTable(result: AnyGraph): Promise<string> {
   const paragraphs = [
     [isIncomplete(graph) && INCOMPLETE_WARNING],
     [...(await tableLines(edges)), omission],
-    [...loopLines(edges), ...factorLines(whole), ...conditionLines(whole)],
+    [...loopLines(edges), ...hiddenLines(whole), ...conditionLines(whole)],
     [
       `${summarize(whole, edgesOf(whole))}.`,
       wrongArrowsLine(edges),

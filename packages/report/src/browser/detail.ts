@@ -1,7 +1,7 @@
 // What the pane says of an edge, of a variable, and of a group of variables.
 
 import { counted } from "@causeflow/core";
-import { columnsFor, standingOf, visible } from "@causeflow/formats";
+import { columnsFor, formatSigned, standingOf, visible } from "@causeflow/formats";
 import { percent } from "../explanation/words.js";
 import { addressOf, type Choice, choiceOfEdge, type Scope } from "../page/address.js";
 import type { Group, Payload, ReportEdge } from "../page/payload.js";
@@ -118,13 +118,26 @@ export function scopeDetail(payload: Payload, scope: Scope, { names, edges: plac
   const edges = places.map((place) => payload.edges[place]);
   if (scope.kind === "variable") return variableDetail(payload, scope, edges);
   const group = payload.groups.find(({ kind, name }) => kind === scope.kind && name === scope.name);
-  const { title = `${counted(names.length, "variable")} with “${scope.name.trim()}”`, text, loadings } = group ?? {};
+  const {
+    title = `${counted(names.length, "variable")} with “${scope.name.trim()}”`,
+    text,
+    loadings,
+    shifts = [],
+  } = group ?? {};
   const isOwn = (edge: ReportEdge): boolean => scope.kind === "condition" && edge.condition === scope.name;
+  const heading = scope.kind === "group" ? "Standardized means" : loadings ? "Loadings" : "Variables";
   const members = names.map((name, at) => [variableLink(name), ...(loadings ? loadingBar(loadings[at]) : [])]);
   return [
     element("h2", {}, visible(title)),
     text && element("p", {}, visible(text)),
-    ...titledList(loadings ? "Loadings" : "Variables", members, loadings ? "loadings" : "names"),
+    ...titledList(heading, members, loadings ? "loadings" : "names"),
+    ...titledList(
+      "What else it moves, in standard deviations",
+      shifts.map(({ variable, measured, predicted }) => [
+        variableLink(variable),
+        `: measured ${formatSigned(measured)}, predicted ${formatSigned(predicted)}`,
+      ]),
+    ),
     ...edgeList("Links that it gave the evidence for", edges.filter(isOwn), scope),
     ...edgeList(
       edges.some(isOwn) ? "Other links of its variables" : "Their links",

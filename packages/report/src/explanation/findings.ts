@@ -133,7 +133,7 @@ export class Findings {
 
   /** What every test of the run allowed for. */
   allowedFor(): string[] {
-    const { factors, conditions, options, notices } = this.attributes;
+    const { factors, groups, conditions, options, notices } = this.attributes;
     const refused = notices.flatMap(({ code, columns }) => (code === "not-adjusted" ? columns : []));
     return [
       ...new Set([
@@ -141,6 +141,7 @@ export class Findings {
         ...notices.flatMap(({ code, columns }) => (code === "adjusted" ? columns : (ACCOUNTED[code] ?? []))),
         ...(options.lags ? ["the past"] : []),
         ...(factors?.length ? ["the hidden factors"] : []),
+        ...(groups?.length ? ["the hidden groups of rows"] : []),
         ...(conditions?.length ? ["the conditions"] : []),
       ]),
     ];

@@ -20,11 +20,16 @@ const ENGINE = engineOn({
 
 /** The table prepared as it was for the result. */
 export function studyOf(findings: Findings, data: Data): Promise<State> {
-  const { options, factors: found, linksGiven } = findings.attributes;
+  const { options, factors: found = [], groups, linksGiven } = findings.attributes;
   const { seed, targets, factors, regulators } = discoverOptionsShape;
   const recorded = settingsIn({ ...prepareOptionsShape, seed, targets, factors, regulators }, options);
   const series = [...new Set([...findings.nodes.keys()].map((name) => findings.timeOf(name).column))];
-  const settings = { ...recorded, ...(!found?.length && { factors: 0 }), ...(linksGiven && { columns: series }) };
+  // How many factors there are is known, but groups are found only where that is left open.
+  const settings = {
+    ...recorded,
+    ...(!groups?.length && { factors: found.length }),
+    ...(linksGiven && { columns: series }),
+  };
   return ENGINE.study(data, parseOptions(discoverOptions, settings));
 }
 

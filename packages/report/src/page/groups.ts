@@ -1,4 +1,5 @@
-// The factors, conditions and notices of a result, as groups of variables that a reader can choose.
+// The factors, groups of rows, conditions and notices of a result, as groups of variables that a reader can choose.
+import type { GraphAttributes } from "@causeflow/core";
 
 import { type ConditionReport, counted, type Factor, NOTICES, type Notice } from "@causeflow/core";
 import type { Findings } from "../explanation/findings.js";
@@ -23,14 +24,27 @@ export function reachOf({ names, loadings = [] }: Pick<Group, "names" | "loading
   return `moves ${along}${against.length > 0 ? ` against ${joined(against, NAMED_MEMBERS)}` : ""}`;
 }
 
-function factorGroup({ name, loadings: byName, share }: Factor, variables: number): Group {
-  const ranked = Object.entries(byName).sort(([, first], [, second]) => Math.abs(second) - Math.abs(first));
-  const members = { names: ranked.map(([column]) => column), loadings: ranked.map(([, loading]) => loading) };
+function membersOf(sizes: Record<string, number>): { names: string[]; loadings: number[] } {
+  const ranked = Object.entries(sizes).sort(([, first], [, second]) => Math.abs(second) - Math.abs(first));
+  return { names: ranked.map(([column]) => column), loadings: ranked.map(([, size]) => size) };
+}
+
+function rowGroup({ name, rows, shifts }: NonNullable<GraphAttributes["groups"]>[number]): Group {
+  const members = membersOf(shifts);
+  const sides = Object.entries({ high: 1, low: -1 }).flatMap(([side, sign]) => {
+    const names = members.names.filter((column) => sign * shifts[column] > 0);
+    return names.length > 0 ? `${side} in ${joined(names, NAMED_MEMBERS)}` : [];
+  });
+  return { kind: "group", name, title: name, text: `${[counted(rows, "row"), ...sides].join("; ")}.`, ...members };
+}
+
+function factorGroup({ name, loadings, share }: Factor, variables: number): Group {
+  const members = membersOf(loadings);
   const text = `It explains ${Math.round(100 * share)}% of the variance, and ${reachOf(members, variables)}.`;
   return { kind: "factor", name, title: name, text, ...members };
 }
 
-function conditionGroup({ level, rows, targets, found, unmoved }: ConditionReport): Group {
+function conditionGroup({ level, rows, targets, found, unmoved, escaped, shifts, explained }: ConditionReport): Group {
   const named = targets.filter((name) => !found.includes(name) && !unmoved.includes(name));
   const text = paragraph(
     `${counted(rows, "row")}.`,
@@ -38,8 +52,11 @@ function conditionGroup({ level, rows, targets, found, unmoved }: ConditionRepor
     found.length > 0 && `It was found to act on ${joined(found)}.`,
     unmoved.length > 0 && `It did not move its named target${unmoved.length > 1 ? "s" : ""} ${joined(unmoved)}.`,
     targets.length + unmoved.length === 0 && "It has no direct target.",
+    Boolean(escaped) && `About ${escaped} of its rows look like controls, and were taken as such.`,
+    explained !== undefined &&
+      `The graph predicts ${Math.round(100 * explained)}% of how it moves the other variables.`,
   );
-  return { kind: "condition", name: level, title: `Condition ${level}`, text, names: targets };
+  return { kind: "condition", name: level, title: `Condition ${level}`, text, names: targets, shifts };
 }
 
 function noticeGroup(findings: Findings, { code, message, columns, grave }: Notice, place: number): Group {
@@ -57,9 +74,10 @@ function noticeGroup(findings: Findings, { code, message, columns, grave }: Noti
 
 /** `variables` are those that the page shows; a group keeps only those of its names. */
 export function groupsOf(findings: Findings, variables: ReadonlySet<string>): Group[] {
-  const { factors = [], conditions = [], notices } = findings.attributes;
+  const { factors = [], groups = [], conditions = [], notices } = findings.attributes;
   return [
     ...factors.map((factor) => factorGroup(factor, variables.size)),
+    ...groups.map(rowGroup),
     ...conditions.map(conditionGroup),
     ...notices.map((notice, place) => noticeGroup(findings, notice, place)),
   ].map(({ names, loadings, ...rest }) => ({

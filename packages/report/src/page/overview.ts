@@ -80,7 +80,10 @@ function onTime(links: ReportEdge[], lags: unknown): string | false {
   return `In ${counted(leads.length, "link")} one series leads another${spread > 0 ? `, in ${grouped(spread)} of them by its spread alone` : ""}.`;
 }
 
-function onHiddenCauses({ nodes, edges, groups }: Shown, { factors = [] }: Partial<GraphAttributes>): string {
+function onHiddenCauses(
+  { nodes, edges, groups }: Shown,
+  { factors = [], groups: rowGroups = [] }: Partial<GraphAttributes>,
+): string {
   const described = groups
     .filter(({ kind }) => kind === "factor")
     .slice(0, NAMED_FACTORS)
@@ -94,6 +97,8 @@ function onHiddenCauses({ nodes, edges, groups }: Shown, { factors = [] }: Parti
     factors.length > 0 &&
       `<a href="#factors"><b>${counted(factors.length, "hidden factor")}</b></a> ${one ? "was" : "were"} found, and the links are what is left beyond ${one ? "it" : "them"}.`,
     ...described,
+    rowGroups.length > 0 &&
+      `The rows fall into <a href="#groups"><b>${counted(rowGroups.length, "hidden group")}</b></a>, and the links are those within them.`,
     pairs.length > 0 &&
       `${counted(pairs.length, "pair")} ${lone ? "shares" : "share"} a hidden cause${pairs.length > NAMED_LINKS ? ", above all" : ":"} ${strongest(pairs)}.`,
   );

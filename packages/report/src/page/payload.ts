@@ -1,3 +1,4 @@
+import type { ConditionReport } from "@causeflow/core";
 import type { Edge } from "@causeflow/formats";
 import type { Scope } from "./address.js";
 
@@ -20,8 +21,10 @@ export interface Group extends Scope {
   title: string;
   text: string;
   names: string[];
-  /** A factor's loading on each of `names`. */
+  /** A factor's loading on each of `names`, or a group of rows' standardized mean. */
   loadings?: number[];
+  /** What a condition did to the variables that it does not act on, beside what the graph predicts. */
+  shifts?: ConditionReport["shifts"];
   grave?: boolean;
 }
 

@@ -67,12 +67,13 @@ function listOf(groups: Group[]): string {
 }
 
 export function sectionsOf(groups: Group[]): string {
-  const [factors, conditions, notices] = ["factor", "condition", "notice"].map((kind) =>
+  const [factors, rowGroups, conditions, notices] = ["factor", "group", "condition", "notice"].map((kind) =>
     groups.filter((group) => group.kind === kind),
   );
   const others = each("li", notices.filter(({ grave }) => !grave).map(noticeOf));
   return [
     section("factors", "Hidden factors", factors.length > 0 ? listOf(factors) + loadingsTable(factors) : ""),
+    section("groups", "Hidden groups of rows", listOf(rowGroups)),
     section("conditions", "Conditions", listOf(conditions)),
     section("notices", "Notices", others && `<ul>${others}</ul>`),
   ].join("\n");

@@ -46,9 +46,10 @@ function onDirections({ method, scorer, refine, stopAfter, require, forbid, tier
   );
 }
 
-function onRest({ factors, lags, resamples }: Options): string {
+function onRest({ factors, lags, resamples, instruments }: Options): string {
   return paragraph(
-    factors === "auto" && "Hidden factors were looked for.",
+    Array.isArray(instruments) && instruments.length > 0 && `These were taken as instruments: ${joined(instruments)}.`,
+    factors === "auto" && "Hidden factors and groups of rows were looked for.",
     factors === 0 && "Hidden factors were not looked for.",
     Boolean(lags) &&
       `Causes were also looked for ${typeof lags === "number" ? `up to ${counted(lags, "step")} back` : "in earlier steps"}.`,
