@@ -159,7 +159,7 @@ describe("10x", () => {
       "B_genes.tsv",
       "B_matrix.mtx",
     ];
-    expect(matrixWithLists(names, "A_matrix.mtx.gz")).toEqual(["A_matrix.mtx.gz", "A_barcodes.tsv.gz", "A_genes.tsv"]);
+    expect(matrixWithLists(names, "A_matrix.mtx.gz")).toEqual(["A_matrix.mtx.gz", "A_genes.tsv", "A_barcodes.tsv.gz"]);
     expect(() => matrixWithLists(names)).toThrow(/several matrices/);
   });
 });

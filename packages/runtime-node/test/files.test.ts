@@ -38,3 +38,15 @@ it("names a file that is missing or cut short", async () => {
   const cut = saved("cut.gz", gzipSync("x,y\n1.5,2.5\n".repeat(99)).subarray(0, 30));
   await expect(readTable(cut)).rejects.toThrow(/cut.gz: the gzip data is damaged or cut short/);
 });
+
+it("reads an h5ad file with lzf, antibodies and a slash in a name of obs, from its path or its bytes", async () => {
+  const path = fileURLToPath(new URL("../../read/test/fixtures/multimodal.h5ad", import.meta.url));
+  for (const input of [path, readFileSync(path)]) {
+    const { columns } = await readTable(input, { obs: ["CD4/CD8"] });
+    expect(columns.map(({ name, values }) => [name, values[199]])).toEqual([
+      ["CD4", 1],
+      ["CD8A", 2],
+      ["CD4/CD8", 99.5],
+    ]);
+  }
+});

@@ -15,6 +15,7 @@ export const READING_NOTICES = {
   "gene-ids": "The genes go by their identifiers",
   layer: "One matrix of several was read",
   "feature-types": "Features other than genes were found",
+  "guide-calls": "Cells were assigned their guides from the counts",
   screened: "Only the genes that go with those of interest were read",
   joined: "Several files were joined",
   "joined-names": "Columns of joined files were renamed",

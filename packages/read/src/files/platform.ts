@@ -1,6 +1,7 @@
 // All that reading needs from Node or from a browser.
+
 import { InputError, quoted } from "@causeflow/core";
-import type { File as Hdf5File } from "h5wasm";
+import type { OpenHdf5 } from "./matrix/hdf5.js";
 import { type FileInput, fileInputSchema } from "./options.js";
 
 export type Chunks = AsyncIterable<Uint8Array>;
@@ -12,7 +13,7 @@ export interface StoredFile {
   size?: number;
   chunks(signal?: AbortSignal): Chunks;
   /** Opens it as HDF5 where it lies, with no copy in memory. */
-  openHdf5?(): Promise<Hdf5File>;
+  openHdf5?(): Promise<OpenHdf5>;
 }
 
 export interface Platform {

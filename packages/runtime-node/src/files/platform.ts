@@ -1,5 +1,6 @@
-import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { createReadStream, existsSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import { addAbortSignal, pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
@@ -32,8 +33,25 @@ async function* chunksOf(path: string, signal?: AbortSignal): Chunks {
 
 async function openHdf5(path: string): ReturnType<Required<StoredFile>["openHdf5"]> {
   const { File, ready } = await import("h5wasm/node");
-  (await ready).activate_throwing_error_handler();
-  return new File(resolve(path), "r");
+  const library = await ready;
+  library.activate_throwing_error_handler();
+  const file = new File(resolve(path), "r");
+  // This build of the library sees the real disk, so a plugin must lie there while the file is open.
+  let plugins: string | undefined;
+  return {
+    file,
+    addPlugin(name, code) {
+      plugins ??= mkdtempSync(join(tmpdir(), "causeflow-"));
+      writeFileSync(join(plugins, name), code);
+      library.insert_plugin_search_path(plugins, 0);
+    },
+    close() {
+      file.close();
+      if (plugins === undefined) return;
+      library.remove_plugin_search_path(library.get_plugin_search_paths().indexOf(plugins));
+      rmSync(plugins, { recursive: true });
+    },
+  };
 }
 
 /** The files that a path stands for: itself, or a matrix with the lists of genes and cells that lie beside it. */

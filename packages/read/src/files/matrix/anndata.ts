@@ -13,6 +13,7 @@ const PROBED_VALUES = 10_000;
 const COUNT_LAYER = /^((raw|umi)[_.]?)?(counts?|umis?)([_.]?raw)?$|^raw$/i;
 const ID_COLUMN = /^(gene|feature|ensembl)[_.]?ids?$/i;
 const SYMBOL_COLUMN = /^((gene|feature)[_.]?(name|symbol)|symbol)s?$/i;
+const TYPE_COLUMNS = ["feature_types", "feature_type", "modality"];
 
 interface Layer {
   /** The group that holds it, and its name there. */
@@ -52,7 +53,10 @@ function frameIn(owner: Group, name: string): { frame: Group; index: string[]; c
     throw new InputError("The h5ad file is older than anndata 0.7. Read it with anndata, and write it again.");
   }
   const index = `${attributeOf(frame, "_index") ?? "_index"}`;
-  const columns = frame.keys().filter((key) => key !== index && key !== "__categories");
+  const ordered = attributeOf(frame, "column-order");
+  const columns = Array.isArray(ordered)
+    ? ordered.map(String).sort()
+    : frame.keys().filter((key) => key !== index && key !== "__categories");
   return { frame, index: textsIn(frame, index), columns };
 }
 
@@ -122,7 +126,7 @@ export function openAnnData(file: File, settings: ReadSettings): Matrix {
     cellNames: obs.index,
     geneNames: column(geneNames)?.map((name, gene) => name || index[gene]) ?? index,
     geneIds: geneNames === undefined ? column(columns.find((name) => ID_COLUMN.test(name))) : index,
-    featureTypes: column(columns.find((name) => name === "feature_types")),
+    featureTypes: column(TYPE_COLUMNS.find((name) => columns.includes(name))),
     annotations: new Map(obs.columns.map((name) => [name, () => annotation(name)])),
     notices,
     blocks(watch) {

@@ -1,19 +1,32 @@
 // Arrays and matrices in an HDF5 file, a slice at a time.
+
 import { InputError } from "@causeflow/core";
+import { decodeBase64 } from "@causeflow/numerics";
 import type { Dataset, File, Group } from "h5wasm";
 import { type Bytes, joinBytes } from "../bytes.js";
 import type { Watch } from "../watch.js";
+import { LZF_PLUGIN } from "./lzf-plugin.js";
 import { BLOCK_ENTRIES, type Block, createBlock } from "./matrix.js";
 
 /** Deflate, shuffle, Fletcher's checksum, szip, n-bit and scale-offset are built in; the rest are plugins. */
 const LAST_BUILT_IN_FILTER = 6;
+/** anndata offers it beside gzip. We bring a plugin for it. */
+const LZF_FILTER = 32_000;
 const FLOAT_CLASS = 1;
 /** A compressed chunk is unpacked whole for any part of it, so slices follow the chunks up to this many values. */
 const MAX_SLICE = 2 ** 24;
 
 export interface OpenHdf5 {
   file: File;
+  /** Puts a plugin where the library will find it. */
+  addPlugin(name: string, code: Uint8Array): void;
   close(): void;
+}
+
+export function supplyLzf({ file, addPlugin }: OpenHdf5): void {
+  const needsIt = (path: string): boolean =>
+    (file.get(path) as Partial<Dataset> | null)?.filters?.some(({ id }) => id === LZF_FILTER) ?? false;
+  if (file.paths().some(needsIt)) addPlugin("libH5Zlzf.so", decodeBase64(LZF_PLUGIN));
 }
 
 export async function openInMemory(bytes: Bytes): Promise<OpenHdf5> {
@@ -30,7 +43,12 @@ export async function openInMemory(bytes: Bytes): Promise<OpenHdf5> {
       file.close();
       FS.unlink(path);
     };
-    return { file, close };
+    const addPlugin = (name: string, code: Uint8Array): void => {
+      const [folder] = library.get_plugin_search_paths();
+      FS.mkdirTree(folder);
+      FS.writeFile(`${folder}/${name}`, code);
+    };
+    return { file, addPlugin, close };
   } catch (error) {
     FS.unlink(path);
     throw error;
@@ -41,9 +59,13 @@ export function isGroup(entity: unknown): entity is Group {
   return (entity as Group | null)?.type === "Group";
 }
 
-/** Undefined if there is none of that name. */
+/** Undefined if there is none of that name. A name with "/" in it was stored as a path of groups. */
 export function childOf(group: Group | undefined, name: string): Group | Dataset | undefined {
-  return group?.keys().includes(name) ? (group.get(name) as Group | Dataset) : undefined;
+  let found: Group | Dataset | undefined = group;
+  for (const part of name.split("/").filter(Boolean)) {
+    found = isGroup(found) && found.keys().includes(part) ? (found.get(part) as Group | Dataset) : undefined;
+  }
+  return found;
 }
 
 export function groupIn(group: Group | undefined, name: string): Group | undefined {
@@ -54,7 +76,7 @@ export function groupIn(group: Group | undefined, name: string): Group | undefin
 export function datasetIn(group: Group, name: string): Dataset {
   const dataset = childOf(group, name);
   if (!dataset || isGroup(dataset)) throw new InputError(`The HDF5 file lacks the array ${group.path}/${name}.`);
-  const plugin = dataset.filters.find(({ id }) => id > LAST_BUILT_IN_FILTER);
+  const plugin = dataset.filters.find(({ id }) => id > LAST_BUILT_IN_FILTER && id !== LZF_FILTER);
   if (plugin) {
     throw new InputError(
       `The HDF5 file is compressed with ${plugin.name || `filter ${plugin.id}`}, which cannot be read. Write it with compression="gzip", or with none.`,

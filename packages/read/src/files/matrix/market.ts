@@ -1,4 +1,4 @@
-// The Matrix Market coordinate format, parsed as bytes: such files run to gigabytes.
+// The Matrix Market format, parsed as bytes: such files run to gigabytes.
 import { grouped, InputError } from "@causeflow/core";
 import type { Chunks } from "../platform.js";
 import { BLOCK_ENTRIES, type Block, createBlock } from "./matrix.js";
@@ -9,12 +9,15 @@ const MAX_LINE_BYTES = 2 ** 20;
 /** A double holds any whole number of this many digits. */
 const EXACT_DIGITS = 15;
 
+/** SciPy adds unsigned integers to the specification's fields. */
+const BANNER = /^%%MatrixMarket\s+matrix\s+(coordinate|array)\s+((?:unsigned-)?integer|real|double|pattern)\s+general/i;
+
 export interface MarketHeader {
   rows: number;
   columns: number;
   entries: number;
-  /** A pattern's entries are all 1, and have no value. */
-  isPattern: boolean;
+  /** The numbers on a line: an array's value, column by column; a pattern's row and column; or all three. */
+  width: number;
   /** The line that holds the sizes. */
   line: number;
 }
@@ -36,20 +39,21 @@ async function* wholeLines(chunks: Chunks): Chunks {
 
 export async function readMarketHeader(chunks: Chunks): Promise<MarketHeader> {
   const decoder = new TextDecoder();
-  let isPattern = false;
+  let width = 3;
   let line = 0;
   for await (const piece of wholeLines(chunks)) {
     for (const text of decoder.decode(piece).split("\n").slice(0, -1)) {
       if (++line === 1) {
-        const field = /^%%MatrixMarket\s+matrix\s+coordinate\s+(integer|real|double|pattern)\s+general/i.exec(
-          text,
-        )?.[1];
-        if (!field) throw new InputError('A Matrix Market file must hold a "coordinate" matrix that is "general".');
-        isPattern = field.toLowerCase() === "pattern";
+        const [, form, field] = BANNER.exec(text.toLowerCase()) ?? [];
+        if (!field) throw new InputError('A Matrix Market file must hold a "general" matrix of real or whole numbers.');
+        width = form === "array" ? 1 : field === "pattern" ? 2 : 3;
       } else if (text.trim() && text.charCodeAt(0) !== PERCENT) {
-        if (!/^\s*\d+\s+\d+\s+\d+\s*$/.test(text)) throw new InputError(`Line ${line} must give the matrix's size.`);
-        const [rows, columns, entries] = text.trim().split(/\s+/).map(Number);
-        return { rows, columns, entries, isPattern, line };
+        const sizes = text.trim().split(/\s+/).map(Number);
+        const isSize =
+          sizes.length === (width === 1 ? 2 : 3) && sizes.every((size) => Number.isInteger(size) && size >= 0);
+        if (!isSize) throw new InputError(`Line ${line} must give the matrix's size.`);
+        const [rows, columns, entries = rows * columns] = sizes;
+        return { rows, columns, entries, width, line };
       }
     }
   }
@@ -85,7 +89,7 @@ export async function* marketBlocks(chunks: Chunks, header: MarketHeader, genesI
   const block = createBlock();
   const [rows, columns] = genesInRows ? [block.genes, block.cells] : [block.cells, block.genes];
   const numbers = new Float64Array(4);
-  const width = header.isPattern ? 2 : 3;
+  const { width } = header;
   let line = 0;
   let entries = 0;
   /** Parses until the piece is used up or the block is full. */
@@ -95,12 +99,18 @@ export async function* marketBlocks(chunks: Chunks, header: MarketHeader, genesI
       const isComment = piece[position] === PERCENT;
       position = parseLine(piece, position, numbers);
       if (++line <= header.line || isComment || numbers[3] === 0) continue;
+      if (width === 1) {
+        const place = entries + block.length;
+        numbers[2] = numbers[0];
+        numbers[0] = (place % header.rows) + 1;
+        numbers[1] = Math.floor(place / header.rows) + 1;
+      }
       const row = numbers[0] | 0;
       const column = numbers[1] | 0;
       const value = width === 2 ? 1 : numbers[2];
       const isInside = row >= 1 && row <= header.rows && column >= 1 && column <= header.columns;
       if (!isInside || numbers[3] !== width || row !== numbers[0] || column !== numbers[1] || !Number.isFinite(value)) {
-        throw new InputError(`Line ${line} of the matrix is not a row, a column and a value within its size.`);
+        throw new InputError(`Line ${line} of the matrix is not an entry within its size.`);
       }
       rows[block.length] = row - 1;
       columns[block.length] = column - 1;

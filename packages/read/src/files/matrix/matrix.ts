@@ -20,6 +20,8 @@ export interface Matrix {
   geneIds?: string[];
   /** As 10x names them: "Gene Expression", "Antibody Capture"... */
   featureTypes?: string[];
+  /** The gene that each guide is for, where the file says. */
+  guideTargets?: string[];
   /** Facts about the cells, each read when it is asked for. */
   annotations: Map<string, () => Column>;
   notices: Notice[];

@@ -4,7 +4,7 @@ import { type Content, collect, type Reading, startsWith } from "../bytes.js";
 import type { ReadSettings } from "../options.js";
 import type { StoredFile } from "../platform.js";
 import { isAnnData, openAnnData } from "./anndata.js";
-import { type OpenHdf5, openInMemory } from "./hdf5.js";
+import { type OpenHdf5, openInMemory, supplyLzf } from "./hdf5.js";
 import { openTenX } from "./ten-x.js";
 import { openTenXHdf5 } from "./ten-x-hdf5.js";
 import { matrixTable } from "./to-table.js";
@@ -12,8 +12,7 @@ import { matrixTable } from "./to-table.js";
 async function openHdf5(stored: StoredFile, content: Content): Promise<OpenHdf5> {
   if (!stored.openHdf5 || content.isGzipped) return openInMemory(await collect(stored, content));
   await content.close();
-  const file = await stored.openHdf5();
-  return { file, close: () => file.close() };
+  return stored.openHdf5();
 }
 
 /** Reads an HDF5 file, or a Matrix Market file with its `lists` of genes and cells. */
@@ -32,6 +31,7 @@ export async function readMatrix(
   let opened: OpenHdf5 | undefined;
   try {
     opened = await openHdf5(stored, content);
+    supplyLzf(opened);
     const { file } = opened;
     return await matrixTable((isAnnData(file) ? openAnnData : openTenXHdf5)(file, settings), sheet, settings, watch);
   } catch (cause) {

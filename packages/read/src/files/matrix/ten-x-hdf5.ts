@@ -22,11 +22,14 @@ export function openTenXHdf5(file: File, settings: ReadSettings): Matrix {
   const geneIds = textsOf(features ? datasetIn(features, "id") : datasetIn(group, "genes"));
   const symbols = textsOf(features ? datasetIn(features, "name") : datasetIn(group, "gene_names"));
   const cellNames = textsOf(datasetIn(group, "barcodes"));
+  const about = (name: string): string[] | undefined =>
+    features && childOf(features, name) && textsOf(datasetIn(features, name));
   return {
     cellNames,
     geneNames: tenXNames(symbols, geneIds, settings),
     geneIds,
-    featureTypes: features && childOf(features, "feature_type") && textsOf(datasetIn(features, "feature_type")),
+    featureTypes: about("feature_type"),
+    guideTargets: about("target_gene_name"),
     annotations: new Map(),
     notices: [],
     blocks: (watch) => compressedBlocks(group, [cellNames.length, geneIds.length], true, watch),

@@ -1,26 +1,72 @@
+// Which of a folder's files are a Matrix Market file and its lists of genes and cells.
 import { InputError, listed } from "@causeflow/core";
 
-const MATRIX = /^(.*?)(?:(?:count_)?matrix)?\.mtx(?:\.gz)?$/i;
-const LIST = /^(.*?)[._-]?(?:all_)?(features|genes|barcodes|cells)\.(?:tsv|txt|csv)(?:\.gz)?$/i;
+/** A list says what it holds or, as alevin's and the Expression Atlas's do, which side of the matrix it names. */
+export type ListKind = "genes" | "cells" | "rows" | "columns";
+
+const MATRIX = /\.mtx(\.gz)?$/i;
+const LIST_ENDING = /(\.(tsv|txt|csv)|\.mtx(?=_(rows|cols)))((?:_rows|_cols)?)(\.gz)?$/i;
+const KINDS: [ListKind, RegExp][] = [
+  ["genes", /^(feature|gene|peak)(name|id)?s?$|^var$/],
+  ["cells", /^(barcode|cell)(name|id)?s?$|^obs$/],
+  ["rows", /^row(name)?s?$/],
+  ["columns", /^col(umn)?(name)?s?$/],
+];
+const FILLER = /^(all|names?|ids?|list|meta(data)?|info)$/;
+
+function wordsOf(path: string): string[] {
+  const name = path.replace(/^.*[/\\]/, "");
+  return (
+    name
+      .replace(LIST_ENDING, "$4")
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu) ?? []
+  );
+}
+
+/** The last word that names a kind decides. The `others` say which matrix the list is for. */
+function listNamed(path: string): { kind: ListKind; others: string[] } | undefined {
+  const words = LIST_ENDING.test(path) ? wordsOf(path) : [];
+  const kinds = words.map((word) => KINDS.find(([, pattern]) => pattern.test(word))?.[0]);
+  const last = kinds.findLastIndex(Boolean);
+  const kind = kinds[last];
+  return kind && { kind, others: words.filter((word, at) => at !== last && !FILLER.test(word)) };
+}
 
 export function isMatrixName(name: string): boolean {
   return MATRIX.test(name);
 }
 
-/** Whether a file's name says that it lists a matrix's genes or its cells. */
-export function listKindOf(name: string): "genes" | "cells" | undefined {
-  const kind = LIST.exec(name)?.[2];
-  return kind === undefined ? undefined : /features|genes/i.test(kind) ? "genes" : "cells";
+export function listKindOf(name: string): ListKind | undefined {
+  return listNamed(name)?.kind;
 }
 
-/** Among a folder's files, a matrix and the lists that share its prefix, as GEO's "GSM1_matrix.mtx.gz" has one. */
-export function matrixWithLists(names: readonly string[], matrix?: string): string[] {
+/**
+ * Among a folder's files, a matrix and the lists that may be its own, the likeliest first: those that share most of
+ * its name, as GSE1_genes.tsv does of GSE1_counts.mtx. Failing those, GEO may have one list of genes for all samples.
+ */
+export function matrixWithLists(names: readonly string[], wanted?: string): string[] {
   // A file may lie beside its gzipped self.
   const single = names.filter((name) => !names.includes(name.replace(/\.gz$|$/, (end) => (end ? "" : "/"))));
-  const matrices = matrix ? [matrix] : single.filter(isMatrixName);
-  if (matrices.length > 1) throw new InputError(`The folder holds several matrices. Name one of ${listed(matrices)}.`);
-  if (matrices.length === 0) return [];
-  const prefix = MATRIX.exec(matrices[0])?.[1].replace(/[._-]$/, "");
-  const own = single.filter((name) => LIST.exec(name)?.[1] === prefix);
-  return [...matrices, ...(own.length > 0 ? own : single.filter((name) => LIST.exec(name)?.[1] === ""))];
+  const matrices = single.filter(isMatrixName);
+  if (!wanted && matrices.length > 1) {
+    throw new InputError(`The folder holds several matrices. Name one of ${listed(matrices)}.`);
+  }
+  const matrix = wanted ?? matrices[0];
+  if (matrix === undefined) return [];
+  const lists = single.flatMap((name) => (listNamed(name) ? { name, ...listNamed(name) } : []));
+  const shared = ({ others = [] }: { others?: string[] }, path: string): number => {
+    const own = wordsOf(path);
+    return others.every((word) => own.includes(word)) ? others.length : -1;
+  };
+  const found = KINDS.flatMap(([kind]) => {
+    const rivals = lists.filter((list) => list.kind === kind);
+    const most = Math.max(...rivals.map((list) => shared(list, matrix)));
+    if (most >= 0) return rivals.filter((list) => shared(list, matrix) === most);
+    const isSeries = (word: string): boolean => /^gse\d+$/.test(word);
+    return rivals.filter(
+      (list) => kind === "genes" && list.others?.some(isSeries) && matrices.every((other) => shared(list, other) < 0),
+    );
+  });
+  return [matrix, ...found.map(({ name }) => name).sort((a, b) => a.length - b.length)];
 }

@@ -1,19 +1,19 @@
 // Turns the chosen genes and cells of a matrix into a table.
 
-import { counted, createMatcher, listed, type Notice, refuseAll, unknownColumn } from "@causeflow/core";
+import { createMatcher, refuseAll, unknownColumn } from "@causeflow/core";
 import { MAX_PANEL } from "../../depth.js";
 import { refuseMatrix } from "../../limits.js";
 import { type Column, markDuplicates, Table } from "../../table.js";
-import { datedGenes, distinctGenes } from "../gene-names.js";
+import { datedGenes } from "../gene-names.js";
 import type { ReadSettings } from "../options.js";
 import { joinSampleSheet } from "../sample-sheet.js";
 import type { Watch } from "../watch.js";
 import { parseConditions, rowsMeeting, takeRows } from "../where.js";
 import { chooseGenes, sharedTransform, type Wishes } from "./choose.js";
+import { featureNames, findGenes } from "./features.js";
+import { asksForGuides, withGuides } from "./guides.js";
 import type { Matrix } from "./matrix.js";
 import { survey, type View } from "./passes.js";
-
-const GENE_TYPE = "Gene Expression";
 
 /** The names of the columns that shape the analysis without being variables. */
 function designNames({ adjust = [], condition, series }: ReadSettings): string[] {
@@ -76,27 +76,21 @@ function wishesOf(
   };
 }
 
-function findGenes({ geneNames, featureTypes }: Matrix, notices: Notice[]): Uint8Array {
-  if (!featureTypes?.includes(GENE_TYPE)) return new Uint8Array(geneNames.length).fill(1);
-  const others = featureTypes.filter((type) => type !== GENE_TYPE);
-  if (others.length > 0) {
-    const message = `Set aside ${counted(others.length, "feature")} of type ${listed([...new Set(others)])}, unless --columns names them.`;
-    notices.push({ code: "feature-types", message, columns: [] });
-  }
-  return Uint8Array.from(featureTypes, (type) => (type === GENE_TYPE ? 1 : 0));
-}
-
 export async function matrixTable(
-  matrix: Matrix,
+  stored: Matrix,
   sheet: Table | undefined,
   settings: ReadSettings,
-  watch: Watch,
+  whole: Watch,
 ): Promise<Table> {
-  refuseMatrix(matrix.cellNames.length, matrix.geneNames.length);
+  refuseMatrix(stored.cellNames.length, stored.geneNames.length);
+  const calling = asksForGuides(stored, sheet, settings) ? 1 / 4 : 0;
+  const matrix = calling ? await withGuides(stored, settings.condition as string, whole.part(0, calling)) : stored;
+  const watch = whole.part(calling, 1);
   const { cells, positions } = chooseCells(matrix, sheet, settings);
-  const { names, aliases, notices: renamed } = distinctGenes(matrix.geneNames, matrix.geneIds);
-  const notices = [...matrix.notices, ...cells.notices, ...renamed, ...datedGenes(names)];
+  const notices = [...matrix.notices, ...cells.notices];
   const isGene = findGenes(matrix, notices);
+  const { names, aliases, notices: renamed } = featureNames(matrix, isGene);
+  notices.push(...renamed, ...datedGenes(names));
   const others = [...matrix.annotations.keys(), ...cells.columns.map(({ name }) => name)];
   const wishes = wishesOf(names, aliases, isGene, others, settings);
   for (const gene of wishes.leftOut) isGene[gene] = 0;
