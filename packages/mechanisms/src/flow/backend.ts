@@ -6,8 +6,16 @@ import { type TensorFlow, tensorFlowTrainer } from "./tensorflow.js";
 
 const NATIVE_TENSORFLOW = "@tensorflow/tfjs-node";
 
+/** tfjs-node 4.22 calls these two of `node:util` in every operation, and Node 23 removed the first. */
+function restoreUtilities(): void {
+  const util = process.getBuiltinModule("node:util") as unknown as Record<string, unknown>;
+  util.isNullOrUndefined ??= (value: unknown): boolean => value === null || value === undefined;
+  util.isArray ??= Array.isArray;
+}
+
 export async function loadTensorFlow(): Promise<TensorFlow> {
   try {
+    restoreUtilities();
     return await import(NATIVE_TENSORFLOW);
   } catch (cause) {
     throw new InputError(
