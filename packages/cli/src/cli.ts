@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { InputError } from "@causeflow/core";
+import { flagsForCap } from "@causeflow/runtime-node";
 import { CommanderError } from "commander";
 import { EXIT } from "./exit-codes.js";
 import { createProgram } from "./program.js";
@@ -19,9 +20,13 @@ function reportFailure(error: unknown): number {
 // `print` deals with a failed write of a result, and a closed log must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
 
+async function main(): Promise<void> {
+  const flags = flagsForCap();
+  if (flags.length > 0) process.exitCode = await (await import("./relaunch.js")).relaunch(flags);
+  else await createProgram().parseAsync();
+}
+
 // The process is left to end by itself, because `process.exit` would cut short what a pipe has yet to take.
-await createProgram()
-  .parseAsync()
-  .catch((error: unknown) => {
-    process.exitCode = reportFailure(error);
-  });
+await main().catch((error: unknown) => {
+  process.exitCode = reportFailure(error);
+});

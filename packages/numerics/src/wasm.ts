@@ -1,3 +1,5 @@
+import { InputError } from "@causeflow/core";
+
 const PAGE_BYTES = 65_536;
 /** 2 GiB, as in build.mjs. */
 const MAX_PAGES = 32_768;
@@ -7,13 +9,29 @@ export function decodeBase64(text: string): Uint8Array<ArrayBuffer> {
   return Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 }
 
+const CAP_HINT =
+  "WebAssembly could not reserve its memory. Where the address space is capped, as by `ulimit -v`, " +
+  "start Node with --disable-wasm-trap-handler --wasm-max-mem-pages=8192.";
+const FULL_HINT = "The kernels' memory is full. Analyse fewer rows, or raise any cap on memory, such as `ulimit -v`.";
+
+function allocating<Result>(allocate: () => Result, hint: string): Result {
+  try {
+    return allocate();
+  } catch (cause) {
+    throw cause instanceof RangeError ? new InputError(hint, { cause }) : cause;
+  }
+}
+
 /**
  * A WebAssembly module with a stack of scratch arrays in its memory. An array's `byteOffset` is its address.
  * The memory is declared shared only because growing it then leaves earlier arrays attached.
  */
 export class WasmModule<Exports> {
   readonly exports: Exports;
-  private readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  private readonly memory = allocating(
+    () => new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }),
+    CAP_HINT,
+  );
   private buffer = this.memory.buffer;
   /** The first page holds the module's own tables. */
   private top = PAGE_BYTES;
@@ -53,7 +71,7 @@ export class WasmModule<Exports> {
     const address = this.top;
     this.top += Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
     if (this.top > this.buffer.byteLength) {
-      this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / PAGE_BYTES));
+      allocating(() => this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / PAGE_BYTES)), FULL_HINT);
       this.buffer = this.memory.buffer;
     }
     return address;

@@ -1,5 +1,6 @@
 import { availableParallelism, totalmem } from "node:os";
 import { type Executor, type ExecutorRequest, type Host, repeatableOptions } from "@causeflow/stage";
+import { addressSpace, threadsWithin } from "./address-space.js";
 import { readText } from "./files/index.js";
 import { openLocalExecutor } from "./threads/local.js";
 
@@ -20,8 +21,8 @@ async function openExecutor({ settings, dataset, staffing, signal, notify }: Exe
 
 export const NODE_HOST: Host = {
   machine: () => ({
-    cores: availableParallelism(),
-    bytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
+    cores: threadsWithin(availableParallelism()),
+    bytes: Math.min(totalmem(), process.constrainedMemory() || Infinity, addressSpace()),
   }),
   readText,
   openExecutor,

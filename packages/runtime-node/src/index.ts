@@ -1,3 +1,4 @@
+export { flagsForCap } from "./address-space.js";
 export { VERSION } from "./build.js";
 export { startWorker } from "./cluster/start-worker.js";
 export type { ClusterWorker } from "./cluster/worker.js";

@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import type { Finished, Workload } from "@causeflow/stage";
 import { Observable, type Subscriber } from "rxjs";
+import { threadsWithin } from "../address-space.js";
 import { type SharedBatch, withdrawBatch } from "./batch.js";
 import { fromFailure, toFailure } from "./failure.js";
 import type { Order, Report } from "./messages.js";
@@ -25,7 +26,7 @@ export class Pool {
   constructor(threads: number) {
     // A caller's CommonJS bundle has a file name in place of a URL.
     const workerData = { script: THREAD_SCRIPT, home: import.meta.url ?? __filename };
-    this.threads = Array.from({ length: threads }, (_, at) =>
+    this.threads = Array.from({ length: threadsWithin(threads) }, (_, at) =>
       // The caller's own flags, such as --input-type, need not be valid in a thread.
       new Worker(LAUNCHER, { eval: true, workerData: { ...workerData, fromEnd: at % 2 === 0 }, execArgv: [] })
         .on("message", (report: Report) => this.hear(report))
