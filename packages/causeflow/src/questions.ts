@@ -4,6 +4,17 @@ import { engineOn } from "@causeflow/pipeline";
 import { type Questions, questionsOn } from "@causeflow/questions";
 import { HOST } from "./host.js";
 
-export type { Contrast, ContrastOptions, LinkChange, Shift, Source } from "@causeflow/questions";
+export type {
+  CheckOptions,
+  Contrast,
+  ContrastOptions,
+  GraphCheck,
+  LinkChange,
+  MissingLink,
+  ReversedArrow,
+  Shift,
+  Source,
+  UnsupportedLink,
+} from "@causeflow/questions";
 
-export const { contrast }: Questions = questionsOn(engineOn(HOST));
+export const { checkGraph, contrast }: Questions = questionsOn(engineOn(HOST));

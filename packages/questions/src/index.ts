@@ -1,3 +1,4 @@
+export * from "./check/result.js";
 export * from "./contrast/result.js";
 export { type CheckOptions, type ContrastOptions, checkOptionsShape, contrastOptionsShape } from "./options.js";
 export { type Questions, questionsOn } from "./questions.js";

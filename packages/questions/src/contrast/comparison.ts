@@ -70,8 +70,7 @@ export class Comparison {
   }
 
   /** A column with no covariate left in it. */
-  adjusted(values: ArrayLike<number>): Adjusted {
-    const leverage = new Float64Array(this.groups.count);
+  adjusted(values: ArrayLike<number>, leverage: Float64Array = new Float64Array(this.groups.count)): Adjusted {
     return this.covariates.of({ values: this.absorb(new Float64Array(values)), leverage, spent: this.spent });
   }
 

@@ -19,6 +19,7 @@ import { equationOf } from "./equation.js";
 import { findFamilies } from "./families.js";
 import type { Groups } from "./groups.js";
 import { groupsWithSlopes, mergeEnds, testLinks } from "./links.js";
+import { evenDepths } from "./panel.js";
 import type { Contrast } from "./result.js";
 import { takeSample } from "./sample.js";
 import { unexplained } from "./sources.js";
@@ -52,20 +53,21 @@ function joined(parts: readonly Float64Array[]): Float64Array {
 /** Measures every variable, and lets go of the rows. */
 async function measureAll(engine: Engine, comparison: Comparison, inquiry: Inquiry): Promise<Measured[]> {
   const { sample, groups } = comparison;
+  const leverages = evenDepths(comparison);
   const families = await findFamilies(engine, comparison, inquiry, SPANS.families);
   const compared = groupsWithSlopes(comparison, families);
-  const fits = await inquiry.map(SPANS.shifts, sample.measures, ({ values }) => {
-    const { values: adjusted, ...fit } = comparison.adjusted(values);
-    values.set(adjusted);
+  const fits = await inquiry.map(SPANS.shifts, sample.measures, (measure) => {
+    const { values: adjusted, ...fit } = comparison.adjusted(measure.values, leverages.get(measure));
+    measure.values.set(adjusted);
     return { ...fit, shifts: comparison.differences({ ...fit, values: adjusted }) };
   });
   const measured = await inquiry.map(SPANS.sources, fits, ({ shifts, ...fit }, own): Measured => {
-    const [{ name, values }, { sure, open }] = [sample.measures[own], families[own]];
+    const [{ name, values, counted }, { sure, open }] = [sample.measures[own], families[own]];
     const target = { ...fit, values: new Float64Array(values) };
     const full = equationOf(comparison, target, own, [...sure, ...open]);
     // An open neighbour may be an effect, so a source is what neither set of causes explains.
     const equations = open.length > 0 ? [full, equationOf(comparison, target, own, sure)] : [full];
-    const [first, second = first] = equations.map((equation) => unexplained(comparison, equation));
+    const [first, second = first] = equations.map((equation) => unexplained(comparison, equation, counted));
     return {
       name,
       deviation: rounded(Math.sqrt(variance(observedOf(groups.within(target.values))))),

@@ -31,6 +31,8 @@ export interface Sample {
   design: Design;
   settings: Settings;
   notices: Notice[];
+  /** False where the variables were chosen from among more. */
+  hasAllGenes: boolean;
   /** What a search would start from, unless the table came in slabs. */
   study?: State;
 }
@@ -86,11 +88,21 @@ export async function takeSample(
 ): Promise<Sample> {
   const table = toTable(data);
   const slabs = slabsOf(table, settings);
+  const hasAllGenes = !settings.columns && !settings.topVariance && !table.depth;
   if (slabs.length < 2) {
     const study = await engine.study(table, settings);
     const { rows, context = [], design = {} } = study.dataset;
     const notices = [...study.notices];
-    return { rows, context, design, study, settings: study.settings, notices, measures: measuresOf(study, notices) };
+    return {
+      rows,
+      context,
+      design,
+      study,
+      hasAllGenes,
+      settings: study.settings,
+      notices,
+      measures: measuresOf(study, notices),
+    };
   }
   const notices: Notice[] = [];
   let frame: (Omit<Dataset, "variables"> & Pick<Prepared, "sourceRows">) | undefined;
@@ -104,5 +116,5 @@ export async function takeSample(
   });
   const { rows = 0, context = [], design = {} } = frame ?? {};
   const withTargets = await withTargetsFile(settings, engine.host);
-  return { rows, context, design, settings: withTargets, notices, measures: measures.flat() };
+  return { rows, context, design, hasAllGenes, settings: withTargets, notices, measures: measures.flat() };
 }
