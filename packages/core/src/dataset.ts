@@ -19,8 +19,6 @@ export interface Variable {
 /** A cause of the variables that is accounted for, and is never a node: a known covariate, or a hidden factor. */
 export interface ContextVariable extends Variable {
   readonly role: "context" | "factor";
-  /** True on a rough draw of a factor, which gives way to the factors that a search finds. */
-  readonly standIn?: boolean;
 }
 
 /** The experimental condition of each row. */
@@ -53,6 +51,8 @@ export interface Dataset {
   readonly design?: Design;
   /** Degrees of freedom that were already fitted out of every variable, such as one mean for each batch. */
   readonly spentDegrees?: number;
+  /** True where the user asked to adjust for an index of the variables, and so vouched for a factor behind them. */
+  readonly hasFactor?: boolean;
 }
 
 /** The fewest complete rows on which a test or a fit is attempted. */

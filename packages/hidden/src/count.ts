@@ -14,7 +14,8 @@ import {
   PROXY_SHARE,
   searchGiven,
 } from "./factor-graph.js";
-import { blend, fitLinearModel, type LinearModel, nextComponent, partialCovariance } from "./linear-model.js";
+import { fitLinearModel, type LinearModel, nextComponent, partialCovariance } from "./linear-model.js";
+import { withoutDirection } from "./rotation.js";
 
 export const MAX_FACTORS = 20;
 /** A factor acts on at least this many columns, and this share of them; fewer cannot be told from a few arrows. */
@@ -67,20 +68,14 @@ function withoutHubs(correlations: Correlations, model: FactorModel, random: Ran
   const { reach } = model;
   const hub = observedFactor(correlations, model, curves);
   if (hub === undefined) return model;
-  // Givens rotations gather the hub's loadings into the first factor, which is dropped.
-  let [repeat, ...others] = reach;
-  others = others.map((other) => {
-    const length = Math.hypot(repeat[hub], other[hub]) || 1;
-    const [cos, sin] = [repeat[hub] / length, other[hub] / length];
-    const rest = blend([-sin, cos], [repeat, other]);
-    repeat = blend([cos, sin], [repeat, other]);
-    return rest;
-  });
+  const others = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[hub])));
   const first = model.positions.with(hub, Math.min(...model.positions) - 1);
   return withoutHubs(correlations, alternate(correlations, others, first, random), random, curves);
 }
 
 interface Counting {
+  /** How many are known to be there. */
+  least?: number;
   /** Whether a factor must act on most columns. */
   onlyBroad?: boolean;
   curves?: Curves;
@@ -91,7 +86,7 @@ export function chooseFactors(
   correlations: Correlations,
   wanted: number | "auto",
   random: Random,
-  { onlyBroad = false, curves = STRAIGHT }: Counting = {},
+  { least = 0, onlyBroad = false, curves = STRAIGHT }: Counting = {},
 ): FactorModel {
   const leastLoaded = Math.max(
     LEAST_LOADED,
@@ -139,5 +134,6 @@ export function chooseFactors(
   }
   if (wanted !== "auto") return last;
   const causes = curves.withoutEchoes(best);
+  if (causes.length < least) return chooseFactors(correlations, least, random);
   return causes.length < best.reach.length ? alternate(correlations, causes, best.positions, random) : best;
 }

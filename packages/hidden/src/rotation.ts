@@ -72,3 +72,12 @@ export function uncorrelated(loadings: readonly Float64Array[], counted: number)
   const products = loadings.flatMap((a) => loadings.map((b) => dot(a.subarray(0, counted), b)));
   return principalAxes(new Float64Array(products), length, length).map(({ direction }) => blend(direction, loadings));
 }
+
+/** What is left of the factors without the one in this direction among them. */
+export function withoutDirection(factors: readonly Float64Array[], direction: Float64Array): Float64Array[] {
+  const { length } = factors;
+  const rest = [...direction].flatMap((a, f) =>
+    [...direction].map((b, g) => Number(f === g) - (a * b) / dot(direction, direction)),
+  );
+  return principalAxes(new Float64Array(rest), length, length - 1).map((axis) => blend(axis.direction, factors));
+}

@@ -9,27 +9,46 @@ import { curvesOf } from "./echoes.js";
 import { describeGroups } from "./groups/describe.js";
 import { drawGroups } from "./groups/find.js";
 import { describeFactors } from "./loadings.js";
+import type { PlainModel } from "./pathways.js";
+import { withoutPathways } from "./pathways.js";
 
 const correlations = ({ features }: Workbench): ReturnType<typeof correlationsOf> => correlationsOf(features);
 /** Every row needs its factors, however many there are. */
 const allRows = ({ features, dataset }: Workbench): ModelColumns => new ModelColumns(features, dataset.rows);
 
-/** The number of factors, as their reach, and each variable's parents in the linear graph that goes with them. */
+/** The linear model with as many factors as there are. */
 export const countFactors = taskKind(
   "count-factors",
-  { wanted: z.union([z.literal("auto"), z.int().min(1)]), onlyBroad: z.boolean() },
-  ({ wanted, onlyBroad }, bench) => {
+  { wanted: z.union([z.literal("auto"), z.int().min(1)]), least: z.int().min(0), onlyBroad: z.boolean() },
+  ({ wanted, least, onlyBroad }, bench): PlainModel => {
     const own = bench.once(correlations);
+    const curves = curvesOf(bench.features, own);
     // The count is a finding about the data, so the run's seed does not move it.
-    const { reach, equations } = chooseFactors(own, wanted, createRandom(0), {
-      onlyBroad,
-      curves: curvesOf(bench.features, own),
-    });
-    const parents = bench.dataset.variables.map((): number[] => []);
-    for (const [place, member] of own.members.entries())
-      parents[member] = equations[place].parents.map((at) => own.members[at]);
-    return { reach: reach.map((factor) => [...factor]), parents };
+    const { reach, equations } = chooseFactors(own, wanted, createRandom(0), { least, onlyBroad, curves });
+    return {
+      members: own.members,
+      reach: reach.map((factor) => [...factor]),
+      equations: equations.map((equation) => ({
+        ...equation,
+        slopes: [...equation.slopes],
+        loadings: [...equation.loadings],
+      })),
+    };
   },
+);
+
+const numbers = z.array(z.number());
+const plainModel = z.object({
+  members: variables,
+  reach: z.array(numbers),
+  equations: z.array(z.object({ parents: variables, slopes: numbers, loadings: numbers, noise: z.number() })),
+});
+
+/** The reach of the factors that no experiment drives. */
+export const dropPathways = taskKind(
+  "drop-pathways",
+  { model: plainModel, treatments: z.array(z.object({ levels: variables, targets: variables })) },
+  ({ model, treatments }, { features }) => withoutPathways(features, model, treatments).map((factor) => [...factor]),
 );
 
 /** One posterior draw of the factors given a graph, and if asked their loadings. */

@@ -109,6 +109,26 @@ describe("a hidden factor", () => {
   });
 });
 
+it("takes the factor in place of an index of four columns", async () => {
+  const { c4, c5, c6, c7 } = market(8, 400);
+  const index = c4.map((own, row) => (own + c5[row] + c6[row] + c7[row]) / 4);
+  const graph = await find({ c4, c5, c6, c7, index }, { adjust: ["index"] });
+  expect([factorsOf(graph).length, linksOf(graph)]).toEqual([1, []]);
+});
+
+it.each([
+  ["is a pathway where a knock-out drives it", 1.5, 0],
+  ["stays where a knock-out only moves one of its columns", 0, 1],
+])("a factor %s", async (_, drive, count) => {
+  const { gaussian } = createRandom(8);
+  const guide = Array.from({ length: 600 }, (_, row) => (row % 3 ? "control" : "target"));
+  const activity = guide.map((level) => gaussian() - (level === "target" ? drive : 0));
+  const genes = Array.from({ length: 9 }, (_, at) => [`g${at}`, activity.map((level) => level + gaussian())]);
+  const target = activity.map((level, row) => (guide[row] === "target" ? -3 : level) + gaussian());
+  const graph = await find({ guide, target, ...Object.fromEntries(genes) }, { condition: "guide", stopAfter: "cpdag" });
+  expect(factorsOf(graph)).toHaveLength(count);
+});
+
 it("accounts for a batch with 150 levels, and makes it no node", async () => {
   const random = createRandom(3);
   const codes = Array.from({ length: 750 }, () => random.below(150));

@@ -112,11 +112,16 @@ function strataOf(groupings: readonly Column[], rows: number): Int32Array {
 }
 
 /** Whether one of the `columns` is what the genes have in common. It is then their cause, and no depth is hidden. */
-function hasExposure(columns: readonly Column[], genes: readonly Column[], weighted: Float64Array): boolean {
+function hasExposure(
+  columns: readonly Column[],
+  genes: readonly Column[],
+  weighted: Float64Array,
+  strata: Int32Array,
+): boolean {
   const agreements = columns.map(({ values }) => correlation(values, weighted) || 0);
   const best = columns[agreements.indexOf(Math.max(...agreements))];
   const others = genes.filter((gene) => gene !== best).map(({ values }) => values);
-  return best !== undefined && isExposure(best.values, others);
+  return best !== undefined && isExposure(best.values, others, strata);
 }
 
 /** The count matrix among the measurements, if they are one. */
@@ -138,8 +143,9 @@ export function findCounts(measured: readonly Column[], counting: Counting): Cou
   const panel = known ? known.panel : genes.map(({ values }) => values);
   if (!panel || panel.length > MAX_PANEL) return matrixOf(weighted);
   const causes = measured.filter((column) => chosen.has(column.name) && !sums.includes(column));
-  if (!known && hasExposure(causes, genes, weighted)) return undefined;
-  return matrixOf(drawDepth(panel, weighted, strataOf(groupings, totals.length)));
+  const strata = strataOf(groupings, totals.length);
+  if (!known && hasExposure(causes, genes, weighted, strata)) return undefined;
+  return matrixOf(drawDepth(panel, weighted, strata));
 }
 
 /** Each count as if its sample had the median depth, on a scale where effects add up. */

@@ -23,7 +23,8 @@ interface Gene {
   dispersion: number;
 }
 
-function geneOf(counts: Float64Array, depth: Float64Array, strata: Int32Array, levels: number): Gene {
+export function geneOf(counts: Float64Array, depth: Float64Array, strata: Int32Array): Gene {
+  const levels = 1 + strata.reduce((most, code) => Math.max(most, code), 0);
   const [seen, offered] = [new Float64Array(levels), new Float64Array(levels)];
   for (let row = 0; row < counts.length; row++) {
     if (Number.isNaN(counts[row] + depth[row])) continue;
@@ -56,7 +57,6 @@ export function rowRandoms(genes: readonly Float64Array[]): Random[] {
 
 /** Each row's depth, on the scale of the `rough` one. Genes have shares of their own in each of the `strata`. */
 export function drawDepth(columns: readonly Float64Array[], rough: Float64Array, strata: Int32Array): Float64Array {
-  const levels = 1 + strata.reduce((most, code) => Math.max(most, code), 0);
   const randoms = rowRandoms(columns);
   const modes = rough.map((total) => Math.log(total || Number.NaN));
   let logs = modes.slice();
@@ -65,7 +65,7 @@ export function drawDepth(columns: readonly Float64Array[], rough: Float64Array,
     const [centre, spread] = [fround(mean(present(logs))), fround(variance(present(logs))) + LEAST_VARIANCE];
     const slopes = modes.map((mode) => (centre - mode) / spread);
     const precisions = modes.map(() => 1 / spread);
-    for (const { counts, shares, dispersion } of columns.map((own) => geneOf(own, depth, strata, levels))) {
+    for (const { counts, shares, dispersion } of columns.map((own) => geneOf(own, depth, strata))) {
       for (let row = 0; row < counts.length; row++) {
         if (Number.isNaN(counts[row])) continue;
         const expected = shares[strata[row]] * likeliest[row];

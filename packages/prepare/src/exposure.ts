@@ -1,23 +1,24 @@
 // Sales rise together as genes do, but what they have in common may be in the table: the visitors.
+
 import { mean, variance } from "@causeflow/numerics";
 import { present } from "@causeflow/read";
+import { geneOf } from "./depth-draw.js";
 
 /** Standard errors from which the counts are taken to have more in common than the column. */
 const SIGNIFICANCE = 3;
 /** A mere count of the depth leaves them its own counting noise in common. A cause leaves less than this share of that. */
 const NOISE_SHARE = 0.5;
 
-/** Whether the counts are shares of `exposure`, and have no further depth in common. */
-export function isExposure(exposure: Float64Array, genes: readonly Float64Array[]): boolean {
+/** Whether the counts are shares of `exposure`, fixed within each of the `strata`, and have no further depth in common. */
+export function isExposure(exposure: Float64Array, genes: readonly Float64Array[], strata: Int32Array): boolean {
   const rows = [...exposure.keys()].filter((row) => exposure[row] > 0);
   const [sums, squares, weights, squaredWeights] = [0, 1, 2, 3].map(() => new Float64Array(exposure.length));
   for (const counts of genes) {
     const seen = rows.filter((row) => !Number.isNaN(counts[row]));
-    const total = (term: (row: number) => number): number => seen.reduce((sum, row) => sum + term(row), 0);
-    const share = total((row) => counts[row]) / total((row) => exposure[row]);
+    const { shares } = geneOf(counts, exposure, strata);
     // How far a count is above its share, relative to it, weighted by the precision of that.
-    const excess = (row: number): number => counts[row] / (share * exposure[row]) - 1;
-    const weight = seen.length / total((row) => exposure[row] * excess(row) ** 2);
+    const excess = (row: number): number => counts[row] / (shares[strata[row]] * exposure[row]) - 1;
+    const weight = seen.length / seen.reduce((sum, row) => sum + exposure[row] * excess(row) ** 2, 0);
     for (const row of Number.isFinite(weight) ? seen : []) {
       sums[row] += weight * excess(row);
       squares[row] += (weight * excess(row)) ** 2;

@@ -1,127 +1,73 @@
 // A covariate that is an average of the variables, as an equal-weighted index is, holds each one's own noise: given it,
-// they would all seem to offset each other. It stands for the factor behind them, so a draw from that factor's posterior
-// takes its place, which is distributed as the factor itself is.
-import { type ContextVariable, type Dataset, type Notice, noticeAbout, type Variable } from "@causeflow/core";
-import { createRandom, mean, variance } from "@causeflow/numerics";
+// they would all seem to offset each other. It stands for the factor behind them, which the search then looks
+// for in its place.
+import { type Dataset, type Notice, noticeAbout, type Variable } from "@causeflow/core";
+import { mean, variance } from "@causeflow/numerics";
 import { correlation, present } from "@causeflow/read";
 import { DEPTH_NAME } from "./counts.js";
 import { completeRows, probeRows, SPARE_ROWS, scanRelations } from "./relation.js";
 
-/** The variables pin a true common cause down no better than the factor model says. An average they fix far better. */
+/** The variables pin a true common cause down no better than their noises allow. An average they fix far better. */
 const MAX_UNCERTAINTY_SHARE = 0.25;
-/** What an exact relation may leave of the covariate's variance. */
-const EXACT_SHARE = 0.0004;
 /** Up to this many variables, any weights are found; beyond it, only equal ones. */
 const MAX_WEIGHTED = 200;
-const ROUNDS = 15;
-/** A factor that is one variable over again, or that hardly follows the index, is not what the index stands for. */
-const MIN_UNIQUENESS = 0.03;
-const MIN_AGREEMENT = 0.9;
+/** An index that stands for a factor follows the variables' mean, and that has a factor, in this share of its variance. */
+const LEAST_SHARED = 0.6;
 /** Two variables cannot tell a factor from a link. */
 const MIN_MEMBERS = 3;
 
-interface Posterior {
-  means: Float64Array;
-  variances: Float64Array;
-}
-
-function standardized(values: Float64Array): Float64Array {
-  const cells = present(values);
-  const [center, spread] = [mean(cells), Math.sqrt(variance(cells)) || 1];
-  return values.map((value) => (value - center) / spread);
-}
-
-/** One round of EM for a single factor behind standardized columns. */
-function refit(columns: Float64Array[], before: Posterior): Posterior & { leastUniqueness: number } {
-  const { length } = before.means;
-  const [sums, precisions] = [new Float64Array(length), new Float64Array(length).fill(1)];
-  let leastUniqueness = 1;
-  for (const values of columns) {
-    let [cross, squares, count] = [0, 0, 0];
-    for (let row = 0; row < length; row++) {
-      if (Number.isNaN(values[row] + before.means[row])) continue;
-      cross += values[row] * before.means[row];
-      squares += before.means[row] ** 2 + before.variances[row];
-      count++;
-    }
-    const loading = cross / squares || 0;
-    const uniqueness = Math.max(1e-9, 1 - ((loading * cross) / count || 0));
-    leastUniqueness = Math.min(leastUniqueness, uniqueness);
-    for (let row = 0; row < length; row++) {
-      if (Number.isNaN(values[row])) continue;
-      sums[row] += (loading * values[row]) / uniqueness;
-      precisions[row] += loading ** 2 / uniqueness;
-    }
-  }
-  return {
-    means: sums.map((sum, row) => sum / precisions[row]),
-    variances: precisions.map((precision) => 1 / precision),
-    leastUniqueness,
-  };
-}
-
-/** The share of the covariate's variance that the variables' mean leaves, or that an exact weighted sum does. */
-function unexplained(covariate: Variable, variables: readonly Variable[]): number {
-  const [sums, counts] = [new Float64Array(covariate.values.length), new Int32Array(covariate.values.length)];
+/** Each row's mean of the variables, and the share of its variance that their own noises make (Cronbach, 1951). */
+function averageOf(variables: readonly Variable[], rows: number): { means: Float64Array; noiseShare: number } {
+  const [sums, squares, counts] = [0, 1, 2].map(() => new Float64Array(rows));
   for (const { values } of variables) {
-    for (let row = 0; row < values.length; row++) {
-      sums[row] += values[row] || 0;
-      if (!Number.isNaN(values[row])) counts[row]++;
+    const centre = mean(present(values));
+    for (let row = 0; row < rows; row++) {
+      if (Number.isNaN(values[row])) continue;
+      sums[row] += values[row] - centre;
+      squares[row] += (values[row] - centre) ** 2;
+      counts[row]++;
     }
   }
-  let share =
-    1 -
-    correlation(
-      covariate.values,
-      sums.map((sum, row) => sum / counts[row]),
-    ) **
-      2;
+  const means = sums.map((sum, row) => sum / counts[row]);
+  const noises = counts.map((count, row) =>
+    count > 1 ? (squares[row] / count - means[row] ** 2) / (count - 1) : Number.NaN,
+  );
+  return { means, noiseShare: Math.min(1, mean(present(noises)) / variance(present(means))) };
+}
+
+/** Whether the covariate is a weighted sum of the variables. */
+function isSum(covariate: Variable, variables: readonly Variable[]): boolean {
+  let isExact = false;
   const terms = [...variables, covariate];
   const rows = completeRows(terms);
-  if (variables.length > MAX_WEIGHTED || rows.length < terms.length + SPARE_ROWS) return share;
+  if (variables.length > MAX_WEIGHTED || rows.length < terms.length + SPARE_ROWS) return false;
   scanRelations(terms, probeRows(rows, terms.length), (near) => {
-    if (near.at(-1)?.column === covariate) share = Math.min(share, EXACT_SHARE);
+    isExact ||= near.at(-1)?.column === covariate;
     return true;
   });
-  return share;
+  return isExact;
 }
 
-/** The data set, in canonical order, with each such covariate replaced by a draw, or left out if it stands for no factor. */
+/** The data set, in canonical order, with each such covariate left out. */
 export function withoutAverages(dataset: Dataset, notices: Notice[]): Dataset {
   const isOpen = ({ kind, name }: Variable): boolean => kind === "continuous" && name !== DEPTH_NAME;
   const variables = dataset.variables.filter(isOpen);
   if (!dataset.context?.some(isOpen) || variables.length < 2) return dataset;
-  const columns = variables.map(({ values }) => standardized(values));
-  const [drawn, dropped]: string[][] = [[], []];
-  const context = dataset.context.flatMap((covariate): ContextVariable[] => {
-    if (!isOpen(covariate)) return [covariate];
-    let posterior = refit(columns, {
-      means: standardized(covariate.values),
-      variances: new Float64Array(dataset.rows),
-    });
-    if (unexplained(covariate, variables) > MAX_UNCERTAINTY_SHARE * mean(posterior.variances)) return [covariate];
-    for (let round = 0; round < ROUNDS; round++) posterior = refit(columns, posterior);
-    const { means, variances, leastUniqueness } = posterior;
-    const isFactor = leastUniqueness > MIN_UNIQUENESS && correlation(means, covariate.values) > MIN_AGREEMENT;
-    if (!isFactor || variables.length < MIN_MEMBERS || drawn.length > 0) {
-      dropped.push(covariate.name);
-      return [];
-    }
-    drawn.push(covariate.name);
-    const random = createRandom(0);
-    return [
-      {
-        ...covariate,
-        standIn: true,
-        values: means.map((center, row) => center + Math.sqrt(variances[row]) * random.gaussian()),
-      },
-    ];
+  const { means, noiseShare } = averageOf(variables, dataset.rows);
+  const [indexes, dropped]: string[][] = [[], []];
+  const context = dataset.context.filter((covariate) => {
+    if (!isOpen(covariate)) return true;
+    const shared = correlation(covariate.values, means) ** 2;
+    if (!(1 - shared < MAX_UNCERTAINTY_SHARE * noiseShare || isSum(covariate, variables))) return true;
+    const isFactor = variables.length >= MIN_MEMBERS && shared * (1 - noiseShare) > LEAST_SHARED;
+    (isFactor ? indexes : dropped).push(covariate.name);
+    return false;
   });
   notices.push(
     ...noticeAbout(
       "average",
       "Being an average of the variables, this would link them all, so the common factor that it stands for is adjusted for in its place",
-      drawn,
+      indexes,
     ),
     ...noticeAbout(
       "not-adjusted",
@@ -129,5 +75,5 @@ export function withoutAverages(dataset: Dataset, notices: Notice[]): Dataset {
       dropped,
     ),
   );
-  return { ...dataset, context };
+  return { ...dataset, context, ...(indexes.length > 0 && { hasFactor: true }) };
 }

@@ -60,20 +60,12 @@ describe("covariates", () => {
     expect(namesIn(prepare(data, { adjust: ["lot"] })).sort()).toEqual(["x", "y"]);
   });
 
-  it("that average the variables leave no dependence, and true causes stay as they are", () => {
+  it("that average the variables give way to a factor, and true causes stay as they are", () => {
     const stocks = times(8, (at) => noise(ROWS, 10 + at).map((own, row) => own + (0.7 + 0.1 * at) * z[row]));
     const index = z.map((_, row) => mean(stocks.map((values) => values[row])));
-    const meanPartial = (given) => {
-      const between = (p, q) => correlation(Float64Array.from(p), Float64Array.from(q));
-      const partial = (p, q) =>
-        (between(p, q) - between(p, given) * between(q, given)) /
-        Math.sqrt((1 - between(p, given) ** 2) * (1 - between(q, given) ** 2));
-      return mean(stocks.flatMap((p, at) => stocks.slice(0, at).map((q) => partial(p, q))));
-    };
     const prepared = prepare({ ...named(stocks), index }, { adjust: ["index"] });
     expect(namesIn(prepared)).toHaveLength(8);
-    expect(meanPartial(index)).toBeLessThan(-0.12);
-    expect(Math.abs(meanPartial(covariate(prepared)))).toBeLessThan(0.025);
+    expect([prepared.dataset.context, prepared.dataset.hasFactor]).toEqual([[], true]);
     expect(covariate(prepare({ ...named(stocks), z }, { adjust: ["z"] }))).toEqual(z);
     const sum = x.map((value, row) => value + 2 * y[row]);
     expect(noticed(prepare({ x, y, z, sum }, { adjust: ["sum"] }), "not-adjusted")).toEqual(["sum"]);

@@ -28,6 +28,7 @@ function poisson(rate) {
 
 describe("a small panel of unrelated genes", () => {
   const depth = column(() => Math.exp(0.4 * random.gaussian()));
+  const guide = times(ROWS, (row) => `guide ${row % 4}`);
   const rate = (gene, row) => (gene < 3 ? 10 : 0.6) * (gene === row % 4 ? 0.2 : 1);
   const genes = times(24, (gene) => column((row) => poisson(depth[row] * rate(gene, row))));
 
@@ -44,13 +45,14 @@ describe("a small panel of unrelated genes", () => {
   });
 
   it("has the same draw in any order of rows and columns", () => {
-    const table = { ...named(genes), guide: times(ROWS, (row) => `guide ${row % 4}`) };
+    const table = { ...named(genes), guide };
     const [own, turned] = [table, reversed(table)].map((data) => prepare(data, { condition: "guide" }).dataset);
     expect(turned.context).toEqual(own.context);
   });
 
   it("is counts beside one gene that is far more abundant", () => {
-    expect(codesOf(prepare({ ...named(genes), big: depth.map((size) => poisson(100 * size)) }))).toContain("counts");
+    const table = { ...named(genes), guide, big: depth.map((size) => poisson(100 * size)) };
+    expect(codesOf(prepare(table, { condition: "guide" }))).toContain("counts");
   });
 });
 

@@ -2,8 +2,10 @@ import { counted, type Dataset, type Factor, InputError, listed } from "@causefl
 import type { Ask, Stage, State } from "@causeflow/stage";
 import { continuousVariables } from "../correlations.js";
 import { LEAST_LOADED } from "../count.js";
+import { withCovariates } from "../covariates.js";
 import { asContext } from "../draw.js";
-import { countFactors, drawFactors, findGroups } from "../tasks.js";
+import type { PlainModel, Treatment } from "../pathways.js";
+import { countFactors, drawFactors, dropPathways, findGroups } from "../tasks.js";
 import { withGroups } from "./groups.js";
 
 /** Hidden factors that a run has found. */
@@ -42,17 +44,33 @@ function factorNotice(factors: readonly Factor[]): State["notices"][number] {
   return { code: "hidden-common-cause", message, columns };
 }
 
+/** The reach of the model's factors, less those that the experiments' named targets drive. */
+async function undriven(model: PlainModel, { dataset, observed, attributes }: State, ask: Ask): Promise<number[][]> {
+  const positions = new Map(observed.variables.map(({ name }, at) => [name, at]));
+  const treatments = new Map<string, Treatment>();
+  for (const condition of attributes.conditions ?? []) {
+    const targets = condition.targets.flatMap((name) => positions.get(name) ?? []).sort((a, b) => a - b);
+    const level = observed.design?.condition?.levels.indexOf(condition.level) ?? -1;
+    if (targets.length === 0 || level < 0) continue;
+    treatments.set(`${targets}`, { targets, levels: [...(treatments.get(`${targets}`)?.levels ?? []), level] });
+  }
+  const members = model.members.flatMap((member) => positions.get(dataset.variables[member].name) ?? []);
+  if (model.reach.length === 0 || treatments.size === 0 || members.length < model.members.length) return model.reach;
+  const input = { model: { ...model, members }, treatments: [...treatments.values()] };
+  return (await ask.tasks(withCovariates(observed), dropPathways, [input]))[0];
+}
+
 export const accountForFactors: Stage<FactorState> = {
   name: "factors",
-  tasks: [findGroups, countFactors, drawFactors],
+  tasks: [findGroups, countFactors, dropPathways, drawFactors],
   // A caller's own test sees the caller's own data, which a factor of ours is not in.
-  applies: ({ dataset, settings: { factors, test } }) =>
+  applies: ({ dataset, observed, settings: { factors, test } }) =>
     typeof test !== "function" &&
-    (factors === "auto" ? continuousVariables(dataset).length >= LEAST_LOADED : factors > 0),
+    (factors === "auto" ? continuousVariables(dataset).length >= (observed.hasFactor ? 1 : LEAST_LOADED) : factors > 0),
   async run(before, ask) {
     const state = await withGroups(before, ask);
     const wanted = state.settings.factors;
-    const dataset = { ...state.dataset, context: state.dataset.context?.filter(({ standIn }) => !standIn) };
+    const { dataset } = state;
     const columns = continuousVariables(dataset).length;
     if (wanted !== "auto" && 2 * wanted >= columns) {
       throw new InputError(
@@ -60,7 +78,12 @@ export const accountForFactors: Stage<FactorState> = {
       );
     }
     const onlyBroad = Boolean(state.knowledge.causes) || dataset.variables.some((variable) => variable.counted);
-    const [{ reach, parents }] = await ask.tasks(dataset, countFactors, [{ wanted, onlyBroad }]);
+    const least = Number(Boolean(state.observed.hasFactor));
+    const [model] = await ask.tasks(dataset, countFactors, [{ wanted, least, onlyBroad }]);
+    const reach = wanted === "auto" ? await undriven(model, state, ask) : model.reach;
+    const parents = dataset.variables.map((): number[] => []);
+    for (const [place, member] of model.members.entries())
+      parents[member] = model.equations[place].parents.map((at) => model.members[at]);
     return reach.length > 0 ? withDraw(state, { bare: dataset, reach, round: 0 }, parents, ask) : state;
   },
 };
