@@ -209,3 +209,14 @@ test("a disk that fills in mid-write is an error, and the old file stays whole",
   }
   expect(box.read("full.csv")).toBe("old");
 });
+
+test("export leaves out the arrows under --min-probability", async () => {
+  const arrows = [0.95, 0.75, 0.4].map((probability, at) => ({
+    source: "a",
+    target: `b${at}`,
+    attributes: { probability },
+  }));
+  box.write("rated.json", JSON.stringify({ options: { type: "directed" }, edges: arrows }));
+  expect(arrowsOf(await json("export rated.json --min-probability 0.7"))).toEqual(["a -> b0", "a -> b1"]);
+  expect((await run("export rated.json --min-probability 70")).stderr).toContain("--min-probability");
+});

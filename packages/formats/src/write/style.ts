@@ -33,8 +33,11 @@ function fadedInk(share: number): string {
   return INK + Math.round(255 * opacity).toString(16);
 }
 
-function widthOf(strength: number | undefined): number | undefined {
-  return strength === undefined ? undefined : Number((0.7 + 1.8 * Math.min(1, Math.abs(strength))).toFixed(1));
+/** Dots need more width than a line does, to be seen at all. */
+function widthOf(strength: number | undefined, isDotted = false): number | undefined {
+  return strength === undefined
+    ? undefined
+    : Number(((isDotted ? 1.4 : 0.7) + 1.8 * Math.min(1, Math.abs(strength))).toFixed(1));
 }
 
 function chancesOf(edge: Edge): string | false {
@@ -91,7 +94,9 @@ export function edgeStyle(edge: Edge, { color, loading }: Attributes, roomy: boo
     ...(edge.directed &&
       !edge.decided && { decided: false, style: standingOf(edge) === "guess" ? "dotted" : "dashed" }),
     arrowhead: headOf(edge),
-    ...(edge.provisional ? { provisional: true, style: "dotted" } : { penwidth: widthOf(edge.strength) }),
+    ...(edge.provisional
+      ? { provisional: true, style: "dotted" }
+      : { penwidth: widthOf(edge.strength, standingOf(edge) === "guess") }),
     sign: hasNoClearSign(edge) ? 0 : signOf(edge) || undefined,
     lag,
     actsOn,

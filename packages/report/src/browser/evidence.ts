@@ -122,7 +122,10 @@ async function drawingOf(payload: Payload, edge: ReportEdge): Promise<Drawing> {
 
 function allowanceOf(payload: Payload, edge: ReportEdge): string | undefined {
   const { allowsFor } = edge.ends.flatMap((name) => seriesOf(payload, name, edge)).find((own) => own.allowsFor) ?? {};
-  return allowsFor && visible(`Adjusted: what is left after allowing for ${allowsFor}.`);
+  return (
+    allowsFor &&
+    visible(`Adjusted: what is left after allowing for ${allowsFor}${edge.lag ? "" : ", on the search's own scale"}.`)
+  );
 }
 
 /** An element that fills with the edge's plots, and redraws them when its width changes. */
