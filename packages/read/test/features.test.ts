@@ -98,7 +98,7 @@ it("leaves a gene its name beside an antibody of that name", async () => {
 describe("a screen's guides", () => {
   const [CELLS, GUIDES] = [1500, 30];
 
-  /** Guide 0 is in no cell and abundant in the soup. One cell in ten has no guide, and one in twenty has two. */
+  /** Guide 0 is in no cell and abundant in the soup. One cell in ten has none, one in twenty a meant pair, and some are doublets. */
   function screen({ carried, stray }, seed) {
     const random = createRandom(seed);
     const poisson = (rate) => {
@@ -112,7 +112,9 @@ describe("a screen's guides", () => {
       times(GUIDES, (guide) => stray * (guide ? spread(0.7) : 5)),
     ];
     const drawn = () => 1 + Math.floor((GUIDES - 1) * random.unit());
-    const truth = times(CELLS, (cell) => new Set(times(cell % 10 === 0 ? 0 : cell % 20 === 1 ? 2 : 1, drawn)));
+    const guidesOf = (cell) =>
+      cell % 10 === 0 ? [] : cell % 20 === 1 ? [1, 2] : cell % 50 === 2 ? [3, 4 + (cell % 23)] : [drawn()];
+    const truth = times(CELLS, (cell) => new Set(guidesOf(cell)));
     const counts = times(GUIDES, (guide) =>
       truth.map((own) => poisson(soup[guide] * spread(0.6) + (own.has(guide) ? strengths[guide] * spread(0.6) : 0))),
     );
@@ -127,6 +129,7 @@ describe("a screen's guides", () => {
           .sort()
           .join("+") || null,
     );
+    for (let cell = 2; cell < CELLS; cell += 50) labels[cell] = null;
     return { files: [market([times(CELLS, () => 1), ...counts]), list(features, "features.tsv")], labels };
   }
 

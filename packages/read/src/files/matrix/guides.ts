@@ -14,6 +14,8 @@ import type { Matrix } from "./matrix.js";
 const GUIDE_TYPE = /crispr|guide|grna/i;
 /** The first guess: a cell carries each guide that has this share of its commonest one's count. */
 const LIKELY_SHARE = 0.1;
+/** A combination that was meant is in at least this many cells. */
+const MIN_COMBINED_CELLS = 10;
 
 /** Visits each cell's count of each guide that it has any of. */
 type Visit = (cell: number, guide: number, count: number) => void;
@@ -64,6 +66,22 @@ function tallied(eachCount: (visit: Visit) => void, guides: number, cells: numbe
   return tallies.map((own) => [...own.values()].sort((a, b) => a.count - b.count));
 }
 
+/** Where most cells have one guide, a combination that few cells share is two cells in a droplet, and gets no label. */
+function conditionsOf(carried: string[][]): { cells: string[]; several: number; doublets: number } {
+  const labels = carried.map((own) => own.toSorted().join("+"));
+  const sizes = new Map<string, number>();
+  for (const label of labels) sizes.set(label, (sizes.get(label) ?? 0) + 1);
+  const combined = labels.filter((_, cell) => carried[cell].length > 1);
+  const isSingly = 2 * combined.length < labels.length - (sizes.get("") ?? 0);
+  const rare = isSingly ? combined.filter((label) => (sizes.get(label) ?? 0) < MIN_COMBINED_CELLS) : [];
+  const dropped = new Set(rare);
+  return {
+    cells: labels.map((label) => (dropped.has(label) ? "" : label)),
+    several: combined.length - rare.length,
+    doublets: rare.length,
+  };
+}
+
 /** The matrix with a column `name`: each cell's guide, "A+B" for two, and missing for none. */
 export async function withGuides(matrix: Matrix, name: string, watch: Watch): Promise<Matrix> {
   const { cellNames, geneNames, featureTypes = [], guideTargets } = matrix;
@@ -79,12 +97,13 @@ export async function withGuides(matrix: Matrix, name: string, watch: Watch): Pr
   eachCount((cell, guide, count) => {
     if (count >= thresholds[guide] && !carried[cell].includes(labels[guide])) carried[cell].push(labels[guide]);
   });
-  const [none, one] = [0, 1].map((count) => carried.filter(({ length }) => length === count).length);
-  if (none === carried.length) throw new InputError("No cell has more copies of a guide than stray ones explain.");
+  const { cells, several, doublets } = conditionsOf(carried);
+  const assigned = cells.filter(Boolean).length;
+  if (assigned === 0) throw new InputError("No cell has more copies of a guide than stray ones explain.");
   const message =
     `The column ${quoted(name)} holds the guides that each cell has more copies of than stray ones explain: ` +
-    `one in ${counted(one, "cell")}, several in ${grouped(carried.length - none - one)}, and none in ${grouped(none)}.`;
-  const cells = carried.map((own) => own.sort().join("+"));
+    `one in ${counted(assigned - several, "cell")}, and several in ${grouped(several)}. ` +
+    `It is missing for ${grouped(cells.length - assigned - doublets)} with none, and ${counted(doublets, "likely doublet")}.`;
   const column: Column = { ...textColumn(name, cells, PLAIN_FORMAT), fromSampleSheet: true };
   return {
     ...matrix,
