@@ -12,6 +12,7 @@ const SECTIONS: Record<string, () => Promise<{ default: Section }>> = {
   paper: () => import("./accuracy/pairs-paper.js"),
   calibration: () => import("./accuracy/calibration.js"),
   leads: () => import("./accuracy/leads.js"),
+  effects: () => import("./accuracy/effects.js"),
   graphs: () => import("./accuracy/graphs.js"),
   mixtures: () => import("./accuracy/mixtures.js"),
 };

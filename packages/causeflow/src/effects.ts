@@ -12,9 +12,11 @@ export type {
   EffectModelOptions,
   EffectQuestion,
   NodeMechanism,
+  Responses,
+  ResponsesQuestion,
   WhatIfQuestion,
 } from "@causeflow/effects";
 
 export { renderEffect } from "@causeflow/report";
 
-export const { estimateEffect, fitEffects, whatIf }: Effects = effectsOn(engineOn(HOST));
+export const { estimateEffect, estimateResponses, fitEffects, whatIf }: Effects = effectsOn(engineOn(HOST));

@@ -1,5 +1,6 @@
-import { fitEffects, readGraph } from "@causeflow/causeflow";
+import { fitEffects } from "@causeflow/causeflow";
 import { type EffectModel, effectModelOptionsShape } from "@causeflow/effects";
+import type { AnyGraph } from "@causeflow/formats";
 import { FORMULA } from "@causeflow/formats";
 import { describeTable } from "@causeflow/prepare";
 import type { Table } from "@causeflow/read";
@@ -8,18 +9,18 @@ import { type Flags, pick } from "./flags.js";
 import { logNotice, openTable } from "./input.js";
 import type { Log } from "./terminal.js";
 
-/** Reads a graph and its table, and says what was read. */
+/** Reads a graph's files, and says what was read. */
 export async function openModel(
-  [graphPath, path]: string[],
+  graph: AnyGraph,
+  paths: string[],
   flags: Flags,
   log: Log,
-): Promise<{ model: EffectModel; table: Table }> {
-  const graph = await readGraph(graphPath);
-  const { table, options } = await openTable(path, flags, graph.nodes());
+): Promise<{ model: EffectModel; table: Table; options: Flags }> {
+  const { table, options } = await openTable(paths, flags, graph);
   const model = await fitEffects(graph, table, pick(effectModelOptionsShape, options));
   log(describeTable(model.rows, model.columns));
   for (const notice of model.notices) logNotice(notice, log);
-  return { model, table };
+  return { model, table, options };
 }
 
 export function csvLines(rows: unknown[][]): string {

@@ -10,6 +10,7 @@ export const effectShape = {
   from: causeValue.describe("the cause's value to start from (default: its lower quartile)"),
   to: causeValue.describe("the value that it is changed to (default: its upper quartile)"),
   periods: effectPeriods.describe("under lags: how many periods to follow the shock for, up to 1,000"),
+  among: z.array(z.string().min(1)).optional().describe("with no cause and outcome: the series to show (default: all)"),
 };
 
 export const effectOutputShape = {

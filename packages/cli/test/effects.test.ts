@@ -59,3 +59,21 @@ test("what-if writes each row beside its label, in the file's order", async () =
   }
   expect(rows).toHaveLength(80);
 });
+
+test("effect takes the files that gave a graph, by their names, and with no pair draws every response", async () => {
+  const shocks = Array.from({ length: 121 }, random.gaussian);
+  const series = { A: shocks.slice(1), B: shocks.slice(0, -1).map((shock) => shock + 0.1 * random.gaussian()) };
+  const files = Object.entries(series).map(([name, values]) => {
+    const rows = values.map(
+      (value, day) => `${new Date(Date.UTC(2020, 0, 1 + day)).toISOString().slice(0, 10)},${value}`,
+    );
+    writeFileSync(at(`${name}.csv`), ["date,flow", ...rows].join("\n"));
+    return at(`${name}.csv`);
+  });
+  writeFileSync(at("leads.csv"), "source,target\nflow_A_lag1,flow_B\n");
+  await causeflow("effect", at("leads.csv"), ...files, "A", "B", "--from", "0", "--to", "1", "-o", at("one.json"));
+  expect(JSON.parse(read("one.json")).response[1].estimate).toBeCloseTo(1, 0);
+  await causeflow("effect", at("leads.csv"), ...files, "--periods", "3", "-o", at("all.csv"), "-o", at("all.svg"));
+  expect(read("all.csv").trim().split("\n")).toHaveLength(1 + 4 * 4);
+  expect(read("all.svg").match(/aria-label="line"/g)).toHaveLength(4);
+});

@@ -8,6 +8,7 @@ export * from "./options.js";
 export * from "./patterns.js";
 export * from "./result/conditions.js";
 export * from "./result/edge.js";
+export * from "./result/forecast.js";
 export * from "./result/hidden.js";
 export * from "./result/node.js";
 export * from "./result.js";

@@ -1,26 +1,19 @@
 // Total effects and dose-response curves, in the caller's names and units.
+
 import { InputError, type Notice, parseOptions, quoted } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
-import { directedFrom } from "./model/possibilities.js";
-import { hasOrder } from "./model/readings.js";
-import { type TotalEffect, totalEffect } from "./model/total-effect.js";
-import type { Interval } from "./model/trial.js";
+import { askedEnds, usualEnds, valueNotices } from "./ends.js";
+import type { Interval } from "./model/intervals.js";
+import type { Ends } from "./model/route.js";
+import { totalEffect } from "./model/total-effect.js";
+import type { Work } from "./model/work.js";
+import { pathNotices, standingNotices } from "./notices.js";
 import { type EffectQuestion, effectQuestion } from "./questions.js";
+import type { Period } from "./response.js";
+import { responseIn } from "./response.js";
 import type { EffectStudy } from "./study.js";
-import {
-  inputNamed,
-  numberFor,
-  rangeNotices,
-  seenValues,
-  short,
-  shownValue,
-  unidentifiedNotice,
-  unitNotices,
-  wildNotices,
-} from "./values.js";
+import { numberFor, seenValues, shownValue } from "./values.js";
 
-/** The default ends, and wider ones for a column so tied that those are equal. */
-const END_SHARES = [0.25, 0.1, 0.01, 0];
 /** A curve covers all but this share of the cause's values at either end. */
 const CURVE_TAIL = 0.02;
 const CURVE_POINTS = 21;
@@ -28,7 +21,7 @@ const CURVE_POINTS = 21;
 interface Answer {
   cause: string;
   outcome: string;
-  /** False where an undecided arrow or a confounded pair matters. The intervals then span the possibilities. */
+  /** False where the graph or the instruments leave other answers open. The intervals then span them. */
   identified: boolean;
   notices: Notice[];
 }
@@ -38,7 +31,7 @@ export interface Effect extends Answer, Interval {
   from: number | string;
   to: number | string;
   /** Under lags: that change in the period of the shock, and in each one after it. */
-  response?: (Interval & { period: number })[];
+  response?: Period[];
 }
 
 export interface DoseResponse extends Answer {
@@ -46,97 +39,54 @@ export interface DoseResponse extends Answer {
   points: (Interval & { value: number | string })[];
 }
 
-interface Ends {
-  cause: number;
-  outcome: number;
-  /** The periods from the cause to the outcome. */
-  delay: number;
-}
-
-function endsOf(study: EffectStudy, { cause, outcome }: EffectQuestion): Ends {
-  const [source, target] = [cause, outcome].map((name) => inputNamed(study, name));
-  if (target.lag > 0)
-    throw new InputError(`The outcome ${quoted(outcome)} is in the past. Ask about a column as it is now.`);
-  if (cause === outcome && !study.timed) throw new InputError(`The cause and the outcome are both ${quoted(cause)}.`);
-  if (!hasOrder(study.dataset.variables[target.variable])) {
-    throw new InputError(
-      `The outcome ${quoted(outcome)} has unordered levels, and so no mean. what-if gives each row's level, and --continuous takes numbers in their order.`,
-    );
-  }
-  const seen = seenValues(study, source.variable);
-  if (!(seen[0] < seen[seen.length - 1]))
-    throw new InputError(`Column ${quoted(cause)} is constant, so the data cannot show its effect.`);
-  return { cause: source.variable, outcome: target.variable, delay: source.lag };
-}
-
-function usualEnds(study: EffectStudy, cause: number): number[] {
-  const variable = study.dataset.variables[cause];
-  if (!hasOrder(variable)) {
-    throw new InputError(
-      `Column ${quoted(variable.name)} has unordered levels. Name the two to compare, with --from and --to.`,
-    );
-  }
-  const seen = seenValues(study, cause);
-  const at = (share: number): number =>
-    variable.kind === "continuous" ? quantile(seen, share) : seen[Math.round(share * (seen.length - 1))];
-  return END_SHARES.map((share) => [at(share), at(1 - share)]).find(([low, high]) => low < high) ?? [];
-}
-
-function measure(
+function* measure(
   study: EffectStudy,
-  { cause, outcome, delay }: Ends,
+  ends: Ends,
   doses: number[],
   contrast: boolean,
-  periods: number,
-): TotalEffect & Pick<Answer, "notices"> {
-  const { worlds, units, dataset } = study;
-  const experiment = {
-    cause,
-    outcome,
-    periods,
+): Work<Pick<Answer, "identified" | "notices"> & { intervals: Interval[] }> {
+  const { cause, outcome } = ends;
+  const { units, dataset } = study;
+  const found = yield* totalEffect(study, {
+    ...ends,
     doses,
     contrast,
     toCause: units[cause].toAnalysed,
     fromOutcome: units[outcome].toOwn,
-  };
-  const found = totalEffect(worlds, directedFrom(study.structure, cause), experiment);
-  const columns = [cause, outcome].map((variable) => dataset.variables[variable].name);
-  const [from, to] = columns.map(quoted);
-  if (Number.isNaN(found.intervals[delay * (doses.length - Number(contrast))].estimate)) {
+  });
+  if (Number.isNaN(found.intervals[0].estimate)) {
+    const [from, to] = [cause, outcome].map((variable) => quoted(dataset.variables[variable].name));
     throw new InputError(`No row has ${from}, ${to} and all the variables between them.`);
   }
   const notices = [
-    ...(found.identified ? [] : [unidentifiedNotice(study, found.open, "The interval spans the possibilities.")]),
-    ...(found.connected
-      ? []
-      : [{ code: "no-path" as const, message: `No path of the graph leads from ${from} to ${to}.`, columns }]),
-    ...rangeNotices(
-      study,
-      cause,
-      doses,
-      (outside) =>
-        `To reach ${(outside.length > 2 ? [outside[0], outside[outside.length - 1]] : outside).map(short).join(" and ")},`,
-    ),
-    ...unitNotices(study, [cause, outcome]),
-    ...wildNotices(study, [cause, outcome]),
+    ...standingNotices(study, found, "The interval spans the possibilities."),
+    ...(found.remarks.length > 0 ? [] : pathNotices(study, ends, false)),
+    ...valueNotices(study, cause, doses, [cause, outcome]),
   ];
-  return { ...found, notices };
+  return { intervals: found.intervals, identified: found.identified, notices };
 }
 
-export function effectIn(study: EffectStudy, asked: EffectQuestion): Effect {
+export function* effectIn(study: EffectStudy, asked: EffectQuestion): Work<Effect> {
   const { cause, outcome, periods, ...values } = parseOptions(effectQuestion, asked);
-  const ends = endsOf(study, asked);
+  const ends = askedEnds(study, cause, outcome);
   const doses = [values.from, values.to].map((value, end) =>
     value === undefined ? usualEnds(study, ends.cause)[end] : numberFor(study, ends.cause, value),
   );
-  // A lagged copy as the cause asks about that one delay.
-  const isShock = study.timed && ends.delay === 0;
-  const { intervals, identified, notices } = measure(study, ends, doses, true, isShock ? periods : ends.delay);
   const [from, to] = doses.map((dose) => shownValue(study, ends.cause, dose));
-  const response = intervals
-    .map((interval, period) => ({ period, ...interval }))
-    .filter(({ estimate }) => !Number.isNaN(estimate));
-  return { ...intervals[ends.delay], identified, cause, outcome, from, to, ...(isShock && { response }), notices };
+  if (!study.timed) {
+    const { intervals, identified, notices } = yield* measure(study, ends, doses, true);
+    return { ...intervals[0], identified, cause, outcome, from, to, notices };
+  }
+  // A lagged copy as the cause asks about that one delay.
+  const isShock = ends.periods === 0;
+  const { response, identified, notices } = yield* responseIn(
+    study,
+    isShock ? { ...ends, periods } : ends,
+    doses,
+    isShock,
+  );
+  const { estimate, low, high } = response[ends.periods];
+  return { estimate, low, high, identified, cause, outcome, from, to, ...(isShock && { response }), notices };
 }
 
 function curveDoses(study: EffectStudy, cause: number, extra: number[]): number[] {
@@ -150,14 +100,12 @@ function curveDoses(study: EffectStudy, cause: number, extra: number[]): number[
 }
 
 /** Over the bulk of the cause's values, and as far as `from` and `to` if they lie beyond it. */
-export function doseResponseIn(study: EffectStudy, asked: EffectQuestion): DoseResponse {
+export function* doseResponseIn(study: EffectStudy, asked: EffectQuestion): Work<DoseResponse> {
   const { cause, outcome, from, to } = parseOptions(effectQuestion, asked);
-  const ends = endsOf(study, asked);
+  const ends = askedEnds(study, cause, outcome);
   const extra = [from, to].flatMap((value) => (value === undefined ? [] : numberFor(study, ends.cause, value)));
   const doses = curveDoses(study, ends.cause, extra);
-  const { intervals, identified, notices } = measure(study, ends, doses, false, ends.delay);
-  const points = intervals
-    .slice(-doses.length)
-    .map((interval, at) => ({ value: shownValue(study, ends.cause, doses[at]), ...interval }));
+  const { intervals, identified, notices } = yield* measure(study, ends, doses, false);
+  const points = intervals.map((interval, at) => ({ value: shownValue(study, ends.cause, doses[at]), ...interval }));
   return { cause, outcome, identified, points, notices };
 }

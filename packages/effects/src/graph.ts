@@ -1,14 +1,21 @@
 // A result, or a caller's own graph, as links among a table's columns.
-import { DECIDED_CONFIDENCE, type Doubt, InputError, listed } from "@causeflow/core";
-import { findCycle, type GivenEdge, type GivenGraph, isConfounded, isDirected, isUndirected } from "@causeflow/graph";
+
+import { type Doubt, InputError, listed } from "@causeflow/core";
+import { type GivenEdge, type GivenGraph, isUndirected, reachable } from "@causeflow/graph";
 import { laggedName } from "@causeflow/prepare";
 import * as z from "zod";
-import { type Input, type Link, type Pair, Structure } from "./model/structure.js";
+import { EVEN } from "./model/possibilities.js";
+import type { Hidden } from "./model/structure.js";
+import { byInput, type Input, type Link, type Pair, presentAmong, Structure } from "./model/structure.js";
 
 /** The doubts that are about the link itself, and not its direction. */
 const LINK_DOUBTS: readonly unknown[] = ["weak-link", "indirect", "hidden-cause"] satisfies Doubt[];
+/** The chance of a doubt that an undecided arrow has no figure for. */
+const UNSTATED = 0.25;
 
-const confoundedSchema = z.array(z.object({ pair: z.tuple([z.string(), z.string()]) })).catch([]);
+const chance = z.number().min(0).max(1).optional().catch(undefined);
+const chances = z.object({ probability: chance, linkProbability: chance, confidence: chance });
+const confoundedSchema = z.array(z.object({ pair: z.tuple([z.string(), z.string()]), probability: chance })).catch([]);
 
 export interface NodeSource {
   column: string;
@@ -34,58 +41,73 @@ export function nodeSources({ nodes }: GivenGraph, columns: ReadonlySet<string>)
   return sources;
 }
 
-export function refuseCycle({ nodes, edges }: GivenGraph): void {
-  const positions = new Map(nodes.map(({ key }, at) => [key, at]));
-  const arrows = edges
-    .filter((edge) => isDirected(edge) || edge.source === edge.target)
-    .map(({ source, target }) => [positions.get(source) ?? -1, positions.get(target) ?? -1] as const);
-  const cycle = findCycle(nodes.length, arrows);
-  if (!cycle) return;
-  throw new InputError(
-    `Effects need a graph without cycles, and this one has ${cycle.map((at) => nodes[at].key).join(" -> ")}. ` +
-      `Feedback over time can be written with lagged nodes, such as ${laggedName(nodes[cycle[0]].key, 1)}.`,
-  );
+/** An arrow of a caller's own has neither probabilities nor `decided`, and is taken at its word. */
+function doubtsOf(edge: GivenEdge, lag: number): Omit<Link, "source" | "target"> {
+  const { decided, doubts, basis, provisional } = edge.attributes;
+  const { probability, linkProbability, confidence = 1 } = chances.parse(edge.attributes);
+  if (isUndirected(edge) && lag === 0) return { turns: EVEN, undirected: true };
+  if (basis === "knowledge" && decided !== false) return { given: true };
+  if (probability !== undefined) {
+    const linked = lag > 0 ? probability : Math.max(probability, linkProbability ?? 1);
+    return { turns: linked - probability, vanishes: 1 - linked };
+  }
+  if (decided !== false) return { turns: lag > 0 ? 0 : 1 - confidence };
+  const reasons: unknown[] = Array.isArray(doubts) ? doubts : [];
+  const ofLink = reasons.filter((doubt) => LINK_DOUBTS.includes(doubt)).length;
+  const mayTurn = lag === 0 && basis !== "knowledge" && (ofLink === 0 || ofLink < reasons.length);
+  return {
+    turns: lag > 0 ? 0 : Math.max(1 - confidence, mayTurn ? UNSTATED : 0),
+    vanishes: !mayTurn || provisional === true || ofLink > 0 ? UNSTATED : 0,
+  };
 }
 
-/** An arrow of a caller's own has no `decided`, and is taken at its word. */
-function doubtsOf(edge: GivenEdge, lag: number): Pick<Link, "mayTurn" | "mayVanish" | "undirected"> {
-  const { decided, doubts, confidence, basis, provisional } = edge.attributes;
-  const isOpen = isUndirected(edge) && lag === 0;
-  if (decided !== false && !isOpen) return {};
-  const reasons: unknown[] = Array.isArray(doubts) ? doubts : [];
-  const onlyLink =
-    reasons.length > 0 && reasons.every((doubt) => LINK_DOUBTS.includes(doubt)) && confidence >= DECIDED_CONFIDENCE;
-  const mayTurn = isOpen || (lag === 0 && basis !== "knowledge" && !onlyLink);
-  const mayVanish = !mayTurn || provisional === true || reasons.some((doubt) => LINK_DOUBTS.includes(doubt));
-  return { mayTurn, mayVanish, undirected: isOpen };
+function linksOf({ edges }: GivenGraph, inputs: ReadonlyMap<string, Input>): Link[] {
+  return edges.flatMap((edge) => {
+    if (edge.source === edge.target) {
+      throw new InputError(
+        `The edge ${edge.source} -> ${edge.target} leads nowhere. Write a series' own past as ${laggedName(edge.source, 1)}.`,
+      );
+    }
+    const ends = [edge.source, edge.target].map((name) => inputs.get(name) as Input);
+    if (isUndirected(edge)) ends.sort((a, b) => b.lag - a.lag || a.variable - b.variable);
+    const [source, target] = ends;
+    if (source.lag < target.lag) throw new InputError(`The edge ${edge.source} -> ${edge.target} points back in time.`);
+    return target.lag === 0 ? { source, target: target.variable, ...doubtsOf(edge, source.lag) } : [];
+  });
+}
+
+/** An arrow on a loop cannot be turned, as the way back is there already. */
+function withFirmLoops(structure: Structure): Structure {
+  const arrows = structure.with(structure.links.filter(({ undirected }) => !undirected));
+  return structure.with(
+    structure.links.map(({ turns = 0, vanishes = 0, ...link }) =>
+      link.source.lag === 0 && arrows.loopOf(link.target).includes(link.source.variable)
+        ? { ...link, undirected: false, vanishes: turns + vanishes }
+        : { ...link, turns, vanishes },
+    ),
+  );
 }
 
 /** `remembering` are the variables that follow their own past, whether or not the graph says so. */
 export function structureOf(
   graph: GivenGraph,
   inputs: ReadonlyMap<string, Input>,
-  count: number,
   remembering: readonly number[],
+  { count, instruments, found }: { count: number; instruments: Pair[]; found: boolean },
 ): Structure {
-  const links: Link[] = [];
-  const pairs = confoundedSchema.parse(graph.attributes.confounded).map(({ pair }) => pair);
-  for (const edge of graph.edges) {
-    const ends = [edge.source, edge.target].map((name) => inputs.get(name) as Input);
-    if (isUndirected(edge)) ends.sort((a, b) => b.lag - a.lag || a.variable - b.variable);
-    const [source, target] = ends;
-    if (isConfounded(edge)) pairs.push([edge.source, edge.target]);
-    else if (target.lag === 0) links.push({ source, target: target.variable, ...doubtsOf(edge, source.lag) });
-    else if (source.lag < target.lag) {
-      throw new InputError(`The edge ${edge.source} -> ${edge.target} points back in time.`);
-    }
-  }
+  const links = linksOf(graph, inputs);
   const looped = new Set(links.flatMap(({ source, target }) => (source.variable === target ? target : [])));
   for (const variable of remembering)
     if (!looped.has(variable)) links.push({ source: { variable, lag: 1 }, target: variable });
-  links.sort((a, b) => a.target - b.target || a.source.variable - b.source.variable || a.source.lag - b.source.lag);
-  const confounded = pairs
-    .map((pair) => pair.flatMap((name) => (inputs.get(name)?.lag === 0 ? (inputs.get(name)?.variable ?? []) : [])))
-    .flatMap(([a, b]): Pair[] => (b === undefined ? [] : [[Math.min(a, b), Math.max(a, b)]]))
-    .sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-  return new Structure(count, links, confounded);
+  links.sort((a, b) => a.target - b.target || byInput(a.source, b.source));
+  const { presentChildren } = new Structure(count, links);
+  const hidden = confoundedSchema.parse(graph.attributes.confounded).flatMap(({ pair, probability }): Hidden[] => {
+    const [a, b] = presentAmong(pair.flatMap((name) => inputs.get(name) ?? [])).sort((left, right) => left - right);
+    if (b === undefined) return [];
+    // A search cannot tell a hidden cause from an arrow beside one, unless a path already accounts for the order.
+    const isOpen = found && !reachable(presentChildren, a).has(b) && !reachable(presentChildren, b).has(a);
+    return [{ pair: [a, b], arrow: Math.max((1 - (probability ?? 1)) / 2, isOpen ? UNSTATED : 0) }];
+  });
+  hidden.sort((a, b) => a.pair[0] - b.pair[0] || a.pair[1] - b.pair[1]);
+  return withFirmLoops(new Structure(count, links, hidden, instruments));
 }

@@ -2,6 +2,7 @@ export type { DoseResponse, Effect } from "./effect.js";
 export type { NodeMechanism } from "./mechanism.js";
 export type { Quantity } from "./model/readings.js";
 export { type EffectModel, type Effects, effectsOn } from "./model.js";
+export type { ResponsesQuestion } from "./questions.js";
 export {
   type EffectModelOptions,
   type EffectQuestion,
@@ -9,6 +10,7 @@ export {
   effectPeriods,
   type WhatIfQuestion,
 } from "./questions.js";
+export type { Responses } from "./response.js";
 export { estimateEdgeEffects } from "./stage.js";
 export { EFFECT_TASKS } from "./tasks.js";
 export type { Counterfactuals } from "./what-if.js";

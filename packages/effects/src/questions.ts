@@ -1,5 +1,5 @@
 import { prepareOptionsShape } from "@causeflow/prepare";
-import { discoverOptionsShape } from "@causeflow/stage";
+import { discoverOptions, discoverOptionsShape } from "@causeflow/stage";
 import * as z from "zod";
 
 /** Without its default, so that leaving it out keeps what the result recorded. */
@@ -21,9 +21,12 @@ export const effectModelOptionsShape = {
   adjust,
   condition,
   targets: discoverOptionsShape.targets,
+  instruments: discoverOptionsShape.instruments,
 };
 
-export const effectModelOptions = z.strictObject(effectModelOptionsShape);
+const { signal, onProgress } = discoverOptions.shape;
+
+export const effectModelOptions = z.strictObject({ ...effectModelOptionsShape, signal, onProgress });
 
 const value = z.union([z.number(), z.string(), z.boolean()], "Expected a finite number, or a category's level");
 const rule = z.custom<(value: number, row: number) => number>((given) => typeof given === "function");
@@ -41,6 +44,12 @@ export const effectQuestion = z.strictObject({
   periods: effectPeriods,
 });
 
+export const responsesQuestion = z.strictObject({
+  /** By default, all the series. */
+  among: z.array(z.string()).min(1).optional(),
+  periods: effectPeriods,
+});
+
 export const whatIfQuestion = z.strictObject({
   /** For each column, its value in every row, or a function of the row's own value and position. */
   set: z.record(z.string(), z.union([value, rule], "Expected a finite number, a category's level or a function")),
@@ -50,3 +59,4 @@ export type Value = z.output<typeof value>;
 export type EffectModelOptions = z.input<typeof effectModelOptions>;
 export type EffectQuestion = z.input<typeof effectQuestion>;
 export type WhatIfQuestion = z.input<typeof whatIfQuestion>;
+export type ResponsesQuestion = z.input<typeof responsesQuestion>;

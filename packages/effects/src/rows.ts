@@ -35,8 +35,9 @@ export function columnsAsGiven(
 ): (name: string) => Float64Array {
   const columns = new Map(table.columns.map((column) => [column.name, column]));
   return (name) => {
-    const [column, { own, asGiven }] = [columns.get(name), units[positions.get(name) ?? -1]];
-    if (!column || !asGiven || column.values.length !== layout.analysed.length) return laidOut(own, layout);
+    const [column, { own, asGiven, level }] = [columns.get(name), units[positions.get(name) ?? -1]];
+    if (!column || !(asGiven || level) || column.values.length !== layout.analysed.length)
+      return laidOut(level?.values ?? own, layout);
     const numbers = new Map(Array.from(levels.get(name)?.texts ?? [], ([number, text]) => [text, number]));
     const { values, levels: texts } = column;
     return texts ? values.map((cell) => numbers.get(texts[cell]) ?? Number.NaN) : values.slice();

@@ -1,28 +1,21 @@
 // A graph and its data, prepared as they were for the search, and ready for questions.
+import type { ForecastGain } from "@causeflow/core";
 
 import {
   type Dataset,
   FORMAT_VERSION,
+  forecastSchema,
   type GraphAttributes,
   gather,
   graphAttributesSchema,
-  InputError,
-  listed,
   type Notice,
   parseOptions,
-  type Variable,
 } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
+import { knowledgeOptionsShape } from "@causeflow/graph";
 import { deriveSeed } from "@causeflow/numerics";
-import {
-  columnNames,
-  type Prepared,
-  type PrepareOptions,
-  prepare,
-  prepareColumns,
-  prepareOptionsShape,
-} from "@causeflow/prepare";
+import { columnNames, prepare, prepareOptionsShape } from "@causeflow/prepare";
 import type { Table } from "@causeflow/read";
 import type { Engine, Host } from "@causeflow/stage";
 import {
@@ -33,18 +26,21 @@ import {
   type Settings,
   settingsIn,
 } from "@causeflow/stage";
+import { pivotedValues, withEveryColumn } from "./columns.js";
 import { withFoundContext } from "./context.js";
-import { nodeSources, refuseCycle, sourceOf, structureOf } from "./graph.js";
+import { nodeSources, sourceOf, structureOf } from "./graph.js";
+import { allowedBy, instrumentsAmong, obeying, placed } from "./knowledge.js";
 import { withOwnLevels } from "./levels.js";
 import { FittedWorld } from "./model/fitted-world.js";
+import type { Grounds } from "./model/grounds.js";
 import { Readings } from "./model/readings.js";
-import type { Input, Structure } from "./model/structure.js";
+import type { Input } from "./model/structure.js";
 import type { EffectModelOptions } from "./questions.js";
 import { targetingOf } from "./targets.js";
 import { type Units, unitsOf } from "./units.js";
 import { accountedFor, withFactorDraws } from "./worlds.js";
 
-export interface EffectStudy {
+export interface EffectStudy extends Grounds {
   table: Table;
   /** The graph's columns, in its order. */
   columns: string[];
@@ -54,34 +50,15 @@ export interface EffectStudy {
   sourceRows: Int32Array;
   levels: ReadonlyMap<string, Levels>;
   units: Units[];
-  structure: Structure;
-  /** One for each draw of the hidden factors. */
-  worlds: FittedWorld[];
   /** Whether the graph was made with lags. */
   timed: boolean;
+  /** How many rows back a lead may lie. */
+  depth: number;
+  /** What a result says of each series' forecast. */
+  forecasts: ReadonlyMap<string, ForecastGain>;
   /** The columns that the search left out as constants, copies or totals, so that their links are unknown. */
   unsearched: ReadonlySet<string>;
   notices: Notice[];
-}
-
-/** The search sets copies and exact totals aside, but a caller's graph may run through them. */
-function withEveryColumn(table: Table, prepared: Prepared, columns: string[], options: PrepareOptions): Prepared {
-  const { dataset, sourceRows, nodes } = prepared;
-  const [offered, analysed] = [new Set(nodes), new Set(dataset.variables.map(({ name }) => name))];
-  const unusable = columns.filter((name) => !offered.has(name));
-  if (unusable.length > 0) {
-    throw new InputError(
-      `The graph has ${listed(unusable)}, which the analysis leaves out as covariates, conditions, dates or identifiers.`,
-    );
-  }
-  if (columns.every((name) => analysed.has(name))) return prepared;
-  const whole = prepareColumns(table, columns, options);
-  const rows = new Map(Array.from(whole.sourceRows, (source, row) => [source, row]));
-  const order = sourceRows.map((source) => rows.get(source) ?? -1);
-  const rest = whole.variables
-    .filter(({ name }) => !analysed.has(name))
-    .map((variable): Variable => ({ ...variable, values: gather(variable.values, order) }));
-  return { ...prepared, dataset: { ...dataset, variables: [...dataset.variables, ...rest] } };
 }
 
 /** What a result says of its run. A caller's own graph says nothing. */
@@ -96,21 +73,31 @@ function recordOf({ attributes }: GivenGraph): Partial<GraphAttributes> {
 /** The options that a result records, as far as they bear on the data, under those that are asked for now. */
 export function settingsFor(graph: GivenGraph, asked: EffectModelOptions, host: Host): Promise<Settings> {
   const { seed, targets, factors } = discoverOptionsShape;
-  const shape = { ...prepareOptionsShape, seed, targets, factors };
+  const shape = { ...prepareOptionsShape, ...knowledgeOptionsShape, seed, targets, factors };
   const options = { ...settingsIn(shape, recordOf(graph).options ?? {}), ...settingsIn(shape, asked) };
   return withTargetsFile(parseOptions(discoverOptions, options), host);
 }
 
+/** A search that chose its own depth shows no more of it than its clear leads need. */
+const LEAST_DEPTH = 2;
+
+/** Whether a search found the graph's links, and so may have missed some. */
+const wasSearched = ({ attributes }: GivenGraph): boolean =>
+  attributes.formatVersion === FORMAT_VERSION && attributes.linksGiven !== true;
+
 export async function studyEffects(
   engine: Engine,
-  graph: GivenGraph,
+  drawn: GivenGraph,
   table: Table,
   recorded: Settings,
+  signal?: AbortSignal,
 ): Promise<EffectStudy> {
-  refuseCycle(graph);
   const given = new Map(table.columns.map((column) => [column.name, column]));
-  const isWide = graph.nodes.every(({ key }) => sourceOf(key, (name) => given.has(name)));
-  const names = isWide ? given.keys() : columnNames(table, settingsIn(prepareOptionsShape, recorded));
+  const isWide = drawn.nodes.every(({ key }) => sourceOf(key, (name) => given.has(name)));
+  const names = isWide ? [...given.keys()] : columnNames(table, settingsIn(prepareOptionsShape, recorded));
+  const isAsked = JSON.stringify(recorded.instruments) !== JSON.stringify(recordOf(drawn).options?.instruments);
+  const named = instrumentsAmong(recorded.instruments, names, isAsked);
+  const { graph, notices: overruled } = obeying(drawn, named);
   const sources = nodeSources(graph, new Set(names));
   const columns = [...new Set(Array.from(sources.values(), ({ column }) => column))];
   const deepest = [...sources.values()].reduce((most, { lag }) => Math.max(most, lag), 0);
@@ -120,7 +107,7 @@ export async function studyEffects(
   const prepared = withEveryColumn(table, searched, columns, options);
   const { sourceRows, nodeAttributes, notices } = prepared;
   // The graph already says who leads whom.
-  const state = await accountedFor(engine, searched, columns, { ...settings, lags: 0 });
+  const state = await accountedFor(engine, searched, columns, { ...settings, lags: 0 }, signal);
   const levels = levelsOf(table, prepared);
   const dataset = withOwnLevels({ ...withFoundContext(state), variables: prepared.dataset.variables }, levels);
 
@@ -134,19 +121,21 @@ export async function studyEffects(
   const timed = settings.lags !== 0;
   const readings = new Readings(dataset);
   const remembering = timed ? [...positions.values()].filter((variable) => readings.hasMemory(variable)) : [];
-  const structure = structureOf(graph, inputs, positions.size, remembering);
+  const [instruments, found] = [placed(named, positions), wasSearched(graph)];
+  const structure = structureOf(graph, inputs, remembering, { count: positions.size, instruments, found });
+  const depth = timed ? Math.max(deepest, settings.lags === "auto" ? LEAST_DEPTH : settings.lags) : 0;
   const { factors = [], conditions = [] } = recordOf(graph);
   const targeting = targetingOf(dataset, [...(state.attributes.conditions ?? []), ...conditions]);
   const worlds = withFactorDraws(dataset, state, structure, factors.length).map(
     (world, draw) => new FittedWorld(world, targeting, deriveSeed(settings.seed, "world", draw)),
   );
+  const asGiven = isWide
+    ? (name: string) => gather(given.get(name)?.values ?? new Float64Array(), sourceRows)
+    : pivotedValues(table, prepared, columns, options);
   const units = unitsOf(
     dataset.variables.map(({ name, values }) => {
-      const [cells, transform] = [
-        given.get(name)?.values,
-        levels.has(name) ? undefined : nodeAttributes?.get(name)?.transform,
-      ];
-      return { given: cells && gather(cells, sourceRows), analysed: values, transform };
+      const transform = levels.has(name) ? undefined : nodeAttributes?.get(name)?.transform;
+      return { given: transform ? asGiven(name) : undefined, analysed: values, transform };
     }),
   );
   const linked = new Set(graph.edges.flatMap(({ source, target }) => [source, target]));
@@ -165,6 +154,13 @@ export async function studyEffects(
     worlds,
     timed,
     unsearched,
-    notices,
+    depth,
+    forecasts: new Map(
+      graph.nodes.flatMap(({ key, attributes }) =>
+        forecastSchema.safeParse(attributes.forecast).success ? [[key, attributes.forecast]] : [],
+      ),
+    ),
+    mayCause: found ? allowedBy(recorded, [...positions.keys()], depth, instruments) : undefined,
+    notices: [...notices, ...overruled],
   };
 }

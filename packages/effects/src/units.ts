@@ -6,6 +6,26 @@ import type { Convert } from "./model/push.js";
 /** Relative: the most by which two ways of computing one transform differ. */
 const ROUNDING = 1e-9;
 
+/** A series' level, of which the analysis has the changes on some scale. */
+export interface Level {
+  values: Float64Array;
+  /** How many times it was differenced. */
+  order: number;
+  toScale(level: number): number;
+  fromScale(scaled: number): number;
+}
+
+const PLAIN = { toScale: Number, fromScale: Number };
+const NATURAL_LOG = { toScale: Math.log, fromScale: Math.exp };
+/** Growth rates are taken as log returns, which they are to the first order. */
+const CHANGES = new Map<unknown, Omit<Level, "values">>([
+  ["differences", { order: 1, ...PLAIN }],
+  ["second-differences", { order: 2, ...PLAIN }],
+  ["returns", { order: 1, ...NATURAL_LOG }],
+  ["return-differences", { order: 2, ...NATURAL_LOG }],
+  ["growth-differences", { order: 2, ...NATURAL_LOG }],
+]);
+
 export interface Units {
   /** The variable in the units that questions and answers use. */
   own: Float64Array;
@@ -13,9 +33,11 @@ export interface Units {
   toOwn: Convert;
   /** False where the transform cannot be undone row by row, as for returns: `own` is then what was analysed. */
   asGiven: boolean;
+  /** For a series that was analysed as its changes. */
+  level?: Level;
 }
 
-/** One variable, row by row, before and after its transform. A column that was made by pivoting has no `given`. */
+/** One variable, row by row, before and after its transform. Without one it has no `given`. */
 export interface Transformed {
   given?: Float64Array;
   analysed: Float64Array;
@@ -60,6 +82,9 @@ export function unitsOf(columns: readonly Transformed[]): Units[] {
     [(value, row) => value * factors[row], (value, row) => value / factors[row]],
   ];
   return columns.map(({ given, analysed, transform }) => {
+    const change = CHANGES.get(transform);
+    if (change && given)
+      return { own: analysed, toAnalysed: same, toOwn: same, asGiven: false, level: { ...change, values: given } };
     const found = Boolean(transform) && given && conversions.find(([convert]) => reproduces(convert, given, analysed));
     if (!found || !given) return { own: analysed, toAnalysed: same, toOwn: same, asGiven: !transform };
     const own = given.map((value, row) => (Number.isNaN(analysed[row]) ? Number.NaN : value));

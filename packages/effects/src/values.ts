@@ -1,7 +1,7 @@
 // The names and values in a question, checked against the data.
 import { InputError, listed, type Notice, noticeAbout, quoted, unknownColumn } from "@causeflow/core";
 import { sourceOf } from "./graph.js";
-import type { Input, Pair } from "./model/structure.js";
+import type { Input } from "./model/structure.js";
 import type { Value } from "./questions.js";
 import type { EffectStudy } from "./study.js";
 
@@ -81,22 +81,4 @@ export function wildNotices({ worlds: [{ readings }], dataset }: EffectStudy, va
     readings.values({ variable, lag: 0 }) !== dataset.variables[variable].values;
   const names = [...new Set(variables)].filter(isTamed).map((variable) => dataset.variables[variable].name);
   return noticeAbout("wild-values", "Values far beyond all the others were taken as missing", names);
-}
-
-/** `consequence` says what the open pairs mean for the answer. */
-export function unidentifiedNotice(
-  { dataset, structure }: EffectStudy,
-  open: readonly Pair[],
-  consequence: string,
-): Notice {
-  const namesOf = (pair: Pair): string[] => pair.map((variable) => dataset.variables[variable].name);
-  const isHidden = (pair: Pair): boolean => structure.confounded.includes(pair);
-  const [arrows, hidden] = [false, true].map((kind) => open.filter((pair) => isHidden(pair) === kind));
-  const reasons = [
-    ...(hidden.length === 0 && arrows.length === 0 ? ["several undecided arrows together"] : []),
-    ...(arrows.length > 0 ? [`the undecided ${listed(arrows.map((pair) => namesOf(pair).join(" -> ")))}`] : []),
-    ...(hidden.length > 0 ? [`the hidden cause of ${listed(hidden.map((pair) => namesOf(pair).join(" and ")))}`] : []),
-  ];
-  const message = `The answer depends on ${reasons.join(", and on ")}. ${consequence}`;
-  return { code: "not-identified", message, columns: [...new Set(open.flatMap(namesOf))], grave: true };
 }

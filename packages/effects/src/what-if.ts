@@ -1,14 +1,24 @@
 // Each row's counterfactual, in the caller's order and units.
+
 import { counted, InputError, type Notice, noticeAbout, parseOptions, quoted } from "@causeflow/core";
-import { mean } from "@causeflow/numerics";
+import { createRandom, deriveSeed, mean } from "@causeflow/numerics";
+import { changesUnder, levelsUnder } from "./accumulate.js";
+import { keptInKind } from "./kind.js";
 import { counterfactuals } from "./model/counterfactuals.js";
-import { directedFrom, endsOf } from "./model/possibilities.js";
+import { remarksOn } from "./model/grounds.js";
+import { directedFrom, isDoubtful } from "./model/possibilities.js";
 import { hasOrder } from "./model/readings.js";
+import { isObstacle } from "./model/remark.js";
+import { atRest } from "./model/rest.js";
 import type { Pair, Structure } from "./model/structure.js";
+import { endsOf } from "./model/structure.js";
+import type { Work } from "./model/work.js";
+import { standingNotices } from "./notices.js";
+import type { Value } from "./questions.js";
 import { type WhatIfQuestion, whatIfQuestion } from "./questions.js";
 import { columnsAsGiven, layoutOf } from "./rows.js";
 import type { EffectStudy } from "./study.js";
-import { inputNamed, numberFor, rangeNotices, unidentifiedNotice, unitNotices, wildNotices } from "./values.js";
+import { inputNamed, numberFor, rangeNotices, unitNotices, wildNotices } from "./values.js";
 
 export interface Counterfactuals {
   /** Every column of the graph. NaN marks a cell that is missing, or that a missing one leaves unknown. */
@@ -31,28 +41,50 @@ function settingOf(study: EffectStudy, name: string, setting: WhatIfQuestion["se
   const { variable, lag } = inputNamed(study, name);
   if (lag > 0)
     throw new InputError(`Set the column that ${quoted(name)} is the past of. Its lagged copies then follow.`);
-  const { own } = study.units[variable];
-  if (typeof setting !== "function")
-    return [variable, new Float64Array(own.length).fill(numberFor(study, variable, setting))];
+  const { own, level } = study.units[variable];
+  const checked = (value: Value): number => {
+    const number = numberFor(study, variable, value);
+    if (Number.isFinite(level?.toScale(number) ?? 0)) return number;
+    throw new InputError(`Column ${quoted(name)} was analysed as returns, so it cannot be ${number}.`);
+  };
+  if (typeof setting !== "function") return [variable, new Float64Array(own.length).fill(checked(setting))];
   if (!hasOrder(study.dataset.variables[variable])) {
     throw new InputError(`Column ${quoted(name)} has unordered levels, so it can only be set to one of them.`);
   }
-  const set = (value: number, row: number): number => numberFor(study, variable, setting(value, study.sourceRows[row]));
-  return [variable, own.map((value, row) => (Number.isNaN(value) ? value : set(value, row)))];
+  return [
+    variable,
+    (level?.values ?? own).map((value, row) =>
+      Number.isNaN(value) ? value : checked(setting(value, study.sourceRows[row])),
+    ),
+  ];
 }
 
 /** An arrow into a column that is set has no say, unless it may point the other way. */
 function openPairs(
-  { links, confounded }: Structure,
+  structure: Structure,
   changed: ReadonlyMap<number, unknown>,
   set: ReadonlyMap<number, unknown>,
 ): Pair[] {
   const carries = (from: number, to: number): boolean => changed.has(from) && !set.has(to);
   const eitherWay = ([a, b]: Pair): boolean => carries(a, b) || carries(b, a);
-  const doubtful = links.filter((link) =>
-    link.mayTurn ? eitherWay(endsOf(link)) : link.mayVanish && carries(...endsOf(link)),
-  );
-  return [...doubtful.map(endsOf), ...confounded.filter(eitherWay)];
+  const doubtful = structure.links.filter((link) => {
+    const [{ turns = 0, vanishes = 0 }, [source, target]] = [link, endsOf(link)];
+    if (!carries(source, target)) return carries(target, source) && isDoubtful(turns);
+    return isDoubtful(turns + vanishes) || (link.source.lag === 0 && structure.entangledWith(target).includes(source));
+  });
+  return [
+    ...doubtful.map(endsOf),
+    ...structure.hidden.flatMap(({ pair, arrow }) => (isDoubtful(arrow) && eitherWay(pair) ? [pair] : [])),
+  ];
+}
+
+/** A variable's new values as analysed, in the caller's units and of the column's kind. */
+function ownValues({ units, dataset, worlds }: EffectStudy, variable: number, after: Float64Array): Float64Array {
+  const [{ own, toOwn, level }, { values: before }] = [units[variable], dataset.variables[variable]];
+  const values = level
+    ? levelsUnder(after, before, level, dataset)
+    : after.map((value, row) => (value === before[row] ? own[row] : toOwn(value, row)));
+  return keptInKind(level?.values ?? own, values, createRandom(deriveSeed(worlds[0].seed, "rounding", variable)));
 }
 
 function meansOf(before: Float64Array, after: Float64Array): { before: number; after: number } {
@@ -60,44 +92,58 @@ function meansOf(before: Float64Array, after: Float64Array): { before: number; a
   return { before: mean(before.filter(hasBoth)), after: mean(after.filter(hasBoth)) };
 }
 
-export function whatIfIn(study: EffectStudy, asked: WhatIfQuestion): Counterfactuals {
+export function* whatIfIn(study: EffectStudy, asked: WhatIfQuestion): Work<Counterfactuals> {
   parseOptions(whatIfQuestion, asked);
   const { units, dataset, positions } = study;
   const layout = layoutOf(study);
   const set = new Map(Object.entries(asked.set).map(([name, setting]) => settingOf(study, name, setting)));
   if (set.size === 0) throw new InputError("Nothing is set. Name a column and its value, such as { set: { x: 1 } }.");
   const structure = directedFrom(study.structure, Math.min(...set.keys()));
-  const analysed = new Map(Array.from(set, ([variable, values]) => [variable, values.map(units[variable].toAnalysed)]));
-  const changed = counterfactuals(study.worlds, structure, analysed);
+  const analysed = new Map(
+    Array.from(set, ([variable, values]) => {
+      const { level, own, toAnalysed } = units[variable];
+      return [variable, level ? changesUnder(values, own, level, dataset) : values.map(toAnalysed)];
+    }),
+  );
+  const flow = atRest(structure, [...set.keys()]);
+  const changed = yield* counterfactuals(study.worlds, flow, analysed);
 
+  // The first level of a series has no change that leads to it, and is where the others start from.
+  const keepsRest = units.some(({ level }) => level);
   const unknown: string[] = [];
   const means: Counterfactuals["means"] = [];
   const asGiven = columnsAsGiven(study, layout);
   const columns = study.columns.map((name) => {
     const variable = positions.get(name) ?? -1;
-    const [after, before, values] = [changed.get(variable), dataset.variables[variable].values, asGiven(name)];
+    const [after, values] = [changed.get(variable), asGiven(name)];
     if (!after) return [name, values] as const;
-    const { own, toOwn } = units[variable];
-    const converted =
-      set.get(variable) ?? after.map((value, row) => (value === before[row] ? own[row] : toOwn(value, row)));
+    const own = units[variable].level?.values ?? units[variable].own;
+    const converted = set.get(variable) ?? ownValues(study, variable, after);
     for (const [place, row] of layout.analysed.entries()) {
-      if (row < 0 || converted[row] !== own[row]) values[place] = converted[row] ?? Number.NaN;
+      if (row < 0 ? !keepsRest : converted[row] !== own[row]) values[place] = converted[row] ?? Number.NaN;
     }
     if (values.includes(Number.NaN)) unknown.push(name);
     if (hasOrder(dataset.variables[variable])) means.push({ column: name, ...meansOf(own, converted) });
     return [name, values] as const;
   });
   const open = openPairs(structure, changed, set);
+  const remarks = remarksOn(
+    study.worlds[0],
+    [...changed.keys()].filter((variable) => !set.has(variable)).map((variable) => flow.questionFor(variable)),
+  );
+  const identified = open.length === 0 && !remarks.some(isObstacle);
   const notices = [
-    ...(open.length > 0 ? [unidentifiedNotice(study, open, "These rows follow the graph as it is drawn.")] : []),
-    ...[...set].flatMap(([variable, values]) =>
-      rangeNotices(
-        study,
-        variable,
-        values,
-        ({ length }) => `It is set outside that in ${counted(length, "row")}, where`,
+    ...standingNotices(study, { identified, open, remarks }, "These rows follow the graph as it is drawn."),
+    ...[...set]
+      .filter(([variable]) => !units[variable].level)
+      .flatMap(([variable, values]) =>
+        rangeNotices(
+          study,
+          variable,
+          values,
+          ({ length }) => `It is set outside that in ${counted(length, "row")}, where`,
+        ),
       ),
-    ),
     ...noticeAbout(
       "unknown-cells",
       "Some cells are left empty, in rows that lack a value or were not analysed",
@@ -108,7 +154,10 @@ export function whatIfIn(study: EffectStudy, asked: WhatIfQuestion): Counterfact
       "The search set these aside, so they are left as they were",
       study.columns.filter((name) => study.unsearched.has(name)),
     ),
-    ...unitNotices(study, positions.values()),
+    ...unitNotices(
+      study,
+      [...positions.values()].filter((variable) => !units[variable].level),
+    ),
     ...wildNotices(study, changed.keys()),
   ];
   return {
@@ -119,7 +168,7 @@ export function whatIfIn(study: EffectStudy, asked: WhatIfQuestion): Counterfact
     rows: layout.tableRows,
     changed: study.columns.filter((name) => changed.has(positions.get(name) ?? -1)),
     means,
-    identified: open.length === 0,
+    identified,
     notices,
   };
 }

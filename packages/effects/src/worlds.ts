@@ -21,10 +21,11 @@ export function accountedFor(
   { dataset }: Prepared,
   columns: readonly string[],
   settings: Settings,
+  signal?: AbortSignal,
 ): Promise<State> {
   const nodes = columns.map((name) => ({ name, column: name, lag: 0 }));
   const start = initialState({ dataset, nodes, knowledge: NO_KNOWLEDGE }, settings, []);
-  const control = { emit: () => {}, halt: new AbortController().signal };
+  const control = { emit: () => {}, halt: signal ?? new AbortController().signal };
   return engine.run<State>([accountForTime, accountForConditions, accountForCovariates], start, control);
 }
 

@@ -12,7 +12,7 @@ export const HOST: Host = {
   openExecutor: async () => inCallingThread(),
 };
 
-export const { estimateEffect, fitEffects, whatIf } = effectsOn(engineOn(HOST));
+export const { estimateEffect, estimateResponses, fitEffects, whatIf } = effectsOn(engineOn(HOST));
 
 type Row = Record<string, number>;
 export type Equations = Record<string, (row: Row, random: Random, before: Row, at: number) => number>;
@@ -64,3 +64,10 @@ export function expectAround(interval: { low: number; high: number } | undefined
   expect(Math.abs((low + high) / 2 - truth)).toBeLessThan(0.75 * (high - low));
   expect(high - low).toBeLessThan(width);
 }
+
+export const STEP = { from: 0, to: 1 };
+export const codesOf = ({ notices }: { notices: { code: string }[] }) => notices.map(({ code }) => code);
+
+/** The same graph as a search would give it. */
+export const foundOf = (edges: string[], more: string[] = [], options: object = {}) =>
+  graphOf(edges, { formatVersion: 1, options }, more);

@@ -1,6 +1,7 @@
 import { mean } from "@causeflow/numerics";
 import { describe, expect, it } from "vitest";
 import {
+  codesOf,
   days,
   type Equations,
   estimateEffect,
@@ -8,6 +9,7 @@ import {
   fitEffects,
   graphOf,
   noise,
+  STEP,
   sample,
   whatIf,
 } from "./effects-worlds.js";
@@ -24,10 +26,8 @@ const CHAIN: Equations = {
   b: ({ a }, random) => a + random.gaussian(),
   c: ({ b }, random) => b + random.gaussian(),
 };
-const STEP = { from: 0, to: 1 };
 
 const distance = (a: ArrayLike<number>, b: number[]) => mean(b.map((value, row) => Math.abs(value - a[row])));
-const codesOf = ({ notices }: { notices: { code: string }[] }) => notices.map(({ code }) => code);
 
 describe("a total effect", () => {
   const data = sample(CURVED, 1000);
@@ -128,7 +128,7 @@ describe("what the graph leaves open", () => {
     expect((await ask(["a ?> b", "b -> c"], "b", "c")).identified).toBe(true);
   });
 
-  it("spans a confounded pair, and keeps its hidden cause out of the effects between its ends", async () => {
+  it("goes by the front door past a hidden cause, and says so", async () => {
     const { hidden, ...seen } = sample(
       {
         hidden: noise,
@@ -141,9 +141,11 @@ describe("what the graph leaves open", () => {
     const model = await fitEffects(graphOf(["x -> m", "m -> y"], { confounded: [{ pair: ["x", "y"] }] }), seen);
     expectAround(model.effect({ cause: "m", outcome: "y", ...STEP }), 0.5, 0.4);
     const effect = model.effect({ cause: "x", outcome: "y", ...STEP });
-    expect(effect.identified).toBe(false);
-    expect(effect.estimate).toBeCloseTo(0.5, 0.5);
-    expect(effect.high).toBeGreaterThan(2);
+    expect([effect.identified, codesOf(effect)]).toEqual([true, ["front-door"]]);
+    expectAround(effect, 0.5, 0.4);
+    const beside = await fitEffects(graphOf(["x -> y"], { confounded: [{ pair: ["x", "y"] }] }), seen);
+    const entangled = beside.effect({ cause: "x", outcome: "y", ...STEP });
+    expect([entangled.identified, entangled.low, entangled.high > 2]).toEqual([false, 0, true]);
   });
 });
 
@@ -297,7 +299,6 @@ describe("bad questions", () => {
     [graph, { cause: "a", outcome: "colour" }, "unordered levels"],
     [graph, { cause: "colour", outcome: "b" }, "--from and --to"],
     [graph, { cause: "colour", outcome: "b", from: "red", to: "pink" }, 'no level "pink"'],
-    [graphOf(["a -> b", "b -> c", "c -> a"]), { cause: "a", outcome: "b" }, "a -> b -> c -> a"],
     [graphOf(["a -> b", "b -> b"]), { cause: "a", outcome: "b" }, "b -> b"],
     [graphOf(["a -> b", "b -> d"]), { cause: "a", outcome: "b" }, '"d", which the data has no column for'],
   ])("are refused by name: %#", async (own, question, message) => {

@@ -1,7 +1,7 @@
 import { InputError } from "@causeflow/core";
 import type { AbstractGraph, Attributes, SerializedGraph } from "graphology-types";
 import * as z from "zod";
-import { CONFOUNDED, DIRECTED, type Marks, mergeOpposites, UNDIRECTED } from "./edge.js";
+import { CONFOUNDED, DIRECTED, isDirected, type Marks, mergeOpposites, UNDIRECTED } from "./edge.js";
 
 /** A graphology graph, or the JSON that its `export` gives. */
 export type GraphInput = AbstractGraph | Partial<SerializedGraph>;
@@ -14,7 +14,7 @@ export interface GivenEdge {
   attributes: Attributes;
 }
 
-/** A caller's graph, with one edge at most for each pair. It may have self-loops and cycles. */
+/** A caller's graph, with one edge at most for each pair, unless it was read with its loops. It may have self-loops and cycles. */
 export interface GivenGraph {
   attributes: Attributes;
   nodes: { key: string; attributes: Attributes }[];
@@ -45,8 +45,26 @@ function confoundedIn({ confounded }: Attributes, names: Set<string>): GivenEdge
     .map(({ pair: [source, target], ...attributes }) => ({ source, target, marks: CONFOUNDED, attributes }));
 }
 
-/** With `confounded`, the graph's confounded pairs follow its edges, even those pairs that also have an edge. */
-export function readGivenGraph(graph: GraphInput, { confounded = false } = {}): GivenGraph {
+function feedbackIn({ feedback }: Attributes, names: Set<string>): GivenEdge[] {
+  const arrows = z.array(z.looseObject({ source: name, target: name })).safeParse(feedback).data ?? [];
+  return arrows
+    .filter(({ source, target }) => names.has(source) && names.has(target))
+    .map(({ source, target, ...attributes }) => ({ source, target, marks: DIRECTED, attributes }));
+}
+
+/** Arrows both ways stay two. Any other pair still has one edge. */
+function keepOpposites(edges: GivenEdge[]): GivenEdge[] {
+  const arrows = new Set(edges.filter(isDirected).map(({ source, target }) => JSON.stringify([source, target])));
+  const goesBack = ({ source, target }: GivenEdge): boolean =>
+    source > target && arrows.has(JSON.stringify([source, target])) && arrows.has(JSON.stringify([target, source]));
+  return [false, true].flatMap((side) => mergeOpposites(edges.filter((edge) => goesBack(edge) === side)));
+}
+
+/**
+ * With `confounded`, the graph's confounded pairs follow its edges, even those pairs that also have an edge. With
+ * `loops`, its feedback arrows are among its edges, and arrows both ways are a loop and not an undirected edge.
+ */
+export function readGivenGraph(graph: GraphInput, { confounded = false, loops = false } = {}): GivenGraph {
   const { data, error } = graphSchema.safeParse(serialize(graph));
   if (!data)
     throw new InputError(
@@ -62,5 +80,6 @@ export function readGivenGraph(graph: GraphInput, { confounded = false } = {}): 
     return { ...edge, marks: undirected || data.options?.type === "undirected" ? UNDIRECTED : DIRECTED };
   });
   const pairs = confounded ? confoundedIn(data.attributes, names) : [];
-  return { attributes: data.attributes, nodes, edges: [...mergeOpposites(edges), ...pairs] };
+  const links = loops ? keepOpposites([...edges, ...feedbackIn(data.attributes, names)]) : mergeOpposites(edges);
+  return { attributes: data.attributes, nodes, edges: [...links, ...pairs] };
 }

@@ -145,3 +145,8 @@ export function sumOf(terms: readonly Term[], coefficients: Float64Array, bend?:
     return sum;
   };
 }
+
+/** The term with all its coefficients left free. */
+export function unshrunk(term: Term): Term {
+  return { ...term, priors: term.priors.map(() => Infinity) };
+}

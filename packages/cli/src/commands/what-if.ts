@@ -1,3 +1,4 @@
+import { readGraph } from "@causeflow/causeflow";
 import { InputError, quoted, unknownColumn } from "@causeflow/core";
 import type { Counterfactuals, EffectModel, WhatIfQuestion } from "@causeflow/effects";
 import type { Column, Table } from "@causeflow/read";
@@ -90,7 +91,7 @@ async function describe({ means, identified }: Counterfactuals): Promise<string>
 export async function run({ args, flags, log }: Invocation): Promise<number> {
   const { output, format: shown = output ? "table" : "csv" } = pick(whatIfOutputShape, flags);
   const files = destinationsOf(output, ["csv", "json", "table"], inputFiles(args, flags));
-  const { model, table } = await openModel(args, flags, log);
+  const { model, table } = await openModel(await readGraph(args[0]), args.slice(1), flags, log);
   const names = [...new Set([...model.columns, ...table.columns.map(({ name }) => name)])];
   const changes = pick(whatIfShape, flags).set.map((typed) => parseChange(typed, names));
   const twice = changes.find(([name], at) => changes.findIndex(([other]) => other === name) < at);

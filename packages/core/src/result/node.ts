@@ -10,6 +10,12 @@ export const nodeAttributesSchema = z.looseObject({
     .unknown()
     .optional()
     .describe("A text column's levels from least to most, the order in which slopes count them"),
+  forecast: z
+    .unknown()
+    .optional()
+    .describe(
+      "{ gain, rows }: the share of a series' squared forecast error that its leads take away, on later rows than those fitted",
+    ),
   transform: z.unknown().optional().describe("What the column was turned into for the analysis, such as returns"),
 });
 

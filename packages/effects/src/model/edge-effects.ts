@@ -17,7 +17,9 @@ import {
 import { Matrix } from "ml-matrix";
 import { type Exposure, familyOf, plainTerms } from "./family.js";
 import { hasOrder, type Readings } from "./readings.js";
-import type { FamilyQuestion } from "./structure.js";
+import type { Remark } from "./remark.js";
+import { needsStraightFit, straightFitsOf } from "./straight-fits.js";
+import type { FamilyQuestion, MechanismQuestion } from "./structure.js";
 
 export type EdgeEffect = Pick<EdgeAttributes, "effect" | "actsOn">;
 
@@ -59,8 +61,8 @@ function spreadFit({ residuals, inverse }: Solution, terms: readonly Term[], gro
   return { coefficients: Float64Array.from(inverse.mmul(along).to1DArray()), covariance: Matrix.mul(inverse, noise) };
 }
 
-/** One answer for each parent, from an additive model of them all. */
-export function edgeEffects(readings: Readings, question: FamilyQuestion, exposure: Exposure): EdgeEffect[] {
+/** From an additive model of all the parents. */
+function additiveEffects(readings: Readings, question: FamilyQuestion, exposure: Exposure): EdgeEffect[] {
   const { variables } = readings.dataset;
   const family = hasOrder(variables[question.child]) && familyOf(readings, question, exposure);
   if (!family) return question.parents.map(() => ({}));
@@ -84,9 +86,37 @@ export function edgeEffects(readings: Readings, question: FamilyQuestion, exposu
     const line = hasOrder(variables[variable]) && slopeOf(terms[at], starts[at], location);
     if (!line) return { actsOn };
     const margin = marginOf(line.variance, rows.length - groups.count - starts[terms.length]);
-    const [slope, low, high] = [0, -margin, margin].map((step) =>
-      Number((((line.slope + step) * deviation) / terms[at].unit).toPrecision(DIGITS)),
-    );
-    return Number.isFinite(low + high) ? { effect: { slope, low, high }, actsOn } : { actsOn };
+    return {
+      ...effectOf([0, -margin, margin].map((step) => ((line.slope + step) * deviation) / terms[at].unit)),
+      actsOn,
+    };
   });
+}
+
+/** Nothing if the slope has no bounds. */
+function effectOf(figures: number[]): EdgeEffect {
+  const [slope, low, high] = figures.map((figure) => Number(figure.toPrecision(DIGITS)));
+  return Number.isFinite(low + high) ? { effect: { slope, low, high } } : {};
+}
+
+/** One answer for each parent. `targeted` gives the conditions that set a variable. */
+export function edgeEffects(
+  readings: Readings,
+  question: MechanismQuestion,
+  targeted: (child: number) => readonly number[],
+): { effects: EdgeEffect[]; remarks: Remark[] } {
+  const effects = additiveEffects(readings, question, { targeted: targeted(question.child) });
+  if (!needsStraightFit(question)) return { effects, remarks: [] };
+  const fits = straightFitsOf(readings, question, targeted) ?? [];
+  const own = fits.flatMap(({ parts, coefficients }) =>
+    parts
+      .filter(({ child }) => child === question.child)
+      .map(({ start, low, high, term }) =>
+        effectOf([coefficients[start], low, high].map((figure) => figure / term.unit)),
+      ),
+  );
+  return {
+    effects: effects.map(({ actsOn }, at) => ({ ...own[at], ...(actsOn && { actsOn }) })),
+    remarks: fits.flatMap(({ remarks }) => remarks),
+  };
 }

@@ -1,12 +1,14 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
+
 import { gather, MIN_ROWS } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
 import { type Groups, leastSquares, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
 import type { Equation, FamilyQuestion, Input } from "./structure.js";
+import { now } from "./structure.js";
 
 /** Fits use no more rows than this, evenly spread. Their intervals are those of the rows used. */
-const MAX_ROWS = 50_000;
+export const MAX_ROWS = 50_000;
 /** The columns of a curve that is only allowed for, or only summed up in a slope. */
 export const PLAIN_COLUMNS = 4;
 /** Unshrunk curves get a column for every so many rows. */
@@ -32,6 +34,14 @@ export interface Exposure {
   informative?: readonly number[];
 }
 
+/** What a fit is given in place of the child's own values, or beside its parents. */
+export interface Besides {
+  response?: Float64Array;
+  held?: Predictor[];
+}
+
+export const everyRow = (rows: number): Int32Array => new Int32Array(rows).map((_, row) => row);
+
 export function evenlySpread(rows: Int32Array, most: number): Int32Array {
   if (rows.length <= most) return rows;
   return new Int32Array(most).map((_, at) => rows[Math.floor(((at + 0.5) * rows.length) / most)]);
@@ -48,7 +58,7 @@ function pastOf(readings: Readings, { child, parents, lagged }: FamilyQuestion):
 }
 
 function noiseOf(readings: Readings, partner: Equation): Predictor[] {
-  const family = familyOf(readings, { ...partner, partners: [], lagged: true }, { targeted: [] });
+  const family = familyOf(readings, { ...partner, partners: [], instrumented: [], lagged: true }, { targeted: [] });
   if (!family || !hasOrder(readings.dataset.variables[partner.child])) return [];
   const response = standardize(gather(family.response, family.rows));
   const { residuals } = leastSquares({ terms: plainTerms(family), response, groups: family.groups });
@@ -98,9 +108,14 @@ function completeRows(columns: readonly Float64Array[], isUsable: (row: number) 
 }
 
 /** Undefined if too few rows are left to fit it. */
-export function familyOf(readings: Readings, question: FamilyQuestion, exposure: Exposure): Family | undefined {
+export function familyOf(
+  readings: Readings,
+  question: FamilyQuestion,
+  exposure: Exposure,
+  besides: Besides = {},
+): Family | undefined {
   const { context = [], design } = readings.dataset;
-  const response = readings.values({ variable: question.child, lag: 0 });
+  const response = besides.response ?? readings.values(now(question.child));
   const [grouping, groupings] = groupingsOf(readings, exposure.informative);
   const predictors = [
     ...question.parents.map((parent) => readings.predictor(parent)),
@@ -112,6 +127,7 @@ export function familyOf(readings: Readings, question: FamilyQuestion, exposure:
           shape: role === "factor" || straight ? "line" : "curve",
         }),
       ),
+    ...(besides.held ?? []),
     ...groupings,
     ...pastOf(readings, question),
     ...question.partners.flatMap((partner) => noiseOf(readings, partner)),

@@ -4,6 +4,7 @@ import { dot, mean, type Random } from "@causeflow/numerics";
 import type { Solution } from "@causeflow/regression";
 import { partOf, productOf, samplerOf, startsOf, sumOf, type Term, termOf } from "@causeflow/regression";
 import { curvesAmong, type Family } from "./family.js";
+import type { Remark } from "./remark.js";
 
 /** A curve gets a column for every so many rows, within these bounds. Shrinking decides how much of each is used. */
 const CURVE_COLUMNS = { rowsEach: 8, least: 3, most: 12, inAll: 120 };
@@ -23,6 +24,7 @@ export interface Law {
 
 export interface FittedMechanism {
   family: Family;
+  remarks?: Remark[];
   /** The best coefficients, or with `random` a draw from their posterior. */
   law(random?: Random): Law;
 }

@@ -1,33 +1,37 @@
-// The other graphs that the undecided arrows and confounded pairs allow, as far as they bear on one effect.
+// The other graphs that the arrows' probabilities allow, as far as they bear on one effect.
 // As in IDA (Maathuis, Kalisch and Bühlmann, 2009), only the neighbourhood of the effect is varied.
-import { reachable } from "@causeflow/graph";
-import type { Ends, Route } from "./route.js";
-import { type Link, type Pair, Structure } from "./structure.js";
 
-/** Each graph costs a few fits. The single changes nearest to the cause come first. */
+import { DECIDED_CONFIDENCE } from "@causeflow/core";
+import { reachable } from "@causeflow/graph";
+import type { Ends } from "./route.js";
+import { routeOf } from "./route.js";
+import type { Link, Pair } from "./structure.js";
+import { endsOf, now, type Structure } from "./structure.js";
+
+/** Each graph costs a few fits, so the likeliest changes come first. */
 const MAX_SINGLE_CHANGES = 24;
+/** Several rarer changes together would not move a 95% interval. */
+const LEAST_CHANCE = 0.004;
+/** The chance of either of two answers between which the data cannot choose. */
+export const EVEN = 0.5;
 
 export interface Possibility {
   structure: Structure;
+  chance: number;
   /** The pair that it changes, if it changes only one. */
   pair?: Pair;
 }
 
-const mayTurn = (link: Link): boolean => link.mayTurn === true;
-const turned = (link: Link): Link => ({
-  ...link,
-  source: { variable: link.target, lag: 0 },
-  target: link.source.variable,
-});
-export const endsOf = ({ source, target }: Link): Pair => [source.variable, target];
+/** Whether an arrow with this chance of being wrong is undecided. */
+export const isDoubtful = (chance = 0): boolean => 1 - chance < DECIDED_CONFIDENCE;
+
+const mayTurn = (link: Link): boolean => isDoubtful(link.turns);
+const turned = (link: Link): Link => ({ ...link, source: now(link.target), target: link.source.variable });
 
 /** The graph with each link in turn as it is wished, or the other way where that would close a cycle. */
-function arranged(
-  { count, links, confounded }: Structure,
-  wishes: ReadonlyMap<Link, Link>,
-  isOpen = mayTurn,
-): Structure {
-  const kept = links.filter((link) => !isOpen(link));
+function arranged(structure: Structure, wishes: ReadonlyMap<Link, Link>, isOpen = mayTurn): Structure {
+  const { count, links } = structure;
+  const kept = links.filter((link) => !isOpen(link) && !wishes.has(link));
   const children = Array.from({ length: count }, (): number[] => []);
   for (const { source, target } of kept) if (source.lag === 0) children[source.variable].push(target);
   for (const wish of [...wishes.values(), ...links.filter((link) => isOpen(link) && !wishes.has(link))]) {
@@ -35,7 +39,7 @@ function arranged(
     children[link.source.variable].push(link.target);
     kept.push(link);
   }
-  return new Structure(count, kept, confounded);
+  return structure.with(kept);
 }
 
 /** Every open link points away from `root`, wherever its influence can get to. */
@@ -59,62 +63,59 @@ export function directedFrom(structure: Structure, root: number): Structure {
   return structure.links.some(isUndirected) ? awayFrom(structure, root, isUndirected) : structure;
 }
 
-/** The pair as an arrow, which its hidden cause may hide or mimic. */
-function asArrow(
-  { count, links, confounded, presentParents }: Structure,
-  pair: Pair,
-  [from, target]: Pair,
-): Structure[] {
-  if (reachable(presentParents, from).has(target)) return [];
-  const link = { source: { variable: from, lag: 0 }, target };
-  return [
-    new Structure(
-      count,
-      [...links, link],
-      confounded.filter((other) => other !== pair),
-    ),
-  ];
+/** The chance of all the turns that make `other`, among the links whose ends `bears` on the effect. */
+function chanceOfTurns(structure: Structure, other: Structure, bears: (pair: Pair) => boolean): number {
+  return structure.links
+    .filter(
+      (link) =>
+        mayTurn(link) && bears(endsOf(link)) && !other.presentParents[link.target].includes(link.source.variable),
+    )
+    .reduce((chance, { turns = 0 }) => chance * turns, 1);
 }
 
-export function possibilitiesOf(structure: Structure, { cause, outcome }: Ends, route: Route): Possibility[] {
-  const { count, links, confounded } = structure;
-  const near = [...new Set([cause, outcome, ...route.steps.map(({ question }) => question.child)])];
-  const ranks = new Map(near.map((variable, rank) => [variable, rank]));
-  const rankOf = (pair: Pair): number => Math.min(...pair.map((end) => ranks.get(end) ?? Infinity));
-  const changes: { pair: Pair; make(): Structure[] }[] = [];
-  for (const link of links) {
+function variablesOn(structure: Structure, ends: Ends): Set<number> {
+  return new Set([ends.cause, ends.outcome, ...routeOf(structure, ends).steps.map(({ question }) => question.child)]);
+}
+
+export function possibilitiesOf(structure: Structure, ends: Ends): Possibility[] {
+  const { links, hidden, presentParents } = structure;
+  const near = variablesOn(structure, ends);
+  const changes: (Omit<Possibility, "structure"> & { make(): Structure })[] = [];
+  for (const link of links.filter((own) => endsOf(own).some((end) => near.has(end)))) {
     const pair = endsOf(link);
-    if (link.mayTurn) changes.push({ pair, make: () => [arranged(structure, new Map([[link, turned(link)]]))] });
-    if (link.mayVanish && ranks.has(link.target)) {
-      changes.push({
-        pair,
-        make: () => [
-          new Structure(
-            count,
-            links.filter((other) => other !== link),
-            confounded,
-          ),
-        ],
-      });
+    changes.push({ pair, chance: link.turns ?? 0, make: () => arranged(structure, new Map([[link, turned(link)]])) });
+    if (!pair.every((end) => near.has(end))) continue;
+    const isEntangled = link.source.lag === 0 && structure.entangledWith(link.target).includes(pair[0]);
+    const make = (): Structure => structure.with(links.filter((other) => other !== link));
+    changes.push({ pair, chance: isEntangled ? EVEN : (link.vanishes ?? 0), make });
+  }
+  for (const own of hidden.filter(({ pair }) => pair.some((end) => near.has(end)))) {
+    const { pair, arrow: chance } = own;
+    for (const [from, target] of [pair, pair.toReversed()]) {
+      if (presentParents[target].includes(from) || reachable(presentParents, from).has(target)) continue;
+      const make = (): Structure =>
+        structure.with(
+          [...links, { source: now(from), target }],
+          hidden.filter((other) => other !== own),
+        );
+      changes.push({ pair, chance, make });
     }
   }
-  for (const pair of confounded) {
-    changes.push({
-      pair,
-      make: () => [pair, [pair[1], pair[0]] as const].flatMap((arrow) => asArrow(structure, pair, arrow)),
-    });
-  }
   const singles = changes
-    .filter(({ pair }) => rankOf(pair) < Infinity)
-    .sort((a, b) => rankOf(a.pair) - rankOf(b.pair))
+    .filter(({ chance }) => chance > LEAST_CHANCE)
+    .sort((a, b) => b.chance - a.chance)
     .slice(0, MAX_SINGLE_CHANGES)
-    .flatMap(({ pair, make }) => make().map((changed) => ({ structure: changed, pair })));
+    .map(({ make, ...change }) => ({ ...change, structure: make() }));
   if (!links.some(mayTurn)) return singles;
-  const intoCause = links.filter((link) => link.mayTurn && link.source.variable === cause);
+  const fromCause = links.filter((link) => mayTurn(link) && link.source.variable === ends.cause);
   const extremes = [
-    awayFrom(structure, cause),
-    awayFrom(structure, outcome),
-    arranged(structure, new Map(intoCause.map((link) => [link, turned(link)]))),
-  ];
-  return [...singles, ...extremes.map((changed) => ({ structure: changed }))];
+    awayFrom(structure, ends.cause),
+    awayFrom(structure, ends.outcome),
+    arranged(structure, new Map(fromCause.map((link) => [link, turned(link)]))),
+  ].map((other) => {
+    const theirs = variablesOn(other, ends);
+    const bears = (pair: Pair): boolean => pair.every((end) => near.has(end) || theirs.has(end));
+    return { structure: other, chance: chanceOfTurns(structure, other, bears) };
+  });
+  return [...singles, ...extremes.filter(({ chance }) => chance > LEAST_CHANCE && chance < 1)];
 }

@@ -1,5 +1,5 @@
 // The mean outcome when the cause is set: every row is pushed along a route, with its own noise.
-import type { Random } from "@causeflow/numerics";
+import { createRandom, deriveSeed } from "@causeflow/numerics";
 import type { FittedWorld } from "./fitted-world.js";
 import { type Law, observe } from "./mechanism.js";
 import type { Ends, Route } from "./route.js";
@@ -17,7 +17,7 @@ export interface Experiment extends Ends {
 }
 
 /** For each period and, within it, each dose or contrast. */
-interface Means {
+export interface Means {
   means: Float64Array;
   /** Their variances from the sampling of rows. */
   variances: Float64Array;
@@ -25,19 +25,27 @@ interface Means {
   usable: number[];
 }
 
+interface Pushing {
+  /** Of a draw of the coefficients. Without it, the best are used. */
+  seed?: number;
+  /** Hears the outcome of the last dose or contrast in the last period, by the row in which the cause was set. */
+  onChange?(row: number, value: number): void;
+}
+
 export function push(
   world: FittedWorld,
   route: Route,
   experiment: Experiment,
   rows: Int32Array,
-  random?: Random,
+  { seed, onChange }: Pushing = {},
 ): Means {
   const { outcome, doses, contrast, toCause, fromOutcome } = experiment;
   const laws = new Map<number, Law>();
   const steps = route.steps.map(({ question, period, moved }) => {
     const { family, law: lawOf } = world.mechanism(question);
-    // A variable follows one law in all periods.
-    const law = laws.get(question.child) ?? lawOf(random);
+    // A variable follows one law in all periods, and the members of a loop share their draw.
+    const owner = question.loop?.members[0].child ?? question.child;
+    const law = laws.get(question.child) ?? lawOf(seed === undefined ? seed : createRandom(deriveSeed(seed, owner)));
     laws.set(question.child, law);
     return { question, period, moved, family, law, x: new Float64Array(family.parents) };
   });
@@ -75,6 +83,7 @@ export function push(
         sums[period * width + at] += value;
         squares[period * width + at] += value * value;
         counts[period * width + at]++;
+        if (period === later.length - 1) onChange?.(start, value);
         if (usable.at(-1) !== start) usable.push(start);
       }
     }

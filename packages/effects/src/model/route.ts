@@ -1,6 +1,7 @@
 // The variables through which a change of one reaches another, unrolled over the periods that follow it.
-import { arrowsInto, reachable, topologicalOrder } from "@causeflow/graph";
-import type { FamilyQuestion, Structure } from "./structure.js";
+import { arrowsInto, reachable, relativesOf, topologicalOrder } from "@causeflow/graph";
+import { atRest } from "./rest.js";
+import { type Flow, type MechanismQuestion, presentAmong, type Structure } from "./structure.js";
 
 export interface Ends {
   cause: number;
@@ -10,7 +11,7 @@ export interface Ends {
 }
 
 export interface Step {
-  question: FamilyQuestion;
+  question: MechanismQuestion;
   period: number;
   /** For each parent that the change reaches, its position among the parents and the slot that holds its value. */
   moved: [input: number, slot: number][];
@@ -23,15 +24,19 @@ export interface Route {
   outcomes: (number | undefined)[];
 }
 
-/** The variables with causes before effects, within one row. */
-export function causalOrder({ count, presentParents }: Structure): number[] {
-  return topologicalOrder(count, arrowsInto(presentParents));
+/** The variables that a change of `sources` reaches, and those, with causes before effects within one row. */
+export function downstreamOf({ count, parents }: Flow, sources: readonly number[]): number[] {
+  const { children } = relativesOf(count, arrowsInto(parents.map((own) => own.map(({ variable }) => variable))));
+  const reached = new Set(sources.flatMap((source) => [...reachable(children, source)]));
+  return topologicalOrder(count, arrowsInto(parents.map(presentAmong))).filter((variable) => reached.has(variable));
 }
 
-export function routeOf(structure: Structure, { cause, outcome, periods }: Ends): Route {
-  const { count, parents, children } = structure;
-  const downstream = reachable(children, cause);
-  const between = causalOrder(structure).filter((variable) => downstream.has(variable));
+export const isConnected = ({ outcomes }: Route): boolean => outcomes.some((slot) => slot !== undefined);
+
+export function routeOf(graph: Structure, { cause, outcome, periods }: Ends): Route {
+  const structure = atRest(graph, [cause]);
+  const { count, parents } = structure;
+  const between = downstreamOf(structure, [cause]);
   const sourcesOf = (place: number): number[] =>
     parents[place % count].map(({ variable, lag }) => place - (place % count) - lag * count + variable);
   // A place is period × count + variable.

@@ -1,60 +1,110 @@
-// An effect under the graph as it stands, and its range over the graphs that are still possible.
-import type { FittedWorld } from "./fitted-world.js";
-import { possibilitiesOf } from "./possibilities.js";
-import type { Experiment } from "./push.js";
-import { type Route, routeOf } from "./route.js";
-import type { Pair, Structure } from "./structure.js";
-import { type Interval, type Trial, tryRoute } from "./trial.js";
+// An effect under the graph as it stands, with what the graph may have missed, and what its doubts leave open.
 
-export interface TotalEffect {
-  /** For each period and, within it, each dose or contrast. */
+import { effectByInstruments, ownInstruments } from "./by-instruments.js";
+import type { Grounds, Standing } from "./grounds.js";
+import { remarksOn, withinReach } from "./grounds.js";
+import type { Interval } from "./intervals.js";
+import { around, besideRivals, withoutBounds } from "./intervals.js";
+import { directedFrom, EVEN, isDoubtful } from "./possibilities.js";
+import type { Experiment } from "./push.js";
+import type { Remark } from "./remark.js";
+import { isObstacle } from "./remark.js";
+import { underGraph, underOthers } from "./rivals.js";
+import type { Route } from "./route.js";
+import { isConnected, routeOf } from "./route.js";
+import type { Pair } from "./structure.js";
+import { degreesOf } from "./trial.js";
+import type { Work } from "./work.js";
+import { spanning } from "./work.js";
+
+export interface TotalEffect extends Standing {
+  /** For each dose or contrast, in the last period. */
   intervals: Interval[];
-  /** Whether the graph has a path from the cause to the outcome. */
-  connected: boolean;
-  identified: boolean;
-  /** The pairs whose doubt is enough to change the answer. It may take several together, which are not listed. */
-  open: Pair[];
 }
 
-const isConnected = ({ outcomes }: Route): boolean => outcomes.some((slot) => slot !== undefined);
+function frontDoorOf({ steps }: Route, cause: number): Remark[] {
+  const closed = steps.find(({ question }) => question.partners.some(({ child }) => child === cause));
+  const variables = closed?.moved.map(([input]) => closed.question.parents[input].variable);
+  return variables ? [{ code: "front-door", cause, variables }] : [];
+}
 
-/** Another graph matters if it makes or breaks the connection, or moves the estimate out of its interval. */
-export function totalEffect(worlds: readonly FittedWorld[], structure: Structure, experiment: Experiment): TotalEffect {
-  const route = routeOf(structure, experiment);
-  const own = tryRoute(worlds, route, experiment).intervals();
-  const onRoute = new Set([experiment.cause, experiment.outcome, ...route.steps.map(({ question }) => question.child)]);
-  const open = structure.confounded.filter((pair) => pair.every((end) => onRoute.has(end)));
-  const verdicts = new Map<string, boolean>([[JSON.stringify(route), false]]);
-  const rivals: Trial[] = [];
-  for (const { structure: other, pair } of possibilitiesOf(structure, experiment, route)) {
-    const changed = routeOf(other, experiment);
-    const key = JSON.stringify(changed);
-    if (!verdicts.has(key) && !changed.steps.every(({ question }) => worlds[0].canFit(question)))
-      verdicts.set(key, true);
-    if (!verdicts.has(key)) {
-      const trial = tryRoute(worlds, changed, experiment);
-      const matters =
-        isConnected(changed) !== isConnected(route) ||
-        (pair !== undefined && open.includes(pair)) ||
-        trial.estimates.some((estimate, at) => estimate < own[at].low || estimate > own[at].high);
-      verdicts.set(key, matters);
-      if (matters) rivals.push(trial);
-    }
-    if (pair && verdicts.get(key)) open.push(pair);
-  }
-  const furthest = (at: number, side: number): Trial[] =>
-    rivals.toSorted((a, b) => side * (a.estimates[at] - b.estimates[at])).slice(0, 1);
-  const extremes = new Set(own.flatMap((_, at) => [...furthest(at, 1), ...furthest(at, -1)]));
-  const others = Array.from(extremes, (trial) => trial.intervals());
-  const intervals = own.map((interval, at) => {
-    const all = [interval, ...others.map((other) => other[at]).filter(({ low }) => !Number.isNaN(low))];
-    return { ...interval, low: Math.min(...all.map(({ low }) => low)), high: Math.max(...all.map(({ high }) => high)) };
+/** A remainder, shrunk by the share of its square that chance would give (James and Stein, 1961). */
+const beyondChance = (remainder: number, variance: number): number =>
+  remainder && remainder * Math.max(0, 1 - variance / remainder ** 2);
+
+function* byGraph(grounds: Grounds, route: Route, experiment: Experiment, mayLack: boolean): Work<TotalEffect> {
+  const {
+    worlds: [world],
+    structure,
+  } = grounds;
+  const own = yield* spanning(0, 0.7, underGraph(grounds, route, experiment, mayLack));
+  const spare = degreesOf(world, route);
+  const sampling = own.answers.map(({ estimate, variance: spread, degrees }) =>
+    around(estimate, spread, Math.min(spare, degrees)),
+  );
+  const others = yield* spanning(0.7, 1, underOthers(grounds, route, experiment, own, sampling));
+  const intervals = sampling.map((interval, at) => {
+    const rivals = [
+      ...others.flatMap((other) => other.rivals[at] ?? []),
+      ...own.others.map((other) => ({ ...other[at], chance: EVEN })),
+    ];
+    const byRoute = own.byRoute[at];
+    const estimate = isConnected(route)
+      ? byRoute + beyondChance(interval.estimate - byRoute, own.unseen[at])
+      : interval.estimate;
+    // The remainder may as well come from a faint arrow into the cause.
+    return besideRivals({ ...interval, estimate }, [...rivals, { chance: EVEN, estimate: byRoute, variance: 0 }]);
   });
-  const distinct = [...new Map(open.map((pair) => [`${pair}`, pair])).values()];
-  return {
-    intervals,
-    connected: isConnected(route),
-    identified: open.length === 0 && ![...verdicts.values()].includes(true),
-    open: distinct,
-  };
+  const isUnexplained = !isConnected(route) && experiment.contrast && (sampling[0].low > 0 || sampling[0].high < 0);
+  const entangled = route.steps.flatMap(({ question: { child, parents }, moved }) =>
+    structure
+      .entangledWith(child)
+      .filter((parent) => moved.some(([input]) => parents[input].variable === parent))
+      .map((parent): Pair => [parent, child]),
+  );
+  const doubtful = others.filter(({ chance }) => isDoubtful(chance));
+  const open = [
+    ...entangled,
+    ...doubtful.flatMap(({ pair }) => (pair ? [pair] : [])),
+    ...(isUnexplained ? [[experiment.cause, experiment.outcome] as const] : []),
+  ];
+  const identified = open.length + doubtful.length === 0;
+  const remarks = [
+    ...remarksOn(
+      world,
+      route.steps.map(({ question }) => question),
+    ),
+    ...(identified ? frontDoorOf(route, experiment.cause) : []),
+  ];
+  return { intervals, identified, open, remarks };
+}
+
+export function* totalEffect(drawn: Grounds, experiment: Experiment): Work<TotalEffect> {
+  const { cause, outcome, periods } = experiment;
+  const grounds = { ...drawn, structure: directedFrom(drawn.structure, cause) };
+  const {
+    worlds: [world],
+    structure,
+    mayCause,
+  } = grounds;
+  const route = routeOf(structure, experiment);
+  const mayLack = mayCause !== undefined && (periods > 0 || withinReach(grounds, cause).has(outcome));
+  let found: TotalEffect;
+  if (periods === 0 && ownInstruments(structure, cause).length > 0 && (mayLack || isConnected(route))) {
+    const { intervals, remarks } = effectByInstruments(world, structure, experiment);
+    const loops = remarksOn(
+      world,
+      route.steps.map(({ question }) => question).filter(({ loop }) => loop),
+    );
+    found = {
+      intervals,
+      identified: true,
+      open: [],
+      remarks: [...loops.filter(({ code }) => code === "loop"), ...remarks],
+    };
+  } else found = yield* byGraph(grounds, route, experiment, mayLack);
+  const intervals = found.remarks.some(({ unbounded }) => unbounded)
+    ? found.intervals.map(withoutBounds)
+    : found.intervals;
+  return { ...found, intervals, identified: found.identified && !found.remarks.some(isObstacle) };
 }

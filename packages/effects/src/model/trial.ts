@@ -1,10 +1,12 @@
 // An effect along one route, and how far the sampling of the data could have moved it.
-import { createRandom, deriveSeed, mean, variance } from "@causeflow/numerics";
-import { marginOf } from "@causeflow/regression";
-import { evenlySpread } from "./family.js";
+import { deriveSeed, mean, variance } from "@causeflow/numerics";
+import { evenlySpread, everyRow } from "./family.js";
 import type { FittedWorld } from "./fitted-world.js";
-import { type Experiment, push } from "./push.js";
+import type { Experiment, Means } from "./push.js";
+import { push } from "./push.js";
 import type { Route } from "./route.js";
+import type { Work } from "./work.js";
+import { mapped, spanning } from "./work.js";
 
 /** The rows that a mean is taken over. Its interval counts their sampling error. */
 const MEAN_ROWS = 10_000;
@@ -12,51 +14,74 @@ const MEAN_ROWS = 10_000;
 const DRAWS = 200;
 const DRAW_ROWS = 100;
 
-export interface Interval {
-  estimate: number;
-  low: number;
-  high: number;
-}
-
-/** An effect along one route. `intervals` costs far more than the estimates. */
-export interface Trial {
+/** One world's answer for each dose or contrast. */
+export interface Answers {
   estimates: Float64Array;
-  intervals(): Interval[];
+  variances: Float64Array;
 }
 
-/** Several worlds differ in their draw of the hidden factors, and are combined by Rubin's (1987) rules. */
-export function tryRoute(worlds: readonly FittedWorld[], route: Route, experiment: Experiment): Trial {
-  const rows = evenlySpread(
-    new Int32Array(worlds[0].dataset.rows).map((_, row) => row),
-    MEAN_ROWS,
+const unbiased = (values: number[]): number =>
+  values.length > 1 ? (variance(values) * values.length) / (values.length - 1) : 0;
+
+/** The answers of the last period. */
+function lastOf(values: Float64Array, { doses, contrast }: Experiment): Float64Array {
+  return values.slice(Number(contrast) - doses.length);
+}
+
+/** The route's estimates, with the variance that the rows alone give them. */
+export function* tryRoute(
+  world: FittedWorld,
+  route: Route,
+  experiment: Experiment,
+): Work<Answers & Pick<Means, "usable">> {
+  yield* mapped(route.steps, ({ question }) => world.mechanism(question));
+  const { means, variances, usable } = push(
+    world,
+    route,
+    experiment,
+    evenlySpread(everyRow(world.dataset.rows), MEAN_ROWS),
   );
-  const points = worlds.map((world) => push(world, route, experiment, rows));
-  const estimates = points[0].means.map((_, at) => mean(points.map(({ means }) => means[at])));
-  const unbiased = (values: number[]): number =>
-    values.length > 1 ? (variance(values) * values.length) / (values.length - 1) : 0;
-  return {
-    estimates,
-    intervals() {
-      const draws = worlds.map((world, at) => {
-        const some = evenlySpread(Int32Array.from(points[at].usable), DRAW_ROWS);
-        const random = createRandom(deriveSeed(world.seed, "effect"));
-        const count = route.steps.length > 0 ? Math.ceil(DRAWS / worlds.length) : 0;
-        return Array.from({ length: count }, () => push(world, route, experiment, some, random).means);
-      });
-      const sizes = route.steps.map(({ question }) => worlds[0].mechanism(question).family);
-      const spare = sizes.reduce(
-        (least, { rows: own, groups, predictors }) => Math.min(least, own.length - groups.count - predictors.length),
-        rows.length,
-      );
-      return Array.from(estimates, (estimate, at) => {
-        const within = mean(
-          points.map(({ variances }, world) => variances[at] + unbiased(draws[world].map((means) => means[at]))),
-        );
-        const between = (1 + 1 / worlds.length) * unbiased(points.map(({ means }) => means[at]));
-        const degrees = between > 0 ? Math.min(spare, (worlds.length - 1) * (1 + within / between) ** 2) : spare;
-        const margin = marginOf(within + between, degrees);
-        return { estimate, low: estimate - margin, high: estimate + margin };
-      });
-    },
-  };
+  return { estimates: lastOf(means, experiment), variances: lastOf(variances, experiment), usable };
+}
+
+/** The same with the doubt about the fits, by this world's share of the draws. */
+export function* tryAndDraw(world: FittedWorld, route: Route, experiment: Experiment, worlds: number): Work<Answers> {
+  const { estimates, variances, usable } = yield* spanning(0, 0.5, tryRoute(world, route, experiment));
+  const some = evenlySpread(Int32Array.from(usable), DRAW_ROWS);
+  const seeds = Array.from({ length: route.steps.length && Math.ceil(DRAWS / worlds) }, (_, draw) =>
+    deriveSeed(world.seed, "effect", draw),
+  );
+  const draws = yield* spanning(
+    0.5,
+    1,
+    mapped(seeds, (seed) => lastOf(push(world, route, experiment, some, { seed }).means, experiment)),
+  );
+  return { estimates, variances: variances.map((own, at) => own + unbiased(draws.map((means) => means[at]))) };
+}
+
+export interface Pooled {
+  estimate: number;
+  variance: number;
+  degrees: number;
+}
+
+/** Worlds differ in their draw of the hidden factors, and are combined by Rubin's (1987) rules. */
+export function pooled(answers: readonly Answers[]): Pooled[] {
+  return Array.from(answers[0].estimates, (_, at) => {
+    const estimates = answers.map((own) => own.estimates[at]);
+    const inside = mean(answers.map((own) => own.variances[at]));
+    const between = (1 + 1 / answers.length) * unbiased(estimates);
+    const degrees = between > 0 ? (answers.length - 1) * (1 + inside / between) ** 2 : Infinity;
+    return { estimate: mean(estimates), variance: inside + between, degrees };
+  });
+}
+
+/** The degrees of freedom of the route's tightest fit. */
+export function degreesOf(world: FittedWorld, { steps }: Route): number {
+  return steps
+    .map(({ question }) => world.mechanism(question).family)
+    .reduce(
+      (least, { rows, groups, predictors }) => Math.min(least, rows.length - groups.count - predictors.length),
+      world.dataset.rows,
+    );
 }

@@ -1,7 +1,7 @@
-import type { DoseResponse, Effect } from "@causeflow/effects";
+import type { DoseResponse, Effect, Responses } from "@causeflow/effects";
 import type { PictureFormat } from "@causeflow/formats";
 
-/** Draws a dose-response curve, or an effect's response over time, with its 95% band. The plotting library loads here. */
-export async function renderEffect(answer: DoseResponse | Effect, format: PictureFormat): Promise<string> {
+/** Draws a dose-response curve, a response over time or a grid of those, with 95% bands. The plotting library loads here. */
+export async function renderEffect(answer: DoseResponse | Effect | Responses, format: PictureFormat): Promise<string> {
   return (await import("./picture.js")).drawEffect(answer, format);
 }

@@ -1,0 +1,76 @@
+import { mean } from "@causeflow/numerics";
+import { describe, expect, it } from "vitest";
+import { discoveryOn } from "../../pipeline/src/discover.js";
+import {
+  codesOf,
+  days,
+  type Equations,
+  estimateEffect,
+  estimateResponses,
+  expectAround,
+  fitEffects,
+  foundOf,
+  graphOf,
+  HOST,
+  noise,
+  STEP,
+  sample,
+} from "./effects-worlds.js";
+
+const ASKED = { cause: "x", outcome: "y", ...STEP, periods: 4 };
+const dated = (equations: Equations, rows: number) => ({ date: days(rows), ...sample(equations, rows) });
+const LED: Equations = {
+  x: (_row, random, before) => 0.5 * before.x + random.gaussian(),
+  y: (_row, random, before) => 0.6 * before.y + 0.3 * before.x + random.gaussian(),
+};
+const OWN_PASTS = ["x_lag1 -> x", "y_lag1 -> y"];
+
+describe("a response", () => {
+  it("holds a lead that the search missed", async () => {
+    const { response = [] } = await estimateEffect(foundOf(OWN_PASTS, [], { lags: 1 }), dated(LED, 600), ASKED);
+    for (const { period, ...interval } of response) expectAround(interval, 3 * (0.6 ** period - 0.5 ** period), 0.35);
+    expect(response[2].low).toBeGreaterThan(0.1);
+  });
+
+  it("follows the curve of a lead, and says when the paths are longer than the periods", async () => {
+    const data = dated({ x: noise, y: (_row, random, before) => before.x ** 2 + 0.3 * random.gaussian() }, 500);
+    const model = await fitEffects(graphOf(["x_lag1 -> y"]), data);
+    expectAround(model.effect({ ...ASKED, to: 1.5 }).response?.[1], 2.25, 0.8);
+    expect(codesOf(model.effect({ ...ASKED, periods: 0 }))).toEqual(["other-delay"]);
+  });
+
+  it("of a differenced series is added up, and what-if gives its levels", async () => {
+    const walks: Equations = {
+      x: (_row, random, before) => before.x + random.gaussian(),
+      y: ({ x }, random, before) => before.y + 2 * (x - before.x) + 0.2 * random.gaussian(),
+    };
+    const data = dated(walks, 300);
+    const model = await fitEffects(graphOf(["x -> y"], {}, ["x_lag1"]), data, { transform: "differences" });
+    const last = model.effect(ASKED).response?.at(-1);
+    expect(last?.estimate).toBeCloseTo(2, 0);
+    expect(last?.change?.estimate).toBeCloseTo(0, 1);
+    const { x, y } = model.whatIf({ set: { x: (level, row) => level + Number(row >= 100) } }).columns;
+    const seen = sample(walks, 300);
+    expect([[...y.slice(0, 100)], x[200]]).toEqual([seen.y.slice(0, 100), seen.x[200] + 1]);
+    expect(y[299] - seen.y[299]).toBeCloseTo(2, 0);
+  });
+});
+
+it("the shares of forecast variance are those of the true system", async () => {
+  const graph = graphOf([...OWN_PASTS, "x_lag1 -> y"]);
+  const { responses } = await estimateResponses(graph, dated(LED, 1000), { periods: 8 });
+  const energy = (path: (period: number) => number) =>
+    mean(Array.from({ length: 9 }, (_, period) => path(period) ** 2));
+  const [led, own] = [energy((period) => 3 * (0.6 ** period - 0.5 ** period)), energy((period) => 0.6 ** period)];
+  const shareOf = (cause: string, outcome: string) =>
+    responses.find((each) => each.cause === cause && each.outcome === outcome)?.share;
+  expectAround(shareOf("x", "y"), led / (led + own), 0.2);
+  expect([shareOf("y", "x")?.high, shareOf("x", "x")?.low]).toEqual([0, 1]);
+});
+
+it("a led series says how much better its forecast is on later rows", async () => {
+  const data = dated({ x: noise, y: (_row, random, before) => before.x + random.gaussian() }, 600);
+  const graph = await discoveryOn(HOST).discover(data, { lags: 1 });
+  expect(graph.getNodeAttribute("y", "forecast")).toEqual({ gain: expect.closeTo(0.5, 0.5), rows: 180 });
+  expect(graph.getNodeAttribute("x", "forecast")).toBeUndefined();
+});
