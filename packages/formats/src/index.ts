@@ -3,6 +3,7 @@ export { cutAround } from "./around.js";
 export { arrowOf, byImportance, type Column, columnsFor } from "./columns.js";
 export { type AnyGraph, checkGraph, type Edge, edgesOf, isIncomplete, signOf } from "./edges.js";
 export { type Condition, type Confounded, conditionsOf, confoundedOf, type Factor, factorsOf } from "./findings.js";
+export { phraseForecast } from "./forecast.js";
 export { FORMATS, type Format, formatOfPath, PICTURE_FORMATS, type PictureFormat } from "./formats.js";
 export { confoundedEdgesOf, withHiddenCauses } from "./hidden.js";
 export { foldLags } from "./lags.js";

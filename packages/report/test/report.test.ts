@@ -287,3 +287,13 @@ test("hidden groups of rows and the conditions' predictions are shown, and the p
   expect(correlation(data.a, data.d)).toBeGreaterThan(0.7);
   expect(Math.abs(correlation(column("a"), column("d")))).toBeLessThan(0.2);
 });
+
+test("a series' forecast gain stands beside its leads", async () => {
+  const graph = richResult().mergeNodeAttributes("oak", { forecast: { gain: 0.12, rows: 100 } });
+  graph.setNodeAttribute("ash", "forecast", "rain");
+  const { payload } = await reportOf(graph);
+  const words = "The leads into oak cut its squared forecast error by 12%, on 100 later rows.";
+  expect(payload.nodes.flatMap(({ forecast }) => forecast ?? [])).toEqual([words]);
+  expect(payload.edges.filter(({ why }) => why.join().includes(words)).map(({ lag }) => lag)).toEqual([1, 2]);
+  expect(await render(graph, "table")).toContain(words);
+});

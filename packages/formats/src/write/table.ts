@@ -3,6 +3,7 @@ import { alignRows } from "../align.js";
 import { byImportance, columnsFor } from "../columns.js";
 import { type AnyGraph, type Edge, edgesOf, isIncomplete, signOf } from "../edges.js";
 import { conditionsOf, confoundedOf, factorsOf, rowGroupsOf } from "../findings.js";
+import { phraseForecast } from "../forecast.js";
 import { confoundedEdgesOf } from "../hidden.js";
 import { foldLags } from "../lags.js";
 import { loopsAmong, withFeedback } from "../loops.js";
@@ -14,7 +15,7 @@ import { formatShare, formatSigned, visible } from "../text.js";
 import { thresholdLine } from "../threshold.js";
 
 /** Longer lists than these would bury the table above them. */
-const MAX_NAMED = { unlinked: 20, loadings: 8, conditions: 20, loops: 20 };
+const MAX_NAMED = { unlinked: 20, loadings: 8, lines: 20 };
 /** So would all the links that a stopped search had yet to test. */
 const MAX_LISTED = { findings: Number.POSITIVE_INFINITY, provisional: 50 };
 
@@ -24,6 +25,11 @@ function tableLines(edges: Edge[]): Promise<string[]> {
   const columns = columnsFor(edges);
   const rows = [columns.map(({ title }) => title), ...edges.map((edge) => columns.map(({ text }) => text(edge)))];
   return alignRows(rows, (at) => columns[at].numeric);
+}
+
+function firstOf(lines: string[], kind: string): string[] {
+  const rest = lines.length - MAX_NAMED.lines;
+  return rest > 0 ? [...lines.slice(0, -rest), `The JSON holds ${counted(rest, `more ${kind}`)}.`] : lines;
 }
 
 function sizesOf(sizes: [string, number][]): string {
@@ -46,10 +52,14 @@ function hiddenLines(graph: AnyGraph): string[] {
   ];
 }
 
+function forecastLines(graph: AnyGraph): string[] {
+  const lines = graph.mapNodes((name, { forecast }) => phraseForecast(visible(name), forecast) ?? []).flat();
+  return firstOf(lines, "forecast");
+}
+
 function loopLines(edges: Edge[]): string[] {
   const lines = loopsAmong(edges).map((loop) => `Loop: ${loop.map(visible).join(" -> ")}`);
-  const rest = lines.length - MAX_NAMED.loops;
-  return rest > 0 ? [...lines.slice(0, -rest), `The table holds ${counted(rest, "more loop")}.`] : lines;
+  return firstOf(lines, "loop");
 }
 
 /** What the data showed of the conditions, beyond what the user had said. */
@@ -62,8 +72,7 @@ function conditionLines(graph: AnyGraph): string[] {
     ].filter(Boolean);
     return parts.length > 0 ? `Condition ${visible(level)} ${parts.join("; it ")}.` : [];
   });
-  const rest = lines.length - MAX_NAMED.conditions;
-  return rest > 0 ? [...lines.slice(0, -rest), `The JSON holds ${counted(rest, "more such condition")}.`] : lines;
+  return firstOf(lines, "such condition");
 }
 
 function unlinkedLine(graph: AnyGraph): string | false {
@@ -103,7 +112,7 @@ export async function toTable(result: AnyGraph): Promise<string> {
   const paragraphs = [
     [isIncomplete(graph) && INCOMPLETE_WARNING],
     [...(await tableLines(edges)), omission],
-    [...loopLines(edges), ...hiddenLines(whole), ...conditionLines(whole)],
+    [...loopLines(edges), ...forecastLines(whole), ...hiddenLines(whole), ...conditionLines(whole)],
     [
       `${summarize(whole, edgesOf(whole))}.`,
       wrongArrowsLine(edges),

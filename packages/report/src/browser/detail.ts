@@ -76,7 +76,7 @@ function loadingBar(loading: number): Child[] {
 
 function variableDetail(payload: Payload, scope: Scope, edges: ReportEdge[]): Child[] {
   const { name } = scope;
-  const { units, cautions = [], notes = [] } = payload.nodes.find((node) => node.name === name) ?? {};
+  const { units, forecast, cautions = [], notes = [] } = payload.nodes.find((node) => node.name === name) ?? {};
   const roleOf = (edge: ReportEdge): string => {
     if (edge.hiddenCause) return "Shares a hidden cause";
     if (!edge.directed) return "Undirected links";
@@ -94,6 +94,7 @@ function variableDetail(payload: Payload, scope: Scope, edges: ReportEdge[]): Ch
     element("h2", {}, visible(name)),
     ...cautionsOf(payload, cautions),
     units && element("p", {}, `Analysed as ${visible(units)}.`),
+    forecast && element("p", {}, visible(forecast)),
     edges.length === 0 && element("p", {}, "No link was found."),
     ...roles.flatMap((role) =>
       edgeList(

@@ -1,7 +1,7 @@
 // What is known of one link, in plain words.
 
 import { type Basis, counted, DOUBTS, type EdgeAttributes, quoted } from "@causeflow/core";
-import { isOnlyLinkSure, standingOf } from "@causeflow/formats";
+import { isOnlyLinkSure, phraseForecast, standingOf } from "@causeflow/formats";
 import { phraseActsOn, phraseEffect, phrasePeriod, phraseStability } from "./effect.js";
 import type { Confounded, ConfoundedEvidence, Finding, Findings, Linked } from "./findings.js";
 import { figure, paragraph, percent } from "./words.js";
@@ -48,7 +48,8 @@ const NO_ACCOUNT: Account = {
 /** `both` names the pair; `arrow` is the symbol between a cause and its effect. */
 export function accountOf(findings: Findings, finding: Finding, both: string, arrow = "->"): Account {
   if (finding.verdict === "confounded") return { ...NO_ACCOUNT, link: phraseConfounded(findings, finding, both) };
-  const { evidence } = finding;
+  const { source, target, evidence, acrossTime } = finding;
+  const isLead = acrossTime && findings.timeOf(source).column !== target;
   if (evidence.pValue === undefined) {
     return { ...NO_ACCOUNT, link: `${both} are linked by an edge that was added after the search, and not tested.` };
   }
@@ -58,7 +59,11 @@ export function accountOf(findings: Findings, finding: Finding, both: string, ar
     direction: phraseDirection(findings, finding, arrow),
     dependence: phraseDependence(finding),
     doubts: phraseDoubts(evidence.doubts),
-    effect: paragraph(phraseEffect(findings, finding), phraseActsOn(finding)),
+    effect: paragraph(
+      phraseEffect(findings, finding),
+      phraseActsOn(finding),
+      isLead && phraseForecast(target, findings.nodes.get(target)?.forecast),
+    ),
     steadiness: paragraph(phraseStability(evidence), phrasePeriod(evidence)),
   };
 }

@@ -1,5 +1,5 @@
 // All that the page's script is told of a graph.
-import { type AnyGraph, confoundedEdgesOf, edgesOf } from "@causeflow/formats";
+import { type AnyGraph, confoundedEdgesOf, edgesOf, phraseForecast } from "@causeflow/formats";
 import { directionOptionsShape } from "@causeflow/orientation";
 import { settingsIn } from "@causeflow/stage";
 import type { Findings, Pair } from "../explanation/findings.js";
@@ -52,9 +52,10 @@ export function contentOf(graph: AnyGraph, findings: Findings): Content {
     return { ...edge, ends, why: whyOf(findings, ends, edge), cautions: [...touching] };
   });
   return {
-    nodes: graph.mapNodes((name) => ({
+    nodes: graph.mapNodes((name, { forecast }) => ({
       name,
       units: findings.unitsOf(name),
+      forecast: phraseForecast(name, forecast),
       cautions: cautions.get(name) ?? [],
       notes: notes.get(name) ?? [],
     })),

@@ -31,6 +31,7 @@ export interface Group extends Scope {
 export interface ReportNode {
   name: string;
   units?: string;
+  forecast?: string;
   /** The grave notices that name it, and the other notices, by their places among the groups. */
   cautions: number[];
   notes: number[];
