@@ -5,6 +5,8 @@ import { type Move, moveOf, moversOf, supportOf } from "./moves.js";
 import type { Rounds } from "./rounds.js";
 import { priorLinkOdds, type Verdict } from "./verdict.js";
 
+const PASSES = 3;
+
 const strongestFirst = (moves: Move[]): Move[] => moves.sort((a, b) => b.score - a.score);
 
 /** Judges a link by what each end's knock-out does to the other, beyond the paths through that end's `causes`. */
@@ -39,11 +41,16 @@ export function completePaths(rounds: Rounds): void {
   const movers = experiment.variables.map((_, target) => moversOf(totals, target, knowledge));
   const causes = (target: number): number[] => movers[target].direct.map(({ source }) => source);
   const verdicts = experiment.isThin ? retrySearch(rounds, causes) : new Map(rounds.verdicts);
-  const children = rounds.graph.children.map((own) => new Set(experiment.isThin ? [] : own));
+  let children = rounds.graph.children.map((own) => new Set(experiment.isThin ? [] : own));
+  /** Pairs whose arrow a move bears out. Where the other end's knock-out answers it, as in a loop, the stronger stays. */
+  const settled = new Set<number>();
   const link = ({ source, target }: Move, through: typeof causes): void => {
     const key = pairKey(source, target);
+    if (settled.has(key) || rounds.isFixed(key)) return;
     const verdict = verdictByMoves(rounds, source, target, through);
-    if (rounds.isFixed(key) || verdict.source !== source || children[source].has(target)) return;
+    if (verdict.source !== source) return;
+    settled.add(key);
+    if (children[source].has(target) && (verdicts.get(key)?.gain ?? 0) >= verdict.gain) return;
     verdicts.set(key, verdict);
     rounds.dropped.delete(key);
     children[source].add(target);
@@ -53,15 +60,20 @@ export function completePaths(rounds: Rounds): void {
 
   for (const move of strongestFirst(movers.flatMap(({ direct }) => direct))) {
     // The rounds may know a path that explains the shift, through variables that were never knocked out.
-    if (experiment.isThin || rounds.found[move.target].includes(move.level) || !isReached(move)) link(move, causes);
+    const isExplained = !experiment.isThin && !rounds.found[move.target].includes(move.level) && isReached(move);
+    if (!isExplained || children[move.source].has(move.target)) link(move, causes);
   }
   // The members of a loop each explain the other's shift, which leaves no way into it.
-  for (const move of strongestFirst(movers.flatMap(({ all }) => all))) if (!isReached(move)) link(move, () => []);
+  const all = strongestFirst(movers.flatMap(({ all }) => all));
+  // New arrows can turn others round, and so cut a path that was there before.
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const move of all) if (!isReached(move)) link(move, () => []);
+    children = rounds.adopt([...verdicts.values()]).children.map((own) => new Set(own));
+  }
 
-  const { children: final } = rounds.adopt([...verdicts.values()]);
   rounds.found = rounds.found.map((levels, target) => {
     const reaching =
-      levels.length > 0 ? movers[target].all.filter(({ source }) => reachable(final, source).has(target)) : [];
+      levels.length > 0 ? movers[target].all.filter(isReached) : [];
     return levels.filter((level) => !reaching.some(({ source }) => totals.guides[source].includes(level)));
   });
 }

@@ -71,6 +71,14 @@ describe("a knock-out that acts through the protein, which the readings do not s
     expect([reportOf(graph, "Ag1").found, reportOf(graph, "Ag2").found]).toEqual([[], ["D"]]);
   });
 
+  it("reaches it even through a loop, whose members each explain the other", async () => {
+    const moved = { A: "ABCD", B: "BCD", C: "BCD" };
+    const set = (guide, name) => (moved[guide[0]]?.includes(name) ? -1.5 : undefined);
+    const graph = await discover(screen(genes, ["NTg1", "Ag1", "Bg1", "Cg1", "Eg1", "Fg1"], 60, set), OPTIONS);
+    const reaches = (from, to) => from === to || graph.outNeighbors(from).some((next) => reaches(next, to));
+    expect(["AB", "AC", "AD", "BD", "CD"].filter(([from, to]) => !reaches(from, to))).toEqual([]);
+  });
+
   it("links nothing through the cells that escaped it, and counts them", async () => {
     const set = (guide, name, row) => (guide[0] === "A" && "ABCD".includes(name) && row % 3 > 0 ? -2.5 : undefined);
     const graph = await discover(screen(genes, guides, 150, set), OPTIONS);
