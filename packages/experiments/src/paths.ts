@@ -50,8 +50,11 @@ export function completePaths(rounds: Rounds): void {
     const verdict = verdictByMoves(rounds, source, target, through);
     if (verdict.source !== source) return;
     settled.add(key);
-    if (children[source].has(target) && (verdicts.get(key)?.gain ?? 0) >= verdict.gain) return;
-    verdicts.set(key, verdict);
+    const standing = children[source].has(target) ? verdicts.get(key) : undefined;
+    if (standing && standing.gain >= verdict.gain) return;
+    // What was seen of the link within conditions still holds.
+    const { linkOdds, dependence } = standing && standing.linkOdds > verdict.linkOdds ? standing : verdict;
+    verdicts.set(key, { ...verdict, linkOdds, dependence });
     rounds.dropped.delete(key);
     children[source].add(target);
     children[target].delete(source);
@@ -72,8 +75,7 @@ export function completePaths(rounds: Rounds): void {
   }
 
   rounds.found = rounds.found.map((levels, target) => {
-    const reaching =
-      levels.length > 0 ? movers[target].all.filter(isReached) : [];
+    const reaching = levels.length > 0 ? movers[target].all.filter(isReached) : [];
     return levels.filter((level) => !reaching.some(({ source }) => totals.guides[source].includes(level)));
   });
 }
