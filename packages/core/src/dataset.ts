@@ -14,6 +14,10 @@ export interface Variable {
   readonly counted?: boolean;
   /** Of a counted variable's variance, the share that counting alone would give. */
   readonly noiseShare?: number;
+  /** Of an exact total or ratio, the variables that it was worked out from. */
+  readonly parts?: readonly string[];
+  /** True where one reading stands in every row of its period, as a month's does among days. */
+  readonly held?: boolean;
 }
 
 /** A cause of the variables that is accounted for, and is never a node: a known covariate, or a hidden factor. */
@@ -36,6 +40,8 @@ export interface Design {
   readonly time?: Float64Array;
   /** Whole numbers in time order. Two rows are k steps apart in one unbroken series if theirs differ by k. */
   readonly step?: Float64Array;
+  /** Where rows come at uneven times: the time since the row before, in usual steps. */
+  readonly span?: Float64Array;
   /** The subject's code, in a panel. */
   readonly series?: Float64Array;
   readonly condition?: Conditions;

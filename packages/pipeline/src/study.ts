@@ -1,12 +1,13 @@
 import { counted, grouped, InputError, listed, MIN_ROWS, type Notice } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
-import { compileKnowledge, findRegulators, parseTetradKnowledge, type TimedNode } from "@causeflow/graph";
+import { blocksOf, compileKnowledge, findRegulators, parseTetradKnowledge, type TimedNode } from "@causeflow/graph";
 import { columnNames, deepestLag, laggedName, type Prepared, prepare, prepareOptionsShape } from "@causeflow/prepare";
 import { type Data, toTable } from "@causeflow/read";
 import type { Host } from "@causeflow/stage";
 import { initialState, levelsOf, type Settings, type State, settingsIn } from "@causeflow/stage";
 import { combine, givenNotices } from "./given-graph.js";
+import { withIdentities } from "./identities.js";
 import { subsampleSize } from "./resampling/rows.js";
 
 /** Checks everything that can be checked before the search. With a `given` graph, its nodes are the variables. */
@@ -15,7 +16,7 @@ export async function prepareStudy(data: Data, options: Settings, host: Host, gi
   const table = toTable(data);
   const prepared = given
     ? prepareNodes(table, settings, given)
-    : prepare(table, settingsIn(prepareOptionsShape, settings));
+    : prepare(table, settingsIn(prepareOptionsShape, settings), namedIn(settings));
   const { dataset, notices } = prepared;
   assertCanResample(settings, dataset.rows);
   if (prepared.nodes.includes("hasOwnProperty")) {
@@ -25,12 +26,22 @@ export async function prepareStudy(data: Data, options: Settings, host: Host, gi
   }
   const nodes = timedNodes(prepared);
   const knowledge = compileKnowledge(settings, nodes);
-  const premises = { dataset, nodes, ...(given ? combine(given, knowledge, prepared.nodes) : { knowledge }) };
+  const premises = {
+    dataset,
+    nodes,
+    ...(given ? combine(given, knowledge, prepared.nodes) : { knowledge: withIdentities(knowledge, dataset, nodes) }),
+  };
   return {
     ...initialState(premises, settings, [...notices, ...regulatorNotices(settings, nodes)]),
     nodeAttributes: prepared.nodeAttributes,
     levels: levelsOf(table, prepared),
   };
+}
+
+/** The columns that the settings give a part to play. */
+function namedIn({ regulators = [], around = [], instruments = [], require = [], targets = {} }: Settings): string[] {
+  const ends = [...instruments, ...require].flatMap(blocksOf).flatMap(({ from, to }) => [...from, ...to]);
+  return [...regulators, ...around, ...[...ends, ...Object.values(targets).flat()].filter((name) => name !== "*")];
 }
 
 async function withKnowledgeFile({ knowledge: path, ...settings }: Settings, host: Host): Promise<Settings> {

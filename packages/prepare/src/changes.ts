@@ -1,7 +1,9 @@
 // Turns levels into changes from the row before.
+
 import type { NoticeCode } from "@causeflow/core";
 import { type Notice, noticeAbout } from "@causeflow/core";
 import { allPresent, extent, namesOf } from "@causeflow/read";
+import type { KindedColumn } from "./frame.js";
 import { type Frame, filterRows } from "./frame.js";
 import type { ColumnTransform } from "./options.js";
 import { orderOf } from "./transforms.js";
@@ -25,11 +27,17 @@ export function isPositive(values: Float64Array): boolean {
   return allPresent(values, (value) => value > 0);
 }
 
-function changesOf(values: Float64Array, kind: ColumnTransform, steps: Float64Array): Float64Array {
+function changesOf({ values, held }: KindedColumn, kind: ColumnTransform, steps: Float64Array): Float64Array {
+  // A held value changes from the last row of the period before.
+  const before = new Int32Array(values.length).fill(-1);
+  for (let row = 1; row < values.length; row++) {
+    if (steps[row] - steps[row - 1] === 1)
+      before[row] = held && values[row] === values[row - 1] ? before[row - 1] : row - 1;
+  }
   const change = (levels: Float64Array, step: number, of: (now: number, before: number) => number): Float64Array => {
     const changes = new Float64Array(levels.length).fill(Number.NaN);
     for (let row = 1; row < levels.length; row++) {
-      const value = steps[row] - steps[row - 1] === 1 ? of(levels[row], levels[row - 1]) : Number.NaN;
+      const value = of(levels[row], levels[before[row]] ?? Number.NaN);
       if (Number.isFinite(value)) changes[row] = rounded(value, step);
     }
     return changes;
@@ -65,7 +73,7 @@ export function toChanges(frame: Frame, kinds: ReadonlyMap<string, ColumnTransfo
     if (!kind) return column;
     return {
       ...column,
-      values: changesOf(column.values, kind, steps),
+      values: changesOf(column, kind, steps),
       applied: column.applied ? `${column.applied}-${kind}` : kind,
     };
   });

@@ -1,13 +1,15 @@
 // Finds what puts the rows in time order: dates, years with months, or a count of steps.
 
 import type { Column } from "@causeflow/read";
-import { allDistinct, allPresent, countDistinct, countPresent, timesOfDay } from "@causeflow/read";
+import { allDistinct, allPresent, countDistinct, countPresent, present, tally, timesOfDay } from "@causeflow/read";
 import { byName } from "./frame.js";
 import { isCounter } from "./identifiers.js";
 
 /** A column with more gaps than this dates some events, not the rows. */
 const MIN_DATED_SHARE = 0.9;
 const HOUR = 3_600_000;
+/** Years that begin under this are of the present century. */
+const LAST_SHORT_YEAR = 30;
 
 const YEAR_NAME = /^(year|yr|yyyy|fyear|date|jahr|année|año)$/i;
 const STEP_NAME = /^(t|time|timestamp|timepoint|date|day|week|month|quarter|period|step|wave|visit)$/i;
@@ -35,9 +37,25 @@ function partOf(columns: readonly Column[], pattern: RegExp, least: number, most
   return fits ? { ...column, values } : undefined;
 }
 
+/** Years that were written with two digits. They begin after the longest stretch of the century that none lies in. */
+function shortYears(columns: readonly Column[]): Column | undefined {
+  const year = partOf(
+    columns.filter(({ name }) => !STEP_NAME.test(name)),
+    YEAR_NAME,
+    0,
+    99,
+  );
+  if (!year) return undefined;
+  const years = [...new Set(present(year.values))].sort((a, b) => a - b);
+  const gaps = years.map((own, at) => own - (years[at - 1] ?? years[years.length - 1] - 100));
+  const first = years[gaps.indexOf(Math.max(...gaps))];
+  const century = first < LAST_SHORT_YEAR ? 2000 : 1900;
+  return { ...year, values: year.values.map((own) => century + own + (own < first ? 100 : 0)) };
+}
+
 /** Years, with whichever of quarter, month, day and hour stand beside them. */
 function calendarOf(columns: readonly Column[]): Clock | undefined {
-  const year = partOf(columns, YEAR_NAME, 1500, 2299);
+  const year = partOf(columns, YEAR_NAME, 1500, 2299) ?? shortYears(columns);
   if (!year) return undefined;
   const month = partOf(columns, /^(month|mon|mo|mm|monat|mois|mes|period)$/i, 1, 12);
   const quarter = month ? undefined : partOf(columns, /^(quarter|qtr|q)$/i, 1, 4);
@@ -68,8 +86,19 @@ function datesRows({ values }: Column): boolean {
   return countPresent(values) >= MIN_DATED_SHARE * values.length && countDistinct(values, 2) > 1;
 }
 
+/** Whether a column takes a few values that the subjects share, and rises from each of a subject's rows to the next. */
+function isSchedule({ values }: Column, subjects: Column): boolean {
+  const [latest, rows] = [new Map<number, number>(), tally(subjects.values)];
+  const rises = values.every((time, row) => {
+    const before = latest.get(subjects.values[row]) ?? Number.NEGATIVE_INFINITY;
+    latest.set(subjects.values[row], time);
+    return time > before;
+  });
+  return rises && rows.size > 2 && countDistinct(values) <= (2 * values.length) / rows.size;
+}
+
 /** What might serve as the rows' clock, the likeliest first. Of several dates, that is the one that tells most apart. */
-export function clocksIn(columns: readonly Column[]): Clock[] {
+export function clocksIn(columns: readonly Column[], subjects?: Column): Clock[] {
   const alone = (column: Column): Clock => ({ ...column, parts: [column.name] });
   const [dates] = columns
     .filter((column) => column.type === "date" && datesRows(column))
@@ -77,11 +106,10 @@ export function clocksIn(columns: readonly Column[]): Clock[] {
     .sort((a, b) => b.times - a.times || byName(a.column, b.column))
     .map(({ column }) => alone(column));
   if (dates) return [...new Set([withTimeOfDay(dates, columns), dates])];
+  const countsSteps = ({ name, values }: Column): boolean =>
+    STEP_NAME.test(name) && (isCounter(values) || !allDistinct(values));
   const steps = columns
-    .filter(
-      ({ name, type, values }) => type === "number" && STEP_NAME.test(name) && allPresent(values, Number.isInteger),
-    )
-    .filter(({ values }) => isCounter(values) || !allDistinct(values))
+    .filter((column) => column.type === "number" && (countsSteps(column) || (subjects && isSchedule(column, subjects))))
     .sort(byName)
     .map((column) => ({ ...alone(column), isGuess: true }));
   return [calendarOf(columns) ?? [], steps].flat().filter(datesRows);

@@ -1,30 +1,44 @@
 // A frame as a data set: its variables, its covariates, and what is known of how its rows came about.
-import { type ContextVariable, type Dataset, type Design, gather, type Variable } from "@causeflow/core";
+
+import type { ContextVariable, Dataset, Design, Variable } from "@causeflow/core";
 import { type Frame, type KindedColumn, labelled } from "./frame.js";
 import type { Layout } from "./layout.js";
 import type { PrepareSettings } from "./options.js";
+import { spansOf, timelineOf } from "./steps.js";
 import { tableTransform } from "./transforms.js";
 import { inContentOrder } from "./variable-order.js";
 
-export function toVariable({ name, kind, values, counted, noiseShare }: KindedColumn): Variable {
-  return counted ? { name, kind, values, counted, noiseShare } : { name, kind, values };
+export function toVariable({ name, kind, values, counted, noiseShare, parts, held }: KindedColumn): Variable {
+  return {
+    name,
+    kind,
+    values,
+    ...(counted && { counted, noiseShare }),
+    ...(parts && { parts }),
+    ...(held && { held }),
+  };
 }
 
-function designOf(
-  { columns, sourceRows, steps }: Frame,
-  { clock, subjects }: Layout,
-  settings: PrepareSettings,
-): Design {
+function designOf(frame: Frame, layout: Layout, settings: PrepareSettings): Design {
+  const [{ columns, sourceRows, steps }, { clock, subjects, isOneRowATime }] = [frame, layout];
   const condition = columns.find(({ role }) => role === "condition");
+  const timeline = timelineOf(frame, layout);
+  const isTimed = clock && isOneRowATime && !timeline.times.includes(Number.NaN);
   // Conditions come in blocks, and cells by cluster, which would pass for a series.
   const mayBeSeries =
-    !clock && !steps && !condition && !columns.some(({ counted }) => counted) && tableTransform(settings) !== "none";
+    (!clock || isTimed) &&
+    !steps &&
+    !condition &&
+    !columns.some(({ counted }) => counted) &&
+    tableTransform(settings) !== "none";
+  const span = isTimed && (steps || mayBeSeries) && spansOf(timeline);
   return {
-    ...(clock?.type === "date" && { time: gather(clock.values, sourceRows) }),
+    ...(clock?.type === "date" && { time: timeline.times }),
     ...(steps && { step: steps }),
-    ...(subjects && { series: gather(subjects.values, sourceRows) }),
+    ...(span && { span }),
+    ...(subjects && { series: timeline.subjects }),
     ...(condition && { condition: { name: condition.name, ...labelled(condition) } }),
-    ...(mayBeSeries && { fileOrder: Float64Array.from(sourceRows) }),
+    ...(mayBeSeries && { fileOrder: Float64Array.from(clock ? sourceRows.keys() : sourceRows) }),
   };
 }
 

@@ -1,7 +1,13 @@
 // Numbers that count or name the rows, and measure nothing.
+
+import { gather } from "@causeflow/core";
+import { quantile, ranks } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { allPresent, countDistinct, extent, present } from "@causeflow/read";
+import { allPresent, countDistinct, countPresent, extent, orderMissingLast, present } from "@causeflow/read";
+import { onObserved } from "@causeflow/regression";
 import { wordsOf } from "./frame.js";
+import { autocorrelation, isKey } from "./noises.js";
+import { probesOf, shiftsBy } from "./shifts.js";
 
 const INDEX_NAME = /^(index|idx|row|row.?(names?|number|num)|obs|no\.?|nr\.?|#|sample|subject|patient|participant)$/i;
 const EXPORTED_INDEX = /^(unnamed: \d+|\.\.\.\d+|__index_level_\d+__)$/i;
@@ -24,8 +30,15 @@ const QUANTITY_NAME = new RegExp(`(^| )(${STEPPED}|${LARGE})(?![a-z])|^[xy]$`);
 const MIN_DISTINCT_SHARE = 0.9;
 /** A measurement is seldom recorded to six digits unless it spans more than one power of ten. */
 const LEAST_RECORD_NUMBER = 100_000;
+/** An end of the range is this share of it, and is thin with this many standard errors fewer values than its share. */
+const END_SHARE = 0.1;
+const THIN_END = 2.5;
 /** A table has a record number or two. More columns like that are readings of one instrument. */
 const MAX_UNNAMED = 2;
+/** Other columns are compared between this many stretches of an identifier's values. */
+const STRETCHES = 6;
+/** The least autocorrelation of a column that the rows were sorted or grouped by. */
+const SORTED_LIKENESS = 0.5;
 
 /** Whether the values are consecutive whole numbers, in any order. */
 export function isCounter(values: Float64Array): boolean {
@@ -61,6 +74,15 @@ function isIndex(column: Column): boolean {
   return isCounter(values) && !hasSteppedName(name);
 }
 
+/** Whether values thin out towards an end, as measurements do. Numbers that are given out stop dead. */
+function tapers(sorted: Float64Array): boolean {
+  const [low, high] = [quantile(sorted, 0.01), quantile(sorted, 0.99)];
+  const countNear = (end: number): number =>
+    sorted.filter((value) => Math.abs(value - end) < END_SHARE * (high - low)).length;
+  const even = END_SHARE * sorted.length;
+  return Math.min(countNear(low), countNear(high)) < even - THIN_END * Math.sqrt(even);
+}
+
 /** Long numbers of one length, with no rounding, that lie in a narrow band or fill their power of ten evenly. */
 function isRecordNumber({ name, values }: Column): boolean {
   if (!allPresent(values, (value) => value >= LEAST_RECORD_NUMBER) || hasQuantityName(name)) return false;
@@ -69,7 +91,7 @@ function isRecordNumber({ name, values }: Column): boolean {
   if (`${least}`.length !== `${most}`.length || !couldNameRows(values)) return false;
   const isRounded = 3 * sorted.filter((value) => value % 10 === 0).length > sorted.length;
   const isEven = most > 7 * least && middle > 0.4 * most;
-  return !isRounded && (most < 2 * least || isEven);
+  return !isRounded && (most < 2 * least || isEven) && !tapers(sorted);
 }
 
 /** The numeric columns that identify rows. In a series, long numbers in a narrow band are levels, such as a population. */
@@ -79,4 +101,28 @@ export function findIdentifiers(columns: readonly Column[], isSeries: boolean): 
   const records = isSeries ? [] : numeric.filter((column) => !indexes.has(column) && isRecordNumber(column));
   const areFew = records.length <= MAX_UNNAMED && 2 * records.length < columns.length;
   return new Set([...indexes, ...(areFew ? records : [])]);
+}
+
+/** A count from 0 or 1 under a name that is no identifier's, such as the cycles of a test, gives nobody away. */
+export function isPlainCount(column: Column): boolean {
+  const { name, values } = column;
+  return !hasIdentifierName(column) && !INDEX_NAME.test(name) && isCounter(values) && extent(values)[0] <= 1;
+}
+
+/**
+ * How many of the `others` go with an identifier. None do where the rows were numbered after they were sorted or
+ * grouped: the number then follows from a column, and causes nothing.
+ */
+export function countFollowers({ values }: Column, others: readonly Column[]): number {
+  const order = orderMissingLast(values).subarray(0, countPresent(values));
+  const isSortedBy = (column: Column): boolean => {
+    const along = gather(column.values, order);
+    return (
+      autocorrelation(along, 1) > SORTED_LIKENESS &&
+      isKey({ kind: column.type === "text" ? "categorical" : "continuous", values: along })
+    );
+  };
+  const stretches = onObserved(values, ranks).map((rank) => Math.floor((STRETCHES * rank) / order.length));
+  const followers = shiftsBy(stretches, probesOf(others)).length;
+  return followers > 0 && others.some(isSortedBy) ? 0 : followers;
 }

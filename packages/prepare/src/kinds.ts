@@ -1,8 +1,11 @@
 // Decides whether a column holds quantities or categories.
+
 import { InputError, type Notice, noticeAbout, quoted, type Variable } from "@causeflow/core";
 import { allPresent, type Column, countDistinct, countPresent, extent, namesOf, tally } from "@causeflow/read";
 import { type KindedColumn, wordsOf } from "./frame.js";
 import { hasIdentifierName, hasSteppedName } from "./identifiers.js";
+import type { Probe, Shift } from "./shifts.js";
+import { probesOf, shiftsBy } from "./shifts.js";
 import { wordsAsNumbers } from "./words.js";
 
 /** Up to this many values may be codes or a scale; more are nearly always doses, grades or counts. */
@@ -16,7 +19,10 @@ export const MAX_LEVELS = 60;
 
 const CODE_NAME =
   /(^| )(batch|plate|lane|site|cent(er|re)|region|state|country|origin|race|ethnicity|religion|occupation|sector|industry|type|category|cluster|code|zip|zipcode|donor|operator|machine)( (no|nr|num|number|#))?$/;
-const SCALE_NAME = /(^| )(grade|stage|score|rating|rank|level|severity|scale|quartile|tertile|num|number|count)( |$)/;
+/** In standard errors: a step against the order that chance does not explain. */
+const PLAIN_STEP = 3;
+/** Levels in no order turn in two thirds of the columns that they shift, and a dose in few. */
+const TURNING_SHARE = 0.25;
 
 export interface KindOverrides {
   categorical: ReadonlySet<string>;
@@ -61,13 +67,25 @@ function overriddenKind({ name, type, levels }: Column, overrides: KindOverrides
   );
 }
 
-/** Three or four numbered values are as often codes as grades, and a test of categories is valid for both. */
-function variableKind(column: Column): Variable["kind"] {
-  const { name, type, values } = column;
+/** Whether a column both plainly rises and plainly falls from one level to a later one. */
+function turns({ means, errors }: Shift): boolean {
+  const steps = means.flatMap((mean, to) =>
+    means.slice(0, to).map((earlier, from) => (mean - earlier) / Math.hypot(errors[to], errors[from])),
+  );
+  return Math.max(...steps) > PLAIN_STEP && Math.min(...steps) < -PLAIN_STEP;
+}
+
+/** Three or four numbered values are in order, as genotypes and grades are, unless what they shift says otherwise. */
+function variableKind(column: Column, probes: () => Probe[]): Variable["kind"] {
+  const { type, values } = column;
   const distinct = countDistinct(values, FEW_VALUES + 1);
   if (type === "text" || distinct <= 2 || isNamedCode(column)) return "categorical";
   if (distinct >= FEW_VALUES || !isNumbered(values, distinct)) return "continuous";
-  return hasSteppedName(name) || SCALE_NAME.test(wordsOf(name)) ? "continuous" : "categorical";
+  const shifts = shiftsBy(
+    values,
+    probes().filter(({ name }) => name !== column.name),
+  );
+  return shifts.filter(turns).length > TURNING_SHARE * shifts.length ? "categorical" : "continuous";
 }
 
 /** A mean for each level accounts for a quantity too, so numbers that could be batches are taken for batches. */
@@ -87,12 +105,17 @@ export function asCovariate(column: Column, overrides: KindOverrides): KindedCol
 /** Gives each column its kind, pools rare levels, and sets aside text that names rows and does not group them. */
 export function assignKinds(columns: readonly Column[], overrides: KindOverrides, notices: Notice[]): KindedColumn[] {
   const kinded: KindedColumn[] = [];
+  let probed: Probe[] | undefined;
+  const probes = (): Probe[] => {
+    probed ??= probesOf(columns);
+    return probed;
+  };
   const [identifiers, pooled, scales]: string[][] = [[], [], []];
   for (const source of columns) {
     const column = overrides.categorical.has(source.name) ? source : (wordsAsNumbers(source) ?? source);
     const isScale = column !== source && countDistinct(column.values, 3) > 2;
     if (isScale) scales.push(column.name);
-    const kind = overriddenKind(column, overrides) ?? (isScale ? "continuous" : variableKind(column));
+    const kind = overriddenKind(column, overrides) ?? (isScale ? "continuous" : variableKind(column, probes));
     const values = kind === "categorical" ? poolRareLevels(column.values) : column.values;
     if (values === undefined && overrides.categorical.has(column.name)) {
       throw new InputError(`Column ${quoted(column.name)} has too many distinct values to be categorical.`);

@@ -64,7 +64,10 @@ function measurementsOf(columns: readonly Column[], { clock, key }: Pick<Stackin
 /** The first clock that tells the rows of each subject apart, once rows that were saved twice count once. */
 function stackingOf(table: Table, untyped: Column[], settings: PrepareSettings, given?: Column): Stacking {
   const all = sequence(table.rows).filter((row) => !Number.isNaN(given?.values[row]));
-  const clocks = clocksIn(untyped.filter((column) => column !== given));
+  const clocks = clocksIn(
+    untyped.filter((column) => column !== given),
+    given,
+  );
   const keys = untyped.filter(({ name }) => name !== settings.condition);
   for (const clock of clocks) {
     const isUnique = (rows: Int32Array): boolean =>

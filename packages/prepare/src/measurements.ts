@@ -77,5 +77,12 @@ export function measure(
     : rivals.map((column) => variance(present(rescaled(column).values)));
   const how = matrix ? " beyond what their mean and the depth explain" : "";
   const kept = new Set(keepTop(rivals, settings.topVariance, scores, how, notices));
-  return { columns: columns.filter((column) => kept.has(column) || !competes(column)).map(rescaled), matrix };
+  const named = layout.choose(
+    [...(settings.named ?? []), ...(condition?.levels ?? []).filter((level) => !level.includes("*"))],
+    true,
+  );
+  return {
+    columns: columns.filter((column) => kept.has(column) || named.has(column.name) || !competes(column)).map(rescaled),
+    matrix,
+  };
 }

@@ -63,7 +63,7 @@ export function isKey({ kind, values }: Ordered): boolean {
 
 const levelsOf = (values: Float64Array): Float32Array[] => indicatorColumns(codesOf(values), MAX_LEVELS);
 
-function curvesOf({ kind, values }: Ordered): Float32Array[] {
+export function curvesOf({ kind, values }: Ordered): Float32Array[] {
   if (kind === "categorical") return levelsOf(values);
   return fitSpline(fenced(observedOf(values))).columns.map((curve) => new Float32Array(amongMissing(values, curve)));
 }

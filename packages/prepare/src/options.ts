@@ -62,7 +62,7 @@ export const prepareOptionsShape = {
 export const prepareOptionsSchema = z.strictObject(prepareOptionsShape);
 
 export type PrepareOptions = z.input<typeof prepareOptionsSchema>;
-export type PrepareSettings = z.output<typeof prepareOptionsSchema>;
+export type PrepareSettings = z.output<typeof prepareOptionsSchema> & { named?: readonly string[] };
 
 /** The deepest lag that has nodes from the start. Under `auto`, the search adds those that it needs. */
 export function deepestLag({ lags }: Pick<PrepareSettings, "lags">): number {

@@ -15,6 +15,7 @@ import {
 import { type Data, namesOf, toTable } from "@causeflow/read";
 import { withSortedRows } from "./canonical.js";
 import { datasetOf } from "./design.js";
+import type { KindedColumn } from "./frame.js";
 import { variablesOf } from "./frame.js";
 import { withoutAverages } from "./indexes.js";
 import { addLags, laggedName, lagsOf } from "./lags.js";
@@ -71,10 +72,24 @@ function tableRows(rows: Int32Array, { origins }: Layout): Int32Array {
   return origins ? rows.map((row) => origins[row]) : rows;
 }
 
-/** Turns a table into the dataset of a graph search. The order and the names of its columns make no difference. */
-export function prepare(data: Data, options?: PrepareOptions): Prepared {
+/** The values that transformed columns had in the table, in the cells that they still have. */
+function asMeasured(columns: readonly KindedColumn[], layout: Layout, rows: Int32Array): Map<string, Float64Array> {
+  const sources = new Map(layout.columns.map(({ name, values }) => [name, values]));
+  return new Map(
+    columns.flatMap(({ name, values, applied, counted }) => {
+      const source = applied && !counted && sources.get(name);
+      return source ? [[name, values.map((value, row) => (Number.isNaN(value) ? value : source[rows[row]]))]] : [];
+    }),
+  );
+}
+
+/**
+ * Turns a table into the dataset of a graph search. The order and the names of its columns make no difference.
+ * `topVariance` keeps the `named` columns as well, where the table has them.
+ */
+export function prepare(data: Data, options?: PrepareOptions, named: readonly string[] = []): Prepared {
   const settings = parseOptions(prepareOptionsSchema, options);
-  const shaped = shape(toTable(data), settings);
+  const shaped = shape(toTable(data), { ...settings, named });
   refuseHopeless(shaped);
   const { frame, layout, notices } = shaped;
   const names = namesOf(variablesOf(frame));
@@ -90,10 +105,16 @@ export function prepare(data: Data, options?: PrepareOptions): Prepared {
         ? whole.dataset.variables[at].values
         : gather(column.values, whole.order),
   }));
-  const kept = new Set(namesOf(informativeColumns(sorted, whole.dataset.context ?? [], notices)));
-  const informative = (): typeof columns => inContentOrder(columns.filter(({ name }) => kept.has(name)));
-  const { dataset, order } =
-    kept.size < columns.length ? withSortedRows(datasetOf(frame, informative(), layout, settings)) : whole;
+  const sourceRows = whole.order.map((row) => frame.sourceRows[row]);
+  const kept = informativeColumns(sorted, whole.dataset.context ?? [], asMeasured(sorted, layout, sourceRows), notices);
+  const partsOf = new Map(kept.map(({ name, parts }) => [name, parts]));
+  const informative = (): typeof columns =>
+    inContentOrder(columns.filter(({ name }) => partsOf.has(name))).map((column) => ({
+      ...column,
+      parts: partsOf.get(column.name),
+    }));
+  const isWhole = kept.length === columns.length && !kept.some(({ parts }) => parts);
+  const { dataset, order } = isWhole ? whole : withSortedRows(datasetOf(frame, informative(), layout, settings));
   return {
     dataset: withoutAverages(dataset, notices),
     nodes: [...names, ...lags.keys()].sort(),

@@ -1,10 +1,8 @@
-import type { NoticeCode } from "@causeflow/core";
 import { listed, MIN_ROWS, type Notice, noticeAbout, quoted, type Variable } from "@causeflow/core";
 import { correlation, countDistinct, countPresent, isFunctionOf, namesOf } from "@causeflow/read";
 import { findCopies } from "./copies.js";
+import { withDerived } from "./derived.js";
 import type { KindedColumn } from "./frame.js";
-import type { Term } from "./relation.js";
-import { findProducts, findTotals, type Total } from "./totals.js";
 
 function without<Item>(items: readonly Item[], dropped: readonly unknown[]): Item[] {
   const gone = new Set(dropped);
@@ -39,25 +37,6 @@ function withoutCopies(columns: readonly KindedColumn[], notices: Notice[]): Kin
   );
 }
 
-/** Two levels are a number in all but name, as in a set of dummies. */
-function isNumeric({ type, kind, counted, values }: KindedColumn): boolean {
-  return !counted && (kind === "continuous" || type === "number" || countDistinct(values, 3) === 2);
-}
-
-function withoutDerived(columns: readonly KindedColumn[], notices: Notice[]): KindedColumn[] {
-  const setAside = (found: Total[], code: NoticeCode, what: string): Term[] =>
-    found.map(({ total, parts }) => {
-      const names = namesOf(parts).sort();
-      const message = `${quoted(total.name)} is an exact ${what} of ${listed(names)}, and would hide their links, so it is left unlinked. To analyse it, leave out one of the others with --exclude.`;
-      notices.push({ code, message, columns: [total.name, ...names] });
-      return total;
-    });
-  const numeric = columns.filter(isNumeric);
-  const totals = setAside(findTotals(numeric), "exact-total", "total (a weighted sum)");
-  const products = setAside(findProducts(without(numeric, totals)), "exact-product", "ratio or product");
-  return without(columns, [...totals, ...products]);
-}
-
 /** Whether a covariate leaves nothing of a column: it is constant within each level, or the covariate over again. */
 function isDeterminedBy(covariate: Variable, { values }: KindedColumn): boolean {
   if (covariate.kind === "categorical") return isFunctionOf(covariate.values, values);
@@ -82,8 +61,9 @@ function withoutDetermined(
 export function informativeColumns(
   columns: readonly KindedColumn[],
   context: readonly Variable[],
+  measured: ReadonlyMap<string, Float64Array>,
   notices: Notice[],
 ): KindedColumn[] {
   const testable = withoutDetermined(withoutUntestable(columns, notices), context, notices);
-  return withoutDerived(withoutCopies(testable, notices), notices);
+  return withDerived(withoutCopies(testable, notices), measured, notices);
 }

@@ -151,9 +151,9 @@ export function holds(relation: Relation): boolean {
 
 /**
  * The member that was worked out from the others. Its rounding is in the residuals, so a member that is rounded more
- * coarsely than they are is an input, and then the one whose rounding matches them is the result, as is one whose rounding alone covers them.
- * Failing that, it is
- * the one that varies most, whose removal leaves the others least dependent.
+ * coarsely than they are is an input, and then the one whose rounding matches them is the result, as is one whose
+ * rounding alone covers them. Failing that, it is the sum of amounts that are never negative, or the only one that
+ * can be, as their difference is; or else the one that varies most, whose removal leaves the others least dependent.
  */
 export function derivedIn(relation: Relation): Term {
   const { residuals, terms } = accountOf(relation);
@@ -170,6 +170,14 @@ export function derivedIn(relation: Relation): Term {
     ({ share, covers }) => share > 1 / ROUNDING_MATCH && (covers || possible.length < members.length),
   );
   const left = [matching, possible].find(({ length }) => length > 0) ?? members;
+  const signed = members.filter(({ column: { values } }) => values.some((value) => value < 0));
+  const sides = [1, -1].map((sign) => members.filter((_, at) => Math.sign(relation[at].weight) === sign));
+  const [lone, ...more] = relation[0].column.source
+    ? []
+    : signed.length > 0
+      ? signed
+      : (sides.find(({ length }) => length === 1) ?? []);
+  if (more.length === 0 && left.includes(lone) && members.length > 2) return lone.column;
   return left.reduce((widest, member) => (member.spread > (1 - 1e-6) * widest.spread ? member : widest)).column;
 }
 

@@ -1,9 +1,12 @@
 // What each column is for: a variable, a covariate, the condition, or nothing but a date or an identifier.
+
 import { InputError, type Notice, noticeAbout, quoted, refuseAll } from "@causeflow/core";
+import { ranks } from "@causeflow/numerics";
 import { type Column, countDistinct, countPresent, faultsOf, namesOf } from "@causeflow/read";
+import { onObserved } from "@causeflow/regression";
 import { findBatches } from "./batches.js";
 import { byName, type KindedColumn } from "./frame.js";
-import { findIdentifiers } from "./identifiers.js";
+import { countFollowers, findIdentifiers, isPlainCount } from "./identifiers.js";
 import { asCovariate, isNamedCode, type KindOverrides } from "./kinds.js";
 import { columnNamed, type Layout } from "./layout.js";
 import type { PrepareSettings } from "./options.js";
@@ -67,21 +70,41 @@ function sheetCovariates(columns: readonly Column[], overrides: KindOverrides, n
   return usable;
 }
 
-/** Sets aside the columns that date or number the rows. An index that is asked for by name is a variable. */
-function setAside(columns: Column[], layout: Layout, asked: Set<string>, notices: Notice[]): Set<string> {
+/**
+ * Sets aside the columns that date or number the rows. To drop one that others follow would link those, so a plain count
+ * stays a variable, as does one that is asked for by name, and a record number is `followed`, to be adjusted for.
+ */
+function setAside(
+  columns: Column[],
+  layout: Layout,
+  asked: Set<string>,
+  notices: Notice[],
+): { aside: Set<string>; followed: Column[] } {
   const { clock, isOneRowATime } = layout;
   const times = columns.filter(({ name, type }) => type === "date" || clock?.parts.includes(name));
   const others = columns.filter((column) => !times.includes(column));
-  const identifiers = namesOf([...findIdentifiers(others, isOneRowATime)]).filter((name) => !asked.has(name));
+  const found = findIdentifiers(others, isOneRowATime);
+  const rest = others.filter((column) => !found.has(column));
+  const identifiers = [...found]
+    .filter(({ name }) => !asked.has(name))
+    .map((column) => ({ column, followers: isOneRowATime ? 0 : countFollowers(column, rest) }))
+    .filter(({ column, followers }) => followers < 2 || !isPlainCount(column));
+  const names = identifiers.map(({ column }) => column.name);
+  const followed = identifiers.filter(({ followers }) => followers > 1).map(({ column }) => column);
   notices.push(
     ...noticeAbout(
       "dates",
       `Set aside as dates${times.some(({ type }) => type === "number") ? KEEP_HINT : ""}`,
       namesOf(times),
     ),
-    ...noticeAbout("identifier", `Set aside as row or record numbers${KEEP_HINT}`, identifiers),
+    ...noticeAbout("identifier", `Set aside as row or record numbers${KEEP_HINT}`, names),
+    ...noticeAbout(
+      "adjusted",
+      "Adjusted for, since several columns go with their order (--exclude ignores one)",
+      namesOf(followed),
+    ),
   );
-  return new Set([...namesOf(times), ...identifiers]);
+  return { aside: new Set([...namesOf(times), ...names]), followed };
 }
 
 export function rolesOf(layout: Layout, settings: PrepareSettings, notices: Notice[]): Roles {
@@ -103,7 +126,7 @@ export function rolesOf(layout: Layout, settings: PrepareSettings, notices: Noti
     ({ name }) => !excluded.has(name) && !adjusted.has(name) && name !== condition?.name && name !== subjects?.name,
   );
   const untyped = free.filter(({ name }) => !categorical.has(name) && !continuous.has(name));
-  const aside = setAside(untyped, layout, new Set(settings.columns), notices);
+  const { aside, followed } = setAside(untyped, layout, new Set(settings.columns), notices);
   const offered = free.filter(({ name }) => !aside.has(name));
   const isChosen = ({ name }: Column): boolean => chosen?.has(name) ?? true;
   const labels = untyped.filter(
@@ -127,6 +150,16 @@ export function rolesOf(layout: Layout, settings: PrepareSettings, notices: Noti
     covariates: [
       ...asked,
       ...batches.map((column) => asCovariate(column, overrides)),
+      // Ranks give no record away.
+      ...followed.map(
+        (column): KindedColumn => ({
+          ...column,
+          values: onObserved(column.values, ranks),
+          role: "context",
+          kind: "continuous",
+          fixed: true,
+        }),
+      ),
       ...sheetCovariates(unchosen, overrides, notices),
     ],
     condition,

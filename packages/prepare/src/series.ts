@@ -1,18 +1,19 @@
 // Decides what the order of the rows means, and makes a series fit to analyse: no filled cells, and returns in place
 // of prices.
+
 import { counted, gather, InputError, listed, type Notice } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
 import { countDistinct, namesOf, present, rowsWhere, sequence } from "@causeflow/read";
 import { isPositive, toChanges } from "./changes.js";
 import { withoutFilled } from "./filled.js";
 import { type Frame, filterRows, type KindedColumn, takeRows, withoutEmptyRows } from "./frame.js";
-import { atCoarsest } from "./frequencies.js";
+import { atSharedFrequency, withHeld } from "./frequencies.js";
 import { FEW_VALUES } from "./kinds.js";
 import { type Layout, refuseRepeatedTime } from "./layout.js";
 import { autocorrelation, isKey, Noises } from "./noises.js";
 import type { ColumnTransform, PrepareSettings, TableTransform } from "./options.js";
 import { pricesAmong } from "./prices.js";
-import { continues, isSteady, stepsOf, type Timeline } from "./steps.js";
+import { continues, isSteady, stepsOf, timelineOf } from "./steps.js";
 import { bySubjectAndTime } from "./subjects.js";
 import { needsTimeOrder, orderOf, tableTransform } from "./transforms.js";
 import { undatedWalks, wanders } from "./wandering.js";
@@ -70,14 +71,6 @@ function refuseUndatedWalks(frame: Frame): void {
   );
 }
 
-function timelineOf({ sourceRows }: Frame, { clock, subjects }: Layout): Timeline {
-  return {
-    times: clock ? gather(clock.values, sourceRows) : Float64Array.from(sequence(sourceRows.length)),
-    subjects: subjects && gather(subjects.values, sourceRows),
-    isDate: clock?.type === "date",
-  };
-}
-
 function inSeriesOrder(frame: Frame, layout: Layout): Frame {
   const { times, subjects } = timelineOf(frame, layout);
   const order = bySubjectAndTime(sequence(times.length), times, subjects);
@@ -129,7 +122,8 @@ function asSeries(sorted: Frame, layout: Layout, settings: Settings, notices: No
     const levels = new Set([...changed, ...walks]);
     frame = withoutEmptyRows(withoutFilled(frame, levels, timeline, notices));
     filled = frame;
-    frame = atCoarsest(frame, levels, timelineOf(frame, layout), notices);
+    frame = atSharedFrequency(frame, levels, timelineOf(frame, layout), notices);
+    frame = withHeld(frame, timelineOf(frame, layout), notices);
   }
   // Zeros that were filled in must not rule out log returns, nor the frequency of other columns count.
   const candidates = filled.columns.filter(({ name }) => walks.has(name));

@@ -1,5 +1,10 @@
 // Which rows of a series follow each other.
+
+import { gather } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
+import { sequence } from "@causeflow/read";
+import type { Frame } from "./frame.js";
+import type { Layout } from "./layout.js";
 
 export const DAY = 86_400_000;
 /** Months differ in length by a tenth, and their last trading days by a little more. */
@@ -8,6 +13,8 @@ const GAP_TOLERANCE = 0.2;
 const LONGEST_STEP = 5.5;
 /** Where this share of the gaps are usual, a longer one means that rows are absent. */
 const REGULAR_SHARE = 0.9;
+/** Of the gaps between working days, over this share are one day. */
+const WORKING_SHARE = 0.7;
 /** Further than any lag reaches. */
 const BREAK = 1001;
 
@@ -57,6 +64,14 @@ export function stepsOf(timeline: Timeline): Float64Array {
   return steps;
 }
 
+/** The time since the row before, in usual steps, where that varies in a way that `stepsOf` does not count. */
+export function spansOf(timeline: Timeline): Float64Array | undefined {
+  const { times, isDate } = timeline;
+  const { usual, share } = rhythmOf(gapsOf(timeline));
+  if (!(share < REGULAR_SHARE) || (isDate && usual === DAY && share >= WORKING_SHARE)) return undefined;
+  return times.map((time, row) => (continues(timeline, row) ? (time - times[row - 1]) / usual : 1));
+}
+
 /** For each row, the row that lies `lag` steps before it, or -1. */
 export function rowsBefore(steps: Float64Array, lag: number): Int32Array {
   const before = new Int32Array(steps.length);
@@ -65,4 +80,12 @@ export function rowsBefore(steps: Float64Array, lag: number): Int32Array {
     before[row] = steps[earlier] === steps[row] - lag ? earlier : -1;
   }
   return before;
+}
+
+export function timelineOf({ sourceRows }: Frame, { clock, subjects }: Layout): Timeline {
+  return {
+    times: clock ? gather(clock.values, sourceRows) : Float64Array.from(sequence(sourceRows.length)),
+    subjects: subjects && gather(subjects.values, sourceRows),
+    isDate: clock?.type === "date",
+  };
 }

@@ -85,7 +85,9 @@ export function findTotals(numeric: readonly Term[]): Total[] {
   const isWide = columns.length > Math.min(MAX_TOGETHER, columns[0].values.length - SPARE_ROWS);
   const totals = new Map<Term, Total>();
   const record = (relations: Relation[]): void => {
-    for (const relation of relations) {
+    // A longer relation may be two short ones that share a member.
+    const fewest = Math.min(...relations.map(({ length }) => length));
+    for (const relation of relations.filter(({ length }) => length === fewest)) {
       if (relation.some(({ column }) => totals.has(column))) continue;
       const found = totalOf(relation);
       totals.set(found.total, found);

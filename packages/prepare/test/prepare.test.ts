@@ -114,10 +114,10 @@ describe("kinds", () => {
     const ordered = {
       cylinders: [4, 6, 8],
       answer: [1, 2, 3, 4, 5],
-      stage: [1, 2, 3],
+      c: [0, 1, 2],
       mood: ["Agree", "Strongly disagree", "neutral"],
     };
-    const coded = { c: [0, 1, 2], flag: [0, 5], batch: [1, 2, 3, 4, 5, 6, 7], tint: ["low", "high", "red"] };
+    const coded = { flag: [0, 5], batch: [1, 2, 3, 4, 5, 6, 7], tint: ["low", "high", "red"] };
     const data = Object.fromEntries(
       Object.entries({ ...ordered, ...coded }).map(([name, values], at) => [name, draw(values, at)]),
     );
@@ -128,8 +128,8 @@ describe("kinds", () => {
         .sort(),
     ).toEqual(Object.keys(ordered).sort());
     expect(inSourceOrder(prepare(data), "mood")).toEqual(data.mood.map((word) => ({ S: 1, n: 2, A: 3 })[word[0]]));
-    const told = prepare(data, { continuous: ["c"], categorical: ["answer", "mood"] });
-    expect(kinds(told)).toMatchObject({ c: "continuous", answer: "categorical", mood: "categorical" });
+    const told = prepare(data, { continuous: ["flag"], categorical: ["answer", "mood"] });
+    expect(kinds(told)).toMatchObject({ flag: "continuous", answer: "categorical", mood: "categorical" });
     expect(() => prepare(data, { continuous: ["tint"] })).toThrow(/holds text/);
   });
 

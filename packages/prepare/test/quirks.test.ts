@@ -113,7 +113,7 @@ describe("record numbers", () => {
     const short = long.map((value) => Math.floor(value / 100));
     for (const column of [
       { MRN: long.with(0, long[1]) },
-      { k: long },
+      { k: long.map((own) => 7_500_000 + 1237 * long.filter((other) => other < own).length) },
       { "Patient No.": short },
       { recordNumber: short },
     ]) {
@@ -123,7 +123,7 @@ describe("record numbers", () => {
 
   it("are not confused with large measurements", () => {
     const spread = y.map((value) => Math.round(1e6 * Math.exp(value)));
-    expect(prepare({ age, z, population: long, k: spread }).nodes).toHaveLength(4);
+    expect(prepare({ age, z, m: long, k: spread }).nodes).toHaveLength(4);
     expect(prepare({ date: times(400, day), z, age, k: long }).nodes).toHaveLength(3);
   });
 

@@ -1,9 +1,10 @@
 // Trends and calendar patterns, as columns to regress on.
+
 import { indicatorColumns } from "@causeflow/core";
-import { quantile } from "@causeflow/numerics";
+import { fitSpline, quantile } from "@causeflow/numerics";
 import { isFixedWithin, observedOf } from "@causeflow/regression";
 
-export const CYCLES = ["trend", "daily", "weekly", "monthly", "yearly"] as const;
+export const CYCLES = ["trend", "daily", "weekly", "monthly", "yearly", "span"] as const;
 export type Cycle = (typeof CYCLES)[number];
 
 export interface Pattern {
@@ -26,6 +27,7 @@ const LEAST_TURNS = 1.5;
 /** A trend is a line, or a broken line of this many pieces. */
 const TREND_PIECES = [1, 4, 16];
 const ROWS_PER_COLUMN = 4;
+const SPAN_CURVES = 3;
 /** A bent trend would pass for memory if its pieces were shorter than this. */
 const ROWS_PER_PIECE = 20;
 
@@ -96,20 +98,33 @@ export function patternsOf(time: Float64Array, dated: boolean): Pattern[] {
   return patterns.filter(({ columns }) => columns.length > 0 && columns.length * ROWS_PER_COLUMN <= time.length);
 }
 
+/** Smooth functions of each step's length. */
+export function spanPattern(span: Float64Array): Pattern {
+  return {
+    cycle: "span",
+    columns: fitSpline(span.map(Math.log), SPAN_CURVES).columns.map((curve) => new Float32Array(curve)),
+  };
+}
+
 /** A year or an age rises in stairs, and a counter along a line. A price index that only rises does neither. */
 function countsTime(values: Float64Array, time: Float64Array, order: Int32Array): boolean {
   const rows = order.filter((row) => !Number.isNaN(values[row]));
   const [first, last] = [rows[0], rows[rows.length - 1]];
   const rise = values[last] - values[first];
-  let [flat, straight] = [0, true];
+  let [flat, moments, straight] = [0, 1, true];
   for (let at = 1; at < rows.length; at++) {
     const change = values[rows[at]] - values[rows[at - 1]];
     if (change * rise < 0 || (rise === 0 && change !== 0)) return false;
+    if (time[rows[at]] === time[rows[at - 1]]) {
+      if (change !== 0) return false;
+      continue;
+    }
+    moments++;
     if (change === 0) flat++;
     const onLine = (time[rows[at]] - time[first]) / (time[last] - time[first]);
     straight &&= Math.abs((values[rows[at]] - values[first]) / rise - onLine) < 0.002;
   }
-  return straight || 2 * flat >= rows.length;
+  return straight || 2 * flat >= moments;
 }
 
 /** Tells the columns that only restate the date, such as a year, a weekday or a weekend flag. */

@@ -13,7 +13,7 @@ const FEW_VALUES = 30;
 
 /** One variable's course over time. */
 export interface Course extends Variable {
-  /** A `clock` only restates the date. A `tied` column would not survive having a prediction subtracted. */
+  /** A `clock` only restates the date, or is held through a period. A `tied` column would not survive having a prediction subtracted. */
   readonly nature: "smooth" | "tied" | "clock";
   /** What is regressed: the standardized values, or an indicator for each level. */
   readonly responses: readonly Float64Array[];
@@ -73,7 +73,7 @@ export function historyOf({ rows, variables, context = [], design: given }: Data
     .filter(({ kind }) => kind === "categorical")
     .map(({ values }) => values.map((code) => (Number.isNaN(code) ? 0 : code + 1)));
   const courses = variables.map((variable): Course => {
-    const nature = isClock(variable.values) ? "clock" : isTied(variable) ? "tied" : "smooth";
+    const nature = variable.held || isClock(variable.values) ? "clock" : isTied(variable) ? "tied" : "smooth";
     const most = nature === "clock" ? MAX_CONTROL_INDICATORS : MAX_INDICATORS;
     return { ...variable, nature, responses: columnsOf(variable, most, groupings) };
   });

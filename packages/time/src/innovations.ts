@@ -77,6 +77,7 @@ export function toInnovations(
   dataset: Dataset,
   past: Past,
   remainders: readonly Remainder[],
+  levels?: ReadonlyMap<string, Float64Array>,
 ): { dataset: Dataset; unaccounted: string[] } {
   const courses = past.history.variables;
   const changed = remainders.filter(({ foretold, scale }) => foretold || scale);
@@ -96,7 +97,7 @@ export function toInnovations(
     // Where the forecast is given, a row that lacks one is left out, as it is of a column of innovations.
     const values = forecast.includes(remainder)
       ? variables[effect].values.map((value, row) => (Number.isNaN(remainder.shocks[row]) ? Number.NaN : value))
-      : innovationsOf(past, remainder);
+      : (levels?.get(courses[effect].name) ?? innovationsOf(past, remainder));
     variables[effect] = { ...variables[effect], values };
   }
   const context = [...(dataset.context ?? []), ...forecast.map((remainder) => forecastOf(past, remainder))];

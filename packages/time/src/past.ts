@@ -1,8 +1,9 @@
 // The regressions of a series on the past.
+
 import { MIN_ROWS } from "@causeflow/core";
 import { fitSpline, withPanels } from "@causeflow/numerics";
 import { amongMissing, type Block, type Column, Fit, observedOf, times, zeroFilled } from "@causeflow/regression";
-import { type Pattern, patternsOf } from "./calendar.js";
+import { type Pattern, patternsOf, spanPattern } from "./calendar.js";
 import { type History, timesOf } from "./history.js";
 import { Timeline } from "./timeline.js";
 
@@ -47,7 +48,7 @@ export class Past {
     const known = calendars.get(design);
     if (known) return known;
     const { time, dated } = timesOf(design);
-    const patterns = patternsOf(time, dated);
+    const patterns = [...patternsOf(time, dated), ...(design.span ? [spanPattern(design.span)] : [])];
     calendars.set(design, patterns);
     return patterns;
   }
@@ -87,10 +88,18 @@ export class Past {
     return terms.filter(({ source }) => source === effect).map(this.blockOf);
   }
 
+  /** Over a longer step a series forgets more: its last value, times functions of the step's length. */
+  private fadingOf({ effect, response, terms }: Equation): Block[] {
+    const spans = this.patterns.find(({ cycle }) => cycle === "span");
+    if (!spans || !terms.some(({ source }) => source === effect)) return [];
+    const last = this.timeline.shifted(this.history.variables[effect].responses[response], 1);
+    return [spans, { columns: spans.columns.map((curve) => last.map((value, row) => value * curve[row])) }];
+  }
+
   /** The fit without the equation's terms. It uses the rows that have the `needed` blocks. */
   baseFit(equation: Equation, needed: readonly Block[] = this.ownBlocks(equation)): Fit {
     const { responses, weights } = this.history.variables[equation.effect];
-    const blocks = [{ columns: this.history.kept }, ...this.background(equation.depth)];
+    const blocks = [{ columns: this.history.kept }, ...this.background(equation.depth), ...this.fadingOf(equation)];
     return Fit.of(responses[equation.response], weights, needed).with(blocks);
   }
 

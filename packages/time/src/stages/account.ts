@@ -1,10 +1,15 @@
 // Rows in time: the same-day search sees only what is new in each row, and the leads are added after it.
 
 import type { Dataset } from "@causeflow/core";
-import type { Stage } from "@causeflow/stage";
+import { noticeAbout } from "@causeflow/core";
+import type { Knowledge } from "@causeflow/graph";
+import { pairName } from "@causeflow/graph";
+import type { Stage, State } from "@causeflow/stage";
 import { seriesInFileOrder } from "../file-order.js";
+import { unrelatedHeld } from "../held.js";
 import { historyOf } from "../history.js";
 import { toInnovations } from "../innovations.js";
+import { findLevels } from "../levels.js";
 import { accountForPanel } from "../panel.js";
 import { Past } from "../past.js";
 import type { TimedState } from "./model.js";
@@ -19,6 +24,21 @@ const withStep = (dataset: Dataset, step: Float64Array): Dataset => ({
   ...dataset,
   design: { ...dataset.design, step },
 });
+
+/** The knowledge that no two columns of a group are linked, unless the caller says that they are. */
+function keptApart({ knowledge, nodes, links }: State, groups: readonly string[][]): Knowledge {
+  const pairs = groups.flatMap((names) =>
+    names.flatMap((name, at) => names.slice(0, at).map((other) => pairName(name, other))),
+  );
+  const apart = new Set(links ? [] : pairs);
+  const pairOf = (source: number, target: number): string => pairName(nodes[source].name, nodes[target].name);
+  for (const [source, target] of knowledge.required) apart.delete(pairOf(source, target));
+  if (apart.size === 0) return knowledge;
+  return {
+    ...knowledge,
+    forbids: (source, target) => knowledge.forbids(source, target) || apart.has(pairOf(source, target)),
+  };
+}
 
 export const accountForTime: Stage<TimedState> = {
   name: "time",
@@ -35,14 +55,23 @@ export const accountForTime: Stage<TimedState> = {
     const panel = accountForPanel(withStep(state.dataset, step), presenceLevel(state.dataset.variables.length));
     const fitted = await fitPast(historyOf(panel.dataset, step), state.settings, ask);
     const { history, equations, search, remainders } = fitted;
-    const { dataset, unaccounted } = toInnovations(panel.dataset, new Past(history), remainders);
+    const past = new Past(history);
+    // With lags, a link in levels is a lead.
+    const levels = state.settings.lags === 0 ? findLevels(past, remainders) : undefined;
+    const { dataset, unaccounted } = toInnovations(panel.dataset, past, remainders, levels?.values);
     const notices = [
       ...state.notices,
-      ...(dated ? [] : fileOrderNotices(seriesInFileOrder(state.dataset))),
+      ...(dated ? [] : fileOrderNotices(seriesInFileOrder(state.dataset), Boolean(state.dataset.design?.time))),
       ...panelNotices(panel),
       ...pastNotices(fitted, unaccounted),
+      ...noticeAbout(
+        "levels",
+        "Compared in levels, since they are tied to a series that wanders",
+        [...(levels?.values.keys() ?? [])].sort(),
+      ),
     ];
     const observed = dated ? state.observed : withStep(state.observed, step);
-    return withLaggedNodes({ ...state, dataset, observed, notices, time: { history, equations, search } });
+    const knowledge = keptApart(state, [...unrelatedHeld(history), levels?.walks ?? []]);
+    return withLaggedNodes({ ...state, dataset, observed, notices, knowledge, time: { history, equations, search } });
   },
 };

@@ -1,6 +1,7 @@
 // The lagged copies: nodes that have no column of their own.
 
 import { InputError, quoted } from "@causeflow/core";
+import type { Knowledge } from "@causeflow/graph";
 import { type Arrow, compileKnowledge, type TimedNode } from "@causeflow/graph";
 import { laggedName } from "@causeflow/prepare";
 import type { CustomTest } from "@causeflow/stage";
@@ -34,7 +35,15 @@ export function withDepth(state: TimedState, depth: number): TimedState {
   }
   if (added.length === 0 || state.links) return withoutShiftedArrows(state);
   const nodes = [...state.nodes, ...added];
-  return withoutShiftedArrows({ ...state, nodes, knowledge: compileKnowledge(state.settings, nodes) });
+  const [before, compiled] = [state.knowledge, compileKnowledge(state.settings, nodes)];
+  const isNew = (arrow: Arrow): boolean => Math.max(...arrow) >= state.nodes.length;
+  // What is known of the earlier nodes may have come from the table as well as from the settings.
+  const knowledge: Knowledge = {
+    ...compiled,
+    required: [...before.required, ...compiled.required.filter(isNew)],
+    forbids: (source, target) => (isNew([source, target]) ? compiled : before).forbids(source, target),
+  };
+  return withoutShiftedArrows({ ...state, nodes, knowledge });
 }
 
 /** The deepest lag at which any series has a candidate lead. */

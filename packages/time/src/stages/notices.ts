@@ -5,7 +5,7 @@ import type { PanelAccount } from "../panel.js";
 import { Past } from "../past.js";
 import type { FittedPast } from "./model.js";
 
-const PATTERNS: Record<Cycle, string> = {
+const PATTERNS: Record<Exclude<Cycle, "span">, string> = {
   trend: "a trend",
   daily: "a pattern over the day",
   weekly: "a weekly pattern",
@@ -18,9 +18,9 @@ const about = (code: NoticeCode, lead: string, columns: readonly string[]): Noti
 
 const grave = (notices: Notice[]): Notice[] => notices.map((notice) => ({ ...notice, grave: true }));
 
-export function fileOrderNotices(columns: string[]): Notice[] {
+export function fileOrderNotices(columns: string[], isDated: boolean): Notice[] {
   const message =
-    `Rows depend on the rows before them in ${listed(columns.toSorted())}, so the file's order was taken as time. ` +
+    `Rows depend on the rows before them in ${listed(columns.toSorted())}, so ${isDated ? "the dates'" : "the file's"} order was taken as a series. ` +
     "If it means nothing, pass --transform none.";
   return columns.length > 0 ? [{ code: "series-in-file-order", message, columns: columns.toSorted() }] : [];
 }
@@ -55,6 +55,11 @@ export function pastNotices({ history, own, remainders }: FittedPast, unaccounte
         `Accounted for ${words} in`,
         withCycle(cycle),
       ),
+    ),
+    ...about(
+      "uneven-steps",
+      "Rows come at uneven times. Accounted for each step's length in",
+      history.design.span ? namesOf(remainders.filter(({ foretold, scale }) => foretold || scale)) : [],
     ),
     ...about("memory", "Accounted for what earlier rows foretell of", namesOf(remembering)),
     ...about("volatility", `Evened out ${isShared ? "shared " : ""}spells of volatility in`, namesOf(volatile)),

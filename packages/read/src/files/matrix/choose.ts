@@ -76,7 +76,7 @@ export async function chooseGenes(
   watch: Watch,
   notices: Notice[],
 ): Promise<number[]> {
-  const { candidates, pinned, foci } = wishes;
+  const { candidates, pinned, foci, regulators } = wishes;
   const { topVariance } = settings;
   const room = Math.max(MIN_NEIGHBOURS, Math.floor(NEIGHBOURHOOD_VALUES / view.rows));
   const count = topVariance ?? (foci.length > 0 ? room : candidates.length);
@@ -93,5 +93,6 @@ export async function chooseGenes(
         : { code: "screened", message: `${kept} go most closely with those of --around.`, columns: [] },
     );
   }
-  return [...new Set([...chosen, ...pinned, ...foci])].sort((a, b) => a - b);
+  const named = topVariance ? candidates.filter((gene) => regulators.has(gene)) : [];
+  return [...new Set([...chosen, ...named, ...pinned, ...foci])].sort((a, b) => a - b);
 }

@@ -1,0 +1,56 @@
+// What a column's levels do to the other columns, which says more of what it is than its name does.
+import { ranks } from "@causeflow/numerics";
+import type { Column } from "@causeflow/read";
+import { onObserved } from "@causeflow/regression";
+import { inContentOrder } from "./variable-order.js";
+
+/** Standard deviations by which the levels' mean ranks must differ more than chance has them. */
+const MIN_Z = 4;
+/** Of a wide table, the columns that are looked at. */
+const PROBED = 100;
+
+export interface Probe {
+  name: string;
+  /** The column's ranks. */
+  values: Float64Array;
+}
+
+/** A column that differs between levels: its mean in each, by ascending level, and their standard errors. */
+export interface Shift {
+  means: number[];
+  errors: number[];
+}
+
+export function probesOf(columns: readonly Column[]): Probe[] {
+  const numeric = columns
+    .filter(({ type }) => type === "number")
+    .map(({ name, values }) => ({ name, values, kind: "continuous" as const }));
+  const stride = Math.ceil(numeric.length / PROBED);
+  const probed = stride > 1 ? inContentOrder(numeric).filter((_, at) => at % stride === 0) : numeric;
+  return probed.map(({ name, values }) => ({ name, values: onObserved(values, ranks) }));
+}
+
+/** The probes that differ between the `groups`, by Kruskal and Wallis's test. */
+export function shiftsBy(groups: Float64Array, probes: readonly Probe[]): Shift[] {
+  const levels = [...new Set(groups)].filter((level) => !Number.isNaN(level)).sort((a, b) => a - b);
+  const places = new Map(levels.map((level, place) => [level, place]));
+  const codes = Int32Array.from(groups, (level) => places.get(level) ?? -1);
+  return probes.flatMap(({ values }) => {
+    const [sums, sizes] = [new Float64Array(levels.length), new Int32Array(levels.length)];
+    let [rows, total, squares] = [0, 0, 0];
+    for (let row = 0; row < values.length; row++) {
+      if (codes[row] < 0 || Number.isNaN(values[row])) continue;
+      sums[codes[row]] += values[row];
+      sizes[codes[row]]++;
+      rows++;
+      total += values[row];
+      squares += values[row] ** 2;
+    }
+    const spread = (squares - total ** 2 / rows) / (rows - 1);
+    const seen = [...sizes.keys()].filter((level) => sizes[level] > 0);
+    const means = seen.map((level) => sums[level] / sizes[level] - total / rows);
+    const errors = seen.map((level) => Math.sqrt(spread / sizes[level]));
+    const [statistic, freedom] = [means.reduce((sum, own, at) => sum + (own / errors[at]) ** 2, 0), seen.length - 1];
+    return spread > 0 && statistic - freedom > MIN_Z * Math.sqrt(2 * freedom) ? [{ means, errors }] : [];
+  });
+}
