@@ -6,7 +6,10 @@ import { arrowsOf } from "./tables.js";
 const random = createRandom(7);
 const around = (values, size) => values.map((value) => value + size * random.between(-1.7, 1.7));
 const height = around(new Array(600).fill(1.7), 0.09).map((value) => Number(value.toFixed(2)));
-const weight = around(height.map((own) => 60 * own - 30), 10).map((value) => Number(value.toFixed(1)));
+const weight = around(
+  height.map((own) => 60 * own - 30),
+  10,
+).map((value) => Number(value.toFixed(1)));
 const bmi = weight.map((own, row) => Number((own / height[row] ** 2).toFixed(1)));
 const body = { height, weight, bmi, pressure: around(bmi, 3), reach: around(height, 0.1) };
 const linksOf = (graph) => graph.mapEdges((_, __, source, target) => [source, target].sort().join(" ")).sort();

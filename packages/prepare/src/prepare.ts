@@ -77,7 +77,8 @@ function asMeasured(columns: readonly KindedColumn[], layout: Layout, rows: Int3
   const sources = new Map(layout.columns.map(({ name, values }) => [name, values]));
   return new Map(
     columns.flatMap(({ name, values, applied, counted }) => {
-      const source = applied && !counted && sources.get(name);
+      // Counts and shares are scaled by a whole, which frees them from its identity.
+      const source = applied && applied !== "amounts" && !counted && sources.get(name);
       return source ? [[name, values.map((value, row) => (Number.isNaN(value) ? value : source[rows[row]]))]] : [];
     }),
   );

@@ -22,9 +22,9 @@ const NEAREST = 3;
 const FALSE_TIES = 0.01;
 
 export interface Levels {
-  /** In levels these look linked with each other, though their shocks show that they are not. */
-  walks: string[];
-  /** What the search sees of them and their followers, in place of innovations. */
+  /** Each walk with the other walks and their followers: in levels they look linked, and their shocks show that they are not. */
+  unrelated: [string, string][];
+  /** What the search sees of the walks and their followers, in place of innovations. */
   values: ReadonlyMap<string, Float64Array>;
 }
 
@@ -115,7 +115,12 @@ export function findLevels(past: Past, remainders: readonly Remainder[]): Levels
   const walks = [...new Set(chosen.map(({ walk }) => walk))].filter(standsAlone);
   const followers = chosen.filter(({ walk }) => walks.includes(walk));
   return {
-    walks: walks.map((walk) => courses[walk].name),
+    unrelated: walks.flatMap((walk) =>
+      followers
+        .filter((found) => found.walk !== walk)
+        .flatMap((found) => [found.walk, found.effect])
+        .map((other): [string, string] => [courses[walk].name, courses[other].name]),
+    ),
     values: new Map([
       ...walks.map((walk) => [courses[walk].name, courses[walk].responses[0]] as const),
       ...followers.map(({ effect, values }) => [courses[effect].name, values] as const),

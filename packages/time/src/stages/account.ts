@@ -25,12 +25,9 @@ const withStep = (dataset: Dataset, step: Float64Array): Dataset => ({
   design: { ...dataset.design, step },
 });
 
-/** The knowledge that no two columns of a group are linked, unless the caller says that they are. */
-function keptApart({ knowledge, nodes, links }: State, groups: readonly string[][]): Knowledge {
-  const pairs = groups.flatMap((names) =>
-    names.flatMap((name, at) => names.slice(0, at).map((other) => pairName(name, other))),
-  );
-  const apart = new Set(links ? [] : pairs);
+/** The knowledge that these pairs of columns are not linked, unless the caller says that they are. */
+function keptApart({ knowledge, nodes, links }: State, pairs: readonly string[][]): Knowledge {
+  const apart = new Set(links ? [] : pairs.map(([a, b]) => pairName(a, b)));
   const pairOf = (source: number, target: number): string => pairName(nodes[source].name, nodes[target].name);
   for (const [source, target] of knowledge.required) apart.delete(pairOf(source, target));
   if (apart.size === 0) return knowledge;
@@ -71,7 +68,7 @@ export const accountForTime: Stage<TimedState> = {
       ),
     ];
     const observed = dated ? state.observed : withStep(state.observed, step);
-    const knowledge = keptApart(state, [...unrelatedHeld(history), levels?.walks ?? []]);
+    const knowledge = keptApart(state, [...unrelatedHeld(history), ...(levels?.unrelated ?? [])]);
     return withLaggedNodes({ ...state, dataset, observed, notices, knowledge, time: { history, equations, search } });
   },
 };
