@@ -1,7 +1,7 @@
 // What is done to a table must be shown by the table to be needed.
 import { createRandom } from "@causeflow/numerics";
 import { describe, expect, it } from "vitest";
-import { day, inSourceOrder, noise, noticed, pricesFrom, times } from "../../read/test/helpers.js";
+import { day, inSourceOrder, noise, pricesFrom, times } from "../../read/test/helpers.js";
 import { prepare } from "../src/prepare.js";
 
 const ROWS = 600;
