@@ -102,3 +102,8 @@ describe("a long table", () => {
     expect(namesIn(prepare(table, { columns: ["T0", "T1"] })).sort()).toEqual(["T0", "T1"]);
   });
 });
+
+it("skips a row of dashes that stand for no unit, above dated rows", async () => {
+  const rows = joined(times(6, (row) => [day(row), row + 0.5, row - 0.5]));
+  expect(plain(await read(`date,x,y\n,-,-\n${rows}`))).toEqual(plain(await read(`date,x,y\n${rows}`)));
+});

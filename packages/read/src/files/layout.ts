@@ -1,5 +1,7 @@
 // Finds the header among titles, notes and units, and with it the line where the data starts.
+
 import { InputError } from "@causeflow/core";
+import { isMissingText } from "../cells/cell.js";
 import { isCodeRow } from "./declared.js";
 import { align, type Header, headerFrom, isWellFilled, type Span, singleHeader } from "./header.js";
 import { isNumericHeader } from "./numeric-header.js";
@@ -40,9 +42,10 @@ function firstDataRow(head: Row[], profile: Profile): number {
   });
 }
 
-/** Below a header, a row with a word in place of its date holds tickers, codes or the dates' own name. */
+/** Below a header, a row with a word in place of its date holds tickers, codes or the dates' own name; one of dashes, units. */
 function lacksDate(row: Row | undefined, { valueColumns: [first] }: Profile): boolean {
-  return first.shape === "date" && /^\D+$/.test(`${row?.cells[first.position] ?? ""}`);
+  if (!row || first.shape !== "date") return false;
+  return /^\D+$/.test(`${row.cells[first.position] ?? ""}`) || (extent(row) > 1 && row.cells.every(isMissingText));
 }
 
 function findHeader(head: Row[], profile: Profile, span: Span): Header {
