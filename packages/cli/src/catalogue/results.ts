@@ -1,7 +1,7 @@
-import { readOptionsShape } from "@causeflow/read";
 import { answerShape, quietShape } from "../options.js";
 import { exportShape } from "../result-options.js";
 import type { CommandEntry } from "./entry.js";
+import { readingForResult } from "./entry.js";
 
 export const RESULT_COMMANDS: CommandEntry[] = [
   {
@@ -15,7 +15,10 @@ export const RESULT_COMMANDS: CommandEntry[] = [
     usage: "export <graph>",
     summary: "write a saved result in other formats",
     example: "export graph.json -o graph.svg -o report.html --data data.csv",
-    flags: { Output: { ...exportShape, ...quietShape }, "Reading the --data file": readOptionsShape },
+    flags: {
+      Output: { ...exportShape, ...quietShape },
+      "Reading the --data file": readingForResult["Reading the file"],
+    },
     load: () => import("../commands/export.js"),
   },
   {
