@@ -1,5 +1,5 @@
 import { type Dataset, indicatorColumns, MIN_ROWS, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { evened, isEvenedByLogs, splineBasis, standardize, withPanels } from "@causeflow/numerics";
+import { evened, isEvenedByLogs, logged, splineBasis, standardize, withPanels } from "@causeflow/numerics";
 import { amongMissing, type Column, Fit, observedOf, onObserved } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import type { Plan } from "./plan.js";
@@ -52,7 +52,7 @@ function withoutBatches(values: Float64Array, codes: Float64Array, batches: read
 
 /** An amount is noisier where it is larger, which logarithms or roots undo. They barely bend a column far from zero. */
 function stabilized(values: Float64Array): Float64Array {
-  if (isEvenedByLogs(values)) return values.map(Math.log);
+  if (isEvenedByLogs(values)) return logged(values);
   return values.every((value) => value >= 0) ? values.map(Math.sqrt) : values;
 }
 

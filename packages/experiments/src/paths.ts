@@ -5,6 +5,7 @@ import { type Move, moveOf, moversOf, supportOf } from "./moves.js";
 import type { Rounds } from "./rounds.js";
 import { priorLinkOdds, type Verdict } from "./verdict.js";
 
+/** New arrows can turn others round, and so cut a path that was there before. */
 const PASSES = 3;
 
 const strongestFirst = (moves: Move[]): Move[] => moves.sort((a, b) => b.score - a.score);
@@ -68,7 +69,6 @@ export function completePaths(rounds: Rounds): void {
   }
   // The members of a loop each explain the other's shift, which leaves no way into it.
   const all = strongestFirst(movers.flatMap(({ all }) => all));
-  // New arrows can turn others round, and so cut a path that was there before.
   for (let pass = 0; pass < PASSES; pass++) {
     for (const move of all) if (!isReached(move)) link(move, () => []);
     children = rounds.adopt([...verdicts.values()]).children.map((own) => new Set(own));

@@ -53,6 +53,15 @@ describe("a screen of few rows and no control", () => {
     expect([known.hasEdge("a", "b"), known.hasEdge("e", "d")]).toEqual([false, true]);
   });
 
+  it("reads a skewed column that reaches below zero", async () => {
+    const data = table(2);
+    const graph = await discover(
+      { ...data, f: data.f.map((value, row) => Math.exp(value + (data.guide[row] === "g_KO" ? 8 : 0)) - 1) },
+      OPTIONS,
+    );
+    expect(graph.hasEdge("g", "f")).toBe(true);
+  });
+
   it("ranks the direct effects first", async () => {
     const ranking = await rankEdges(table(2), { ...OPTIONS, limit: 3 });
     expect(ranking.map(({ source, target }) => source + target).sort()).toEqual(["ab", "bc", "de"]);
