@@ -16,5 +16,6 @@ export type {
   Source,
   UnsupportedLink,
 } from "@causeflow/questions";
+export { renderCheck, renderContrast } from "@causeflow/report";
 
 export const { checkGraph, contrast }: Questions = questionsOn(engineOn(HOST));

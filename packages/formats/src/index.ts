@@ -16,7 +16,7 @@ export { isOnlyLinkSure, LIKELY, type Standing, standingOf, sureLinksLine, wrong
 export { INCOMPLETE_WARNING, summarize } from "./summary.js";
 export { escapeMarkup, formatConfidence, formatSigned, visible } from "./text.js";
 export { thresholdLine, withLikelyArrows } from "./threshold.js";
-export { FORMULA, renderRanking, toCsv } from "./write/csv.js";
+export { delimited, FORMULA, renderRanking, toCsv } from "./write/csv.js";
 export { toDagitty } from "./write/dagitty.js";
 export { pictureKey, toDot } from "./write/dot.js";
 export { toGexf } from "./write/gexf.js";

@@ -9,6 +9,7 @@ import {
   accountForSampledFactors,
   discountCountingNoise,
 } from "@causeflow/hidden";
+import { addChangingLinks } from "@causeflow/questions";
 import {
   findCpdag,
   findSkeleton,
@@ -41,6 +42,7 @@ export const STAGES: readonly Stage[] = [
   discountCountingNoise,
 
   weighInterventions,
+  addChangingLinks,
   addLeads,
   settleGraph,
   holdBackUnsteady,

@@ -1,3 +1,4 @@
+export { addChangingLinks } from "./changing/stage.js";
 export * from "./check/result.js";
 export * from "./contrast/result.js";
 export { type CheckOptions, type ContrastOptions, checkOptionsShape, contrastOptionsShape } from "./options.js";

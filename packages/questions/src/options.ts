@@ -28,7 +28,12 @@ export const checkOptionsShape = {
   lags: prepareOptionsShape.lags.describe(
     "also look for missing leads this far back, if the graph's own lags are fewer",
   ),
-  alpha: z.number().gt(0).lt(1).default(0.05).describe("the share of false complaints to accept, between 0 and 1"),
+  alpha: z
+    .number()
+    .gt(0)
+    .lt(1)
+    .default(0.05)
+    .describe("the q-value up to which a link counts as missing, between 0 and 1"),
   test,
   factors,
   targets,

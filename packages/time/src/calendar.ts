@@ -42,7 +42,7 @@ export function areDates(time: Float64Array): boolean {
 }
 
 /** The hour of the day, the day of the week or of the month, or the month of the year. */
-function slotsOf(time: Float64Array, cycle: keyof typeof WAVES): Float64Array {
+export function slotsOf(time: Float64Array, cycle: keyof typeof WAVES): Float64Array {
   return time.map((moment) => {
     const date = new Date(moment);
     if (cycle === "daily") return date.getUTCHours();

@@ -1,4 +1,5 @@
 export type { Cycle } from "./calendar.js";
+export { slotsOf } from "./calendar.js";
 export { findCandidates, type LeadSearch, screeningFeatures } from "./candidates.js";
 export { findComponents } from "./components.js";
 export { seriesInFileOrder } from "./file-order.js";

@@ -18,7 +18,7 @@ export const CSV_COLUMNS = [
 const LEADING_COLUMNS = ["source", "target", "probability", "linkProbability"];
 const MORE_COLUMNS = ["doubts", "sign", "effect", "effectLow", "effectHigh", "hiddenCause", "feedback"];
 
-async function delimited(rows: unknown[][], format: Delimited): Promise<string> {
+export async function delimited(rows: unknown[][], format: Delimited): Promise<string> {
   const { default: Papa } = await import("papaparse");
   return `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: "\n", delimiter: SEPARATORS[format] })}\n`;
 }

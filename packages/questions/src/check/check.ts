@@ -23,6 +23,8 @@ import type { GraphCheck } from "./result.js";
 import { examinerOf, findMissing, statementsOf, testDrawnLinks } from "./statements.js";
 
 const SPANS = { links: [0, 0.5], directions: [0.5, 0.99] } as const;
+/** The data need a link that passes this level, the loosest at which `discover` keeps one. */
+const NEEDED_LEVEL = 0.01;
 
 interface CheckState extends State {
   /** The graph's variables that the tests can use. */
@@ -91,7 +93,7 @@ export async function checkOn(
   const claims = new Claims(diagram, measured);
   const parts = [found ?? [], checkLeads(state, diagram, claims, measured, alpha)].flat();
 
-  const unsupported = parts.flatMap(({ drawn }) => drawn).filter(({ pValue }) => pValue > alpha);
+  const unsupported = parts.flatMap(({ drawn }) => drawn).filter(({ pValue }) => pValue > NEEDED_LEVEL);
   const needless = new Set(unsupported.map(({ source, target }) => pairName(source, target)));
   const arrows = judgeable(diagram, claims, measured).filter(
     ({ source, target }) => !needless.has(pairName(source, target)),

@@ -44,8 +44,8 @@ export async function statementsOf(claims: Claims, names: readonly string[], ask
 }
 
 /**
- * One missing link fails many statements, of all the pairs that it joins by a path. So the clearest failure is taken
- * as a link, and a later one counts only if it stands with the other ends of those links given too.
+ * One missing link fails many statements, of all the pairs that it joins by a path. So a failure counts only if it
+ * stands with the other ends of the missing links given too: first of the clearer ones, and then of all that are left.
  */
 export async function findMissing(tested: readonly Tested[], alpha: number, examine: Examine): Promise<MissingLink[]> {
   const qValues = qValuesOf(Float64Array.from(tested, ({ pValue }) => pValue));
@@ -53,16 +53,21 @@ export async function findMissing(tested: readonly Tested[], alpha: number, exam
     .map((statement, at) => ({ ...statement, qValue: qValues[at] }))
     .filter(({ qValue }) => qValue <= alpha)
     .sort((a, b) => a.pValue - b.pValue || (b.strength ?? 0) - (a.strength ?? 0));
-  const missing: MissingLink[] = [];
-  for (const { pair, given, qValue } of failures) {
-    const touching = missing.filter((found) => found.pair.some((end) => pair.includes(end)));
+  const missing = new Set<(typeof failures)[number]>();
+  const stands = async ({ pair, given }: Statement): Promise<boolean> => {
+    const touching = [...missing].filter((found) => found.pair.some((end) => pair.includes(end)));
     const ends = new Set(touching.flatMap((found) => found.pair));
     const added = [...ends].filter((end) => !pair.includes(end) && !given.includes(end)).slice(0, MOST_ADDED);
     const [again] = added.length > 0 ? await examine([{ pair, given: [...given, ...added] }]) : [];
-    const stands = !again || again.pValue * tested.length <= alpha * (missing.length + 1);
-    if (stands) missing.push({ pair: pair.toSorted() as [string, string], given, qValue: rounded(qValue) });
-  }
-  return missing;
+    return !again || again.pValue * tested.length <= alpha * (missing.size + 1);
+  };
+  for (const failure of failures) if (await stands(failure)) missing.add(failure);
+  for (const failure of missing) if (!(await stands(failure))) missing.delete(failure);
+  return Array.from(missing, ({ pair, given, qValue }) => ({
+    pair: pair.toSorted() as typeof pair,
+    given,
+    qValue: rounded(qValue),
+  }));
 }
 
 /** Each link against the statement that the graph would make without it, if there is one. */
