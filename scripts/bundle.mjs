@@ -6,6 +6,7 @@ import { builtinModules } from "node:module";
 import { resolve } from "node:path";
 import { build } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
+import { optionNames } from "./option-names.mjs";
 import { licencesOf } from "./third-party.mjs";
 
 const { version, dependencies, peerDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -60,20 +61,21 @@ function replaceModules(constantsByFile) {
   };
 }
 
-const thread = await bundle(
-  "thread",
-  "packages/runtime-node/src/threads/thread.ts",
-  { ...FOR_NODE, external: [...LOADED_ON_DEMAND, ...BUILTINS], write: false },
-  // A thread is one text, and is given `require` alone.
-  { ...COMPACT, format: "cjs", codeSplitting: false, dynamicImportInCjs: false },
-);
-const script = thread.output[0].code;
-const release = `${version}+${createHash("sha256").update(script).digest("hex").slice(0, 12)}`;
-const plugins = () => [
+const bundleThread = (wording) =>
+  bundle(
+    "thread",
+    "packages/runtime-node/src/threads/thread.ts",
+    { ...FOR_NODE, plugins: wording, external: [...LOADED_ON_DEMAND, ...BUILTINS], write: false },
+    // A thread is one text, and is given `require` alone.
+    { ...COMPACT, format: "cjs", codeSplitting: false, dynamicImportInCjs: false },
+  );
+const [thread, libraryThread] = await Promise.all([[], [optionNames]].map(bundleThread));
+const release = `${version}+${createHash("sha256").update(thread.output[0].code).digest("hex").slice(0, 12)}`;
+const plugins = ({ output }) => [
   esmExternalRequirePlugin({ external: BUILTINS }),
   replaceModules({
     "packages/runtime-node/src/build.ts": { VERSION: version, RELEASE: release },
-    "packages/runtime-node/src/threads/script.ts": { THREAD_SCRIPT: script },
+    "packages/runtime-node/src/threads/script.ts": { THREAD_SCRIPT: output[0].code },
   }),
 ];
 
@@ -81,9 +83,14 @@ rmSync("dist", { recursive: true, force: true });
 const library = "packages/causeflow/src/index.ts";
 const external = [...LOADED_ON_DEMAND, ...SHARED_WITH_CALLERS];
 const builds = await Promise.all([
-  bundle("index", library, { ...FOR_NODE, plugins: plugins(), external }),
-  bundle("cli", "packages/cli/src/cli.ts", { ...FOR_NODE, plugins: plugins(), external: LOADED_ON_DEMAND }, COMPACT),
-  bundle("browser", library, { platform: "browser", external }),
+  bundle("index", library, { ...FOR_NODE, plugins: [...plugins(libraryThread), optionNames], external }),
+  bundle(
+    "cli",
+    "packages/cli/src/cli.ts",
+    { ...FOR_NODE, plugins: plugins(thread), external: LOADED_ON_DEMAND },
+    COMPACT,
+  ),
+  bundle("browser", library, { platform: "browser", plugins: [optionNames], external }),
 ]);
 const bundled = [thread, ...builds].flatMap(({ output }) => output.flatMap(({ moduleIds = [] }) => moduleIds));
 writeFileSync("dist/THIRD-PARTY-LICENCES.txt", `${licencesOf(bundled)}\n`);

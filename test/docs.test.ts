@@ -39,6 +39,8 @@ describe.skipIf(process.platform === "win32")("following", () => {
   test("docs/library.md", () => follow("docs/library.md"));
 
   test("docs/effects.md", () => follow("docs/effects.md"));
+  test("docs/contrast.md", () => follow("docs/contrast.md"));
+  test("docs/check.md", () => follow("docs/check.md"));
 
   test("docs/omics.md finds the network", async () => {
     const { links, arrows } = await scoreOf(await follow("docs/omics.md"), "graph.json", "network.csv");

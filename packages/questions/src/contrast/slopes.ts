@@ -2,10 +2,11 @@
 
 import { gather, MIN_ROWS } from "@causeflow/core";
 import { withPanels } from "@causeflow/numerics";
-import { energyOf, Fit } from "@causeflow/regression";
+import { energyOf, Fit, times } from "@causeflow/regression";
 import { deviateOf } from "../significance.js";
 import { Adjustment } from "./adjustment.js";
 import type { Comparison } from "./comparison.js";
+import type { Discount } from "./dependence.js";
 import type { Equation } from "./equation.js";
 
 /** Bounds how far one row's leverage can raise its weight in the variance. */
@@ -23,6 +24,9 @@ interface Slope {
   beyondCurves: number;
   variance: number;
   freedom: number;
+  /** The cause's own sum of squares, and the variance of the noise. */
+  energy: number;
+  noise: number;
 }
 
 function productOf(a: Float64Array, b: Float64Array): number {
@@ -56,10 +60,26 @@ function slopesIn(
     const terms = own.map((value, row) => (value * errors[row]) / Math.max(LEAST_UNLEVERED, 1 - value ** 2 / energy));
     if (scores)
       for (const [place, row] of rows.entries()) scores[at][row] = terms[place] / Math.sqrt(energy / rows.length);
-    // The larger of the sandwich variance and the classical one, as each fails where the other holds.
-    const variance = Math.max((energyOf(terms) * rows.length) / energy, energyOf(errors)) / (energy * freedom);
-    return { slope: productOf(own, raw) / energy, beyondCurves: productOf(own, response) / energy, variance, freedom };
+    const noise = energyOf(errors) / freedom;
+    return {
+      slope: productOf(own, raw) / energy,
+      beyondCurves: productOf(own, response) / energy,
+      // The larger of the sandwich variance and the classical one, as each fails where the other holds.
+      variance: Math.max((energyOf(terms) * rows.length) / energy / freedom, noise) / energy,
+      // A slope that a few rows carry has as few degrees of freedom (Bell and McCaffrey, 2002).
+      freedom: Math.min(freedom, energy ** 2 / energyOf(times(own, own))),
+      energy,
+      noise,
+    };
   });
+}
+
+function deviateBetween(before: Slope, after: Slope, { inflation, freedom }: Discount): number {
+  // A small group of rare counts can seem to have no noise at all.
+  const [early, late] = [before.variance, Math.max(after.variance, before.noise / after.energy)];
+  const satterthwaite = (early + late) ** 2 / (early ** 2 / before.freedom + late ** 2 / after.freedom);
+  const t = (after.beyondCurves - before.beyondCurves) / Math.sqrt(inflation * (early + late));
+  return deviateOf(t, Math.min(satterthwaite, freedom));
 }
 
 /** For each cause, and each of the `compared` groups. */
@@ -80,14 +100,11 @@ export function slopeChanges(
     slopesIn(groups.rowsOf[group], equation, straightened, scores),
   ]);
   return scores.map((own, at) => {
-    const { inflation, freedom } = dependence.of(own);
-    return pairs.map(([{ [at]: before }, { [at]: after }]) => {
-      if (!before || !after) return undefined;
-      const variance = before.variance + after.variance;
-      const satterthwaite =
-        variance ** 2 / (before.variance ** 2 / before.freedom + after.variance ** 2 / after.freedom);
-      const t = (after.beyondCurves - before.beyondCurves) / Math.sqrt(inflation * variance);
-      return { before: before.slope, after: after.slope, deviate: deviateOf(t, Math.min(satterthwaite, freedom)) };
-    });
+    const discount = dependence.of(own);
+    return pairs.map(
+      ([{ [at]: before }, { [at]: after }]) =>
+        before &&
+        after && { before: before.slope, after: after.slope, deviate: deviateBetween(before, after, discount) },
+    );
   });
 }
