@@ -1,4 +1,6 @@
+import { readFile } from "node:fs/promises";
 import { InputError, listed, type Notice, quoted } from "@causeflow/core";
+import { parseTargets } from "@causeflow/experiments";
 import type { AnyGraph } from "@causeflow/formats";
 import { describeTable, type PreparedColumns, prepareColumns, prepareOptionsShape } from "@causeflow/prepare";
 import { readOptionsShape, type Table } from "@causeflow/read";
@@ -16,6 +18,13 @@ export function inputFiles(paths: string[], flags: Flags): string[] {
     (path) => typeof path === "string",
   );
   return [...[...paths, ...named].flatMap(filesAt), ...listFiles(flags)];
+}
+
+/** A fault in the file of targets is the run's to report. */
+async function targetGenes({ topVariance, targets, condition }: Flags): Promise<string[]> {
+  if (!topVariance || typeof targets !== "string") return [];
+  const parsed = readFile(targets, "utf8").then((text) => parseTargets(text, targets, `${condition}`));
+  return Object.values(await parsed.catch(() => ({}))).flat();
 }
 
 export interface OpenedTable {
@@ -55,6 +64,7 @@ export async function openTable(
     ...(result && recalledDesign(result)),
     ...genes,
     ...needed,
+    keep: await targetGenes(flags),
     signal,
     onProgress: progress.show,
   };

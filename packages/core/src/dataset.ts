@@ -14,10 +14,17 @@ export interface Variable {
   readonly counted?: boolean;
   /** Of a counted variable's variance, the share that counting alone would give. */
   readonly noiseShare?: number;
-  /** Of an exact total or ratio, the variables that it was worked out from. */
-  readonly parts?: readonly string[];
+  /** Set on an exact total or ratio. */
+  readonly derived?: Derivation;
   /** True where one reading stands in every row of its period, as a month's does among days. */
   readonly held?: boolean;
+}
+
+export interface Derivation {
+  /** The variables that it was worked out from. */
+  readonly parts: readonly string[];
+  /** The variables that go with the parts themselves, and so are no effects of it. */
+  readonly bypassing: readonly string[];
 }
 
 /** A cause of the variables that is accounted for, and is never a node: a known covariate, or a hidden factor. */

@@ -3,8 +3,8 @@ import type { Conditioner } from "./types.js";
 
 /** Given all but one of a total and its parts, the last is a constant, and independent of anything: that is no answer. */
 export function mindingIdentities(conditioner: Conditioner, { variables }: Dataset): Conditioner {
-  const identities = variables.flatMap(({ parts }, total) =>
-    parts ? [[total, ...parts.map((part) => variables.findIndex(({ name }) => name === part))]] : [],
+  const identities = variables.flatMap(({ derived }, total) =>
+    derived ? [[total, ...derived.parts.map((part) => variables.findIndex(({ name }) => name === part))]] : [],
   );
   if (identities.length === 0) return conditioner;
   return (given, rows) => {

@@ -11,13 +11,29 @@ const weight = around(
   10,
 ).map((value) => Number(value.toFixed(1)));
 const bmi = weight.map((own, row) => Number((own / height[row] ** 2).toFixed(1)));
-const body = { height, weight, bmi, pressure: around(bmi, 3), reach: around(height, 0.1) };
+const body = {
+  height,
+  weight,
+  bmi,
+  pressure: around(bmi, 3),
+  reach: around(
+    height.map((own, row) => 20 * own + 0.2 * weight[row]),
+    2,
+  ),
+};
 const linksOf = (graph) => graph.mapEdges((_, __, source, target) => [source, target].sort().join(" ")).sort();
 
 test("a ratio has arrows from its parts, keeps its own effect, and takes none of theirs", async () => {
   const graph = await discover(body, { workers: 1 });
   expect(arrowsOf(graph)).toEqual(expect.arrayContaining(["bmi -> pressure", "height -> bmi", "weight -> bmi"]));
-  expect(linksOf(graph)).toEqual(["bmi height", "bmi pressure", "bmi weight", "height reach", "height weight"]);
+  expect(linksOf(graph)).toEqual([
+    "bmi height",
+    "bmi pressure",
+    "bmi weight",
+    "height reach",
+    "height weight",
+    "reach weight",
+  ]);
 });
 
 test("the caller's knowledge comes before an identity", async () => {

@@ -1,4 +1,5 @@
 // A total or a ratio says nothing that its parts do not, unless other columns follow it rather than them.
+import type { Derivation } from "@causeflow/core";
 
 import { listed, type Notice, quoted } from "@causeflow/core";
 import { evened, withPanels } from "@causeflow/numerics";
@@ -44,8 +45,12 @@ function nearestTo({ values }: KindedColumn, columns: readonly KindedColumn[]): 
     .map(({ column }) => column);
 }
 
-/** Whether the total explains some column with fewer terms than its parts would. */
-function hasEffects(total: KindedColumn, parts: readonly KindedColumn[], others: readonly KindedColumn[]): boolean {
+/** Undefined unless the total explains some column with fewer terms than its parts would. */
+function derivationOf(
+  total: KindedColumn,
+  parts: readonly KindedColumn[],
+  others: readonly KindedColumn[],
+): Derivation | undefined {
   const blocks = new Map<KindedColumn, Block>();
   const blockOf = (column: KindedColumn): Block => {
     if (!blocks.has(column)) blocks.set(column, { columns: curvesOf(column) });
@@ -57,7 +62,8 @@ function hasEffects(total: KindedColumn, parts: readonly KindedColumn[], others:
     const [alone, rest] = [Fit.of(parts[0].values), { columns: parts.slice(1).map(({ values }) => values) }];
     return alone.test(rest).pValue < LEVEL && alone.with([blockOf(column)]).test(rest).pValue > LEVEL;
   };
-  return nearestTo(total, others).some((effect) =>
+  const tried = [...new Set([total, ...parts].flatMap((member) => nearestTo(member, others)))];
+  const sources = tried.map((effect) =>
     withPanels(() => {
       const rivals = nearestTo(
         effect,
@@ -66,13 +72,16 @@ function hasEffects(total: KindedColumn, parts: readonly KindedColumn[], others:
       const start = Fit.of(onObserved(effect.values, evened));
       const causes = eliminate(start, selectForward(start, [total, ...parts, ...rivals], choice, NEAREST), choice);
       const needed = parts.filter((part) => causes.includes(part));
-      return causes.includes(total) && needed.length < parts.length - 1 && !separatesParts(effect);
+      if (needed.length >= parts.length - 1 || separatesParts(effect)) return "parts";
+      return causes.includes(total) ? "total" : "neither";
     }),
   );
+  const bypassing = namesOf(tried.filter((_, at) => sources[at] === "parts"));
+  return sources.includes("total") ? { parts: namesOf(parts).sort(), bypassing: bypassing.sort() } : undefined;
 }
 
 /**
- * The columns without the derived ones that have no effects of their own; the others are given their `parts`.
+ * The columns without the derived ones that have no effects of their own; the others are marked `derived`.
  * `measured` has the values of transformed columns as they were read, since a transform hides an identity.
  */
 export function withDerived(
@@ -86,15 +95,15 @@ export function withDerived(
   );
   const identities = [...asRead, ...(measured.size > 0 ? identitiesAmong(beside(numeric, asRead)) : [])];
   const [byName, inputs] = [new Map(columns.map((column) => [column.name, column])), beside(numeric, identities)];
-  const causes = new Map<string, string[]>();
+  const causes = new Map<string, Derivation>();
   for (const { code, total, parts } of identities) {
     const own = inputs.filter(({ name }) => parts.includes(name));
     const others = inputs.filter((column) => !own.includes(column));
     // Of dummies that add up to one, none is the result of the others.
     const column = byName.get(total) as KindedColumn;
-    const stays = own.length === parts.length && column.kind === "continuous" && hasEffects(column, own, others);
-    if (stays) causes.set(total, parts);
-    const outcome = stays
+    const derived = own.length === parts.length && column.kind === "continuous" && derivationOf(column, own, others);
+    if (derived) causes.set(total, derived);
+    const outcome = derived
       ? "so they are its only causes. It has effects of its own"
       : "and no column follows it rather than them, so it is left unlinked. To analyse it, leave out one of them with --exclude";
     notices.push({
@@ -105,6 +114,6 @@ export function withDerived(
   }
   const idle = identities.filter(({ total }) => !causes.has(total));
   return beside(columns, idle).map((column) =>
-    causes.has(column.name) ? { ...column, parts: causes.get(column.name) } : column,
+    causes.has(column.name) ? { ...column, derived: causes.get(column.name) } : column,
   );
 }

@@ -8,13 +8,13 @@ import { spansOf, timelineOf } from "./steps.js";
 import { tableTransform } from "./transforms.js";
 import { inContentOrder } from "./variable-order.js";
 
-export function toVariable({ name, kind, values, counted, noiseShare, parts, held }: KindedColumn): Variable {
+export function toVariable({ name, kind, values, counted, noiseShare, derived, held }: KindedColumn): Variable {
   return {
     name,
     kind,
     values,
     ...(counted && { counted, noiseShare }),
-    ...(parts && { parts }),
+    ...(derived && { derived }),
     ...(held && { held }),
   };
 }

@@ -3,7 +3,7 @@ import type { Column } from "@causeflow/read";
 import { rowsWhere } from "@causeflow/read";
 
 /** A column with the kind that the statistics will give it. A categorical one does not yet hold codes. */
-export interface KindedColumn extends Column, Pick<Variable, "kind" | "counted" | "noiseShare" | "parts" | "held"> {
+export interface KindedColumn extends Column, Pick<Variable, "kind" | "counted" | "noiseShare" | "derived" | "held"> {
   /** Set on a column that goes through preparation beside the variables, and is no node. */
   readonly role?: "context" | "condition";
   /** The transform that the values have been through. */

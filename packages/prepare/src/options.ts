@@ -39,7 +39,7 @@ export const prepareOptionsShape = {
     .union([transformEntry, z.array(transformEntry), z.record(z.string(), z.enum(COLUMN_TRANSFORMS))], TRANSFORM_HINT)
     .default("auto")
     .describe(
-      "auto turns dated price levels into returns and scales counts by depth, and auto-returns takes undated levels too; " +
+      "auto turns dated prices into returns and scales counts by depth, and auto-returns takes undated levels too; " +
         "returns and differences change every continuous column; log, cpm (counts per million) and log-cpm suit " +
         "expression data; none changes nothing. NAME=KIND sets one column's, and may be repeated",
     ),

@@ -108,13 +108,13 @@ export function prepare(data: Data, options?: PrepareOptions, named: readonly st
   }));
   const sourceRows = whole.order.map((row) => frame.sourceRows[row]);
   const kept = informativeColumns(sorted, whole.dataset.context ?? [], asMeasured(sorted, layout, sourceRows), notices);
-  const partsOf = new Map(kept.map(({ name, parts }) => [name, parts]));
+  const derivations = new Map(kept.map(({ name, derived }) => [name, derived]));
   const informative = (): typeof columns =>
-    inContentOrder(columns.filter(({ name }) => partsOf.has(name))).map((column) => ({
+    inContentOrder(columns.filter(({ name }) => derivations.has(name))).map((column) => ({
       ...column,
-      parts: partsOf.get(column.name),
+      derived: derivations.get(column.name),
     }));
-  const isWhole = kept.length === columns.length && !kept.some(({ parts }) => parts);
+  const isWhole = kept.length === columns.length && !kept.some(({ derived }) => derived);
   const { dataset, order } = isWhole ? whole : withSortedRows(datasetOf(frame, informative(), layout, settings));
   return {
     dataset: withoutAverages(dataset, notices),

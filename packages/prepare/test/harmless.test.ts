@@ -74,7 +74,7 @@ describe("a total", () => {
   const total = r.map((value, row) => value + s[row]);
 
   it("is analysed if a column follows it, and not if one follows its parts or causes them", () => {
-    const partsWith = (data) => variableOf(prepare(data), "total")?.parts;
+    const partsWith = (data) => variableOf(prepare(data), "total")?.derived?.parts;
     expect(partsWith({ r, s, total, y: total.map((value, row) => value + t[row]) })).toEqual(["r", "s"]);
     expect(partsWith({ r, s, total, y: r.map((value, row) => 2 * value + s[row] + t[row]) })).toBeUndefined();
     const [a, b] = [r, s].map((own) => own.map((value, row) => value + t[row]));

@@ -3,7 +3,10 @@ import * as z from "zod";
 import type { Spelt } from "./fields.js";
 
 export const nodeAttributesSchema = z.looseObject({
-  setAside: z.unknown().optional().describe("True on a constant, a copy or a derived column, which was not analysed"),
+  setAside: z
+    .unknown()
+    .optional()
+    .describe("True on a constant, a copy or a total without effects, which was not analysed"),
   column: z.unknown().optional().describe("The column that a lagged copy was made from"),
   lag: z.unknown().optional().describe("How many rows back a lagged copy is"),
   levels: z

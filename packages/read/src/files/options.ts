@@ -48,6 +48,8 @@ export const readOptionsSchema = z.strictObject({
   ...readOptionsShape,
   ...choiceOptionsShape,
   sampleSheet: z.custom<FileInput>((input) => fileInputSchema.safeParse(input).success, "Expected a file").optional(),
+  /** Genes of a matrix that `topVariance` keeps as well, such as the targets of an experiment. */
+  keep: names.optional(),
   signal: z.instanceof(AbortSignal).optional(),
   /** Hears the share of the reading that is done, which only rises. */
   onProgress: z.custom<(share: number) => void>((hear) => typeof hear === "function", "Expected a function").optional(),

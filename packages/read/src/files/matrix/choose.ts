@@ -16,6 +16,8 @@ export interface Wishes {
   candidates: number[];
   /** Kept whatever they score. */
   pinned: number[];
+  /** Candidates that `topVariance` keeps as well. */
+  spared: ReadonlySet<number>;
   foci: number[];
   regulators: ReadonlySet<number>;
 }
@@ -76,7 +78,7 @@ export async function chooseGenes(
   watch: Watch,
   notices: Notice[],
 ): Promise<number[]> {
-  const { candidates, pinned, foci, regulators } = wishes;
+  const { candidates, pinned, foci, spared } = wishes;
   const { topVariance } = settings;
   const room = Math.max(MIN_NEIGHBOURS, Math.floor(NEIGHBOURHOOD_VALUES / view.rows));
   const count = topVariance ?? (foci.length > 0 ? room : candidates.length);
@@ -93,6 +95,6 @@ export async function chooseGenes(
         : { code: "screened", message: `${kept} go most closely with those of --around.`, columns: [] },
     );
   }
-  const named = topVariance ? candidates.filter((gene) => regulators.has(gene)) : [];
+  const named = topVariance ? candidates.filter((gene) => spared.has(gene)) : [];
   return [...new Set([...chosen, ...named, ...pinned, ...foci])].sort((a, b) => a - b);
 }

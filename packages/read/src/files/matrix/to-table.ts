@@ -54,6 +54,7 @@ function wishesOf(
   aliases: Map<string, string[]>,
   isGene: Uint8Array,
   others: string[],
+  conditions: readonly string[],
   settings: ReadSettings,
 ): Wishes & { named: number[]; leftOut: Set<number> } {
   const { columns, exclude = [], around = [], regulators = [] } = settings;
@@ -70,6 +71,7 @@ function wishesOf(
     candidates: offered.filter((gene) => !leftOut.has(gene)),
     pinned,
     leftOut,
+    spared: new Set(genesOf([...regulators, ...(settings.keep ?? []), ...conditions])),
     foci: genesOf(around),
     regulators: new Set(genesOf(regulators)),
     named: genesOf([...(columns ?? []), ...exclude]),
@@ -92,7 +94,8 @@ export async function matrixTable(
   const { names, aliases, notices: renamed } = featureNames(matrix, isGene);
   notices.push(...renamed, ...datedGenes(names));
   const others = [...matrix.annotations.keys(), ...cells.columns.map(({ name }) => name)];
-  const wishes = wishesOf(names, aliases, isGene, others, settings);
+  const conditions = cells.columns.find(({ name }) => name === settings.condition)?.levels ?? [];
+  const wishes = wishesOf(names, aliases, isGene, others, conditions, settings);
   for (const gene of wishes.leftOut) isGene[gene] = 0;
   const rowOf = new Int32Array(matrix.cellNames.length).fill(-1);
   for (const [row, cell] of positions.entries()) rowOf[cell] = row;
