@@ -1,14 +1,28 @@
 // Messages are written once, with the command's flags. The library's builds name the options in their place. That is
 // done to our source text, so that a column called "--from" stays as it is in any message that quotes it.
+import { readdirSync, readFileSync } from "node:fs";
 
-/** A flag, and its value where that is a number or a fixed word. CSS variables, whole commands and Node's flags stay. */
+/** Every key in a file of schemas. Any other flag is another program's, such as Node's. */
+const OPTIONS = new Set(
+  readdirSync("packages")
+    .flatMap((name) =>
+      readdirSync(`packages/${name}/src`, { recursive: true }).map((file) => `packages/${name}/src/${file}`),
+    )
+    .filter((path) => path.endsWith(".ts"))
+    .map((path) => readFileSync(path, "utf8"))
+    .filter((code) => code.includes('from "zod"'))
+    .flatMap((code) => code.match(/\b\w+(?=: )/g) ?? []),
+);
+
+/** A flag, and its value where that is a number or a fixed word. CSS variables and whole commands stay. */
 const FLAG =
-  /(?<=^|[\s(])(?<!var\(|causeflow [\w-]+ |Node with (?:--\S+ )*)--(no-)?([a-z]{2,}(?:-[a-z]+)*)(?: (\d+\b|(?:none|auto-returns|auto|kernel|wasm|tensorflow|point|comma)\b))?/g;
+  /(?<=^|[\s(])(?<!var\(|causeflow [\w-]+ )--(no-)?([a-z]{2,}(?:-[a-z]+)*)(?: (\d+\b|(?:none|auto-returns|auto|kernel|wasm|tensorflow|point|comma)\b))?/g;
 
 /** "--top-variance" becomes `topVariance`, and "--transform none" `transform: "none"`. */
 export function withOptionNames(text, escaped = (plain) => plain) {
-  return text.replace(FLAG, (_, negated, flag, value = negated && "false") => {
+  return text.replace(FLAG, (whole, negated, flag, value = negated && "false") => {
     const name = flag.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
+    if (!OPTIONS.has(name)) return whole;
     const setting = value ? `${name}: ${/^(\d+|false)$/.test(value) ? value : `"${value}"`}` : name;
     return escaped(`\`${setting}\``);
   });

@@ -6,7 +6,7 @@ import { createSandbox } from "./sandbox.js";
 test.each([
   ["Choose fewer with --top-variance or --columns.", "Choose fewer with `topVariance` or `columns`."],
   ["(--transform none keeps them; --factors 0)", '(`transform: "none"` keeps them; `factors: 0`)'],
-  ["start Node with --one --two", "start Node with --one --two"],
+  ["--disable-wasm-trap-handler", "--disable-wasm-trap-handler"],
   ["pass --no-transpose.", "pass `transpose: false`."],
   ["Start causeflow worker --redis URL; a -- b; var(--ink)", "Start causeflow worker --redis URL; a -- b; var(--ink)"],
 ])("%s", (command, library) => expect(withOptionNames(command)).toBe(library));
