@@ -10,7 +10,7 @@ export {
   effectPeriods,
   type WhatIfQuestion,
 } from "./questions.js";
-export type { Responses } from "./response.js";
+export type { Responses } from "./responses.js";
 export { estimateEdgeEffects } from "./stage.js";
 export { EFFECT_TASKS } from "./tasks.js";
 export type { Counterfactuals } from "./what-if.js";

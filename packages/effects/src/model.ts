@@ -7,8 +7,8 @@ import { mechanismIn, type NodeMechanism } from "./mechanism.js";
 import { atOnce, watched } from "./model/work.js";
 import type { ResponsesQuestion } from "./questions.js";
 import { type EffectModelOptions, type EffectQuestion, effectModelOptions, type WhatIfQuestion } from "./questions.js";
-import type { Responses } from "./response.js";
-import { responsesIn } from "./response.js";
+import type { Responses } from "./responses.js";
+import { responsesIn } from "./responses.js";
 import { type EffectStudy, settingsFor, studyEffects } from "./study.js";
 import { type Counterfactuals, whatIfIn } from "./what-if.js";
 

@@ -43,12 +43,16 @@ export class Shocks {
     );
   }
 
-  /** By the graph as it is drawn. */
+  /** By the graph as it is drawn. Where a search left the order open, the shocked member comes first. */
   drawn(): Spared {
     const [{ members }, { structure }] = [this.system, this.grounds];
     return (cause) => {
-      const below = reachable(directedFrom(structure, members[cause]).presentChildren, members[cause]);
-      return [...members.keys()].filter((other) => !below.has(members[other]) && !this.mustPrecede(cause, other));
+      const { presentChildren, presentParents } = directedFrom(structure, members[cause]);
+      const [below, above] = [presentChildren, presentParents].map((next) => reachable(next, members[cause]));
+      const partners = structure.partnersOf(members[cause]);
+      const isBefore = (variable: number): boolean =>
+        above.has(variable) || partners.includes(variable) || !this.reaches[cause].has(variable);
+      return [...members.keys()].filter((other) => !below.has(members[other]) && isBefore(members[other]));
     };
   }
 
