@@ -40,7 +40,8 @@ function calendarOf({ time }: TimedState): Covariate[] {
   const covariate = { kind: "continuous", role: "context", straight: true } as const;
   return time.history.patterns.flatMap((pattern) => {
     const { cycle, columns } = patterns[pattern];
-    return columns.map((column) => ({ ...covariate, name: cycle, values: new Float64Array(column) }));
+    const bent = cycle === "trend" && columns.length > 1;
+    return columns.map((column) => ({ ...covariate, name: cycle, bent, values: new Float64Array(column) }));
   });
 }
 

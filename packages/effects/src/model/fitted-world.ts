@@ -7,6 +7,7 @@ import { fitDiscrete } from "./discrete.js";
 import type { Besides, Family } from "./family.js";
 import { type Exposure, familyOf } from "./family.js";
 import type { FittedMechanism } from "./mechanism.js";
+import type { Covariate } from "./readings.js";
 import { hasOrder, Readings } from "./readings.js";
 import type { StraightFit } from "./straight.js";
 import { comesToRest, straightMechanism } from "./straight.js";
@@ -33,6 +34,19 @@ export class FittedWorld {
   isTarget(variable: number, row: number): boolean {
     const { condition } = this.dataset.design ?? {};
     return condition !== undefined && this.targeted[variable].has(condition.codes[row]);
+  }
+
+  /** The same data with a line in place of any bent trend; undefined if there is none. */
+  withStraightTrend(): FittedWorld | undefined {
+    const { context = [], design } = this.dataset;
+    const [kept, values] = [context.filter(({ bent }: Covariate) => !bent), design?.time ?? design?.step];
+    if (kept.length === context.length || !values) return undefined;
+    const line: Covariate = { name: "trend", kind: "continuous", role: "context", straight: true, values };
+    return new FittedWorld(
+      { ...this.dataset, context: [...kept, line] },
+      this.targeting,
+      deriveSeed(this.seed, "line"),
+    );
   }
 
   /** Undefined if too few rows have the variable and its parents. */

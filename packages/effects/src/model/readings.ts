@@ -17,6 +17,8 @@ export interface Quantity extends Variable {
 /** A `straight` one, such as one wave of a season, needs no curve of its own. */
 export interface Covariate extends ContextVariable {
   readonly straight?: boolean;
+  /** True on a piece of a trend that is more than a line. */
+  readonly bent?: boolean;
 }
 
 export const hasOrder = ({ kind, ordered }: Quantity): boolean => kind === "continuous" || ordered === true;

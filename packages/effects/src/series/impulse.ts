@@ -22,10 +22,14 @@ export interface Paths {
   resampled: Float64Array[];
 }
 
-/** One for each draw of the hidden factors. They share the resamples between them. */
+/**
+ * One for each draw of the hidden factors. A bent trend may be a series' own slow wandering, and would then cut its
+ * responses short, so there is one without the bends too. They share the resamples between them.
+ */
 export function fitSystems(grounds: Grounds, asked: readonly number[], depth: number): Work<Autoregression[]> {
-  const [members, count] = [membersOf(grounds, asked, depth), Math.ceil(RESAMPLES / grounds.worlds.length)];
-  return inTurn(grounds.worlds, (world) => fitAutoregression(world, members, count));
+  const worlds = grounds.worlds.flatMap((world) => [world, world.withStraightTrend() ?? []].flat());
+  const [members, count] = [membersOf(grounds, asked, depth), Math.ceil(RESAMPLES / worlds.length)];
+  return inTurn(worlds, (world) => fitAutoregression(world, members, count));
 }
 
 /** The cause is set to the second dose in place of the first, as analysed. The paths are those of the `outcomes`. */
