@@ -199,6 +199,15 @@ describe("choosing genes", () => {
     expect(sparse.dataset.context).toEqual(dense.dataset.context);
   });
 
+  it("keeps regulators and named genes beside the most variable", async () => {
+    const namesWith = async (more) =>
+      (await readTable(tenX(columns), { topVariance: 3, ...more })).columns.map(({ name }) => name);
+    const top = await namesWith({});
+    const [regulator, target] = Object.keys(columns).filter((name) => !top.includes(name));
+    const kept = await namesWith({ regulators: [regulator, "absent"], keep: [target] });
+    expect(kept.sort()).toEqual([...top, regulator, target].sort());
+  });
+
   it("screens a gene's neighbours, given depth", async () => {
     const entries = genes.flatMap((counts, gene) => counts.map((count, cell) => [cell, gene, count]));
     const [cells, positions, values] = times(3, (at) => entries.map((entry) => entry[at]));
