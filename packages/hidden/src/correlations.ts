@@ -85,3 +85,20 @@ export function correlationsOf(store: FeatureStore): Correlations {
     return { members, matrix, rows, sampled: size < all.length };
   });
 }
+
+/** Every variable's parents, from families whose children and parents go by position among the members. */
+export function parentsOfAll(
+  { variables }: Dataset,
+  members: readonly number[],
+  families: readonly { parents: readonly number[] }[],
+): number[][] {
+  const all = variables.map((): number[] => []);
+  for (const [place, { parents }] of families.entries()) all[members[place]] = parents.map((at) => members[at]);
+  return all;
+}
+
+/** The positions of no more than `most` of so many rows, evenly spread. */
+export function spreadRows(rows: number, most: number): Int32Array {
+  const length = Math.min(rows, most);
+  return Int32Array.from({ length }, (_, at) => Math.floor(((at + 0.5) * rows) / length));
+}

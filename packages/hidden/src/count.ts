@@ -8,6 +8,7 @@ import { type Curves, STRAIGHT } from "./echoes.js";
 import {
   alternate,
   annealed,
+  arrowCost,
   arrowsIn,
   FACTOR_COST,
   type FactorModel,
@@ -36,6 +37,11 @@ const PROMISING_SHARE = 0.1;
 const DENSE = 3;
 /** Factors come strongest first, so it ends once this many have been mere echoes. */
 const MOST_ECHOES = 2;
+
+/** A factor that loses by no more than this many arrows gets a hearing on the rows... */
+const NEAR_MISS = 2;
+/** ...and in nats a row, this lead there overturns the verdict of the correlations, either way. */
+const CLEAR_LEAD = 0.05;
 
 function isPromising(arrowsBefore: number, model: FactorModel): boolean {
   const arrows = arrowsIn(model);
@@ -79,14 +85,16 @@ interface Counting {
   /** Whether a factor must act on most columns. */
   onlyBroad?: boolean;
   curves?: Curves;
+  /** In nats a row, a one-factor model's lead over the best curved graph, where that can be measured. */
+  leadOf?: (model: LinearModel) => number;
 }
 
-/** The best linear model with `wanted` factors, or with as many as pay their way. */
+/** The best linear model with `wanted` factors, or with as many as pay their way. `any` is content with the first that does. */
 export function chooseFactors(
   correlations: Correlations,
-  wanted: number | "auto",
+  wanted: number | "auto" | "any",
   random: Random,
-  { least = 0, onlyBroad = false, curves = STRAIGHT }: Counting = {},
+  { least = 0, onlyBroad = false, curves = STRAIGHT, leadOf }: Counting = {},
 ): FactorModel {
   const leastLoaded = Math.max(
     LEAST_LOADED,
@@ -100,11 +108,12 @@ export function chooseFactors(
     // Before it gives way, the smaller model is searched harder, from the order that the larger one found too.
     const again = wins() && searchGiven(correlations, best.reach, withRestarts(rival.positions, random), random);
     if (again && again.score > best.score) best = again;
+    if (best.reach.length === 0) none = best;
     if (wins()) best = rival;
     return best === rival;
   };
-  let last = best;
-  for (let count = 1, misses = 0; count <= (wanted === "auto" ? MAX_FACTORS : wanted); count++) {
+  let [last, none, single] = [best, best, best];
+  for (let count = 1, misses = 0; count <= (typeof wanted === "number" ? wanted : MAX_FACTORS); count++) {
     const before = last;
     // A graph that is fitted to rough factors keeps them rough, so they settle without one first.
     const start = [...before.reach, nextComponent(correlations, before.reach)];
@@ -120,7 +129,8 @@ export function chooseFactors(
       // A second try has a second chance to fit a curved graph's misfit, so it must win at the higher price.
       if (other.strictScore > Math.max(last.strictScore, best.strictScore)) last = other;
     }
-    if (wanted !== "auto") continue;
+    if (count === 1) single = last;
+    if (typeof wanted === "number") continue;
     const promising = isPromising(arrowsIn(before), last);
     // A model that missed may only have been caught in a poor graph, which a spare factor has now let the search leave.
     if (misses > 0 && promising) {
@@ -130,9 +140,19 @@ export function chooseFactors(
     }
     if (takes(last)) misses = 0;
     else if (++misses === LOOK_AHEAD || !promising) break;
+    if (wanted === "any" && curves.withoutEchoes(best).length > 0) break;
     if (misses === 0 && best.reach.length - curves.withoutEchoes(best).length >= MOST_ECHOES) break;
   }
-  if (wanted !== "auto") return last;
+  if (typeof wanted === "number") return last;
+  if (leadOf && least === 0 && best.reach.length === 1) {
+    if (leadOf(best) < -CLEAR_LEAD) return none;
+  } else if (leadOf && best.reach.length === 0 && single.narrowest >= leastLoaded) {
+    const floor = single.score + NEAR_MISS * arrowCost(correlations);
+    const isClose =
+      floor > none.score && floor > searchGiven(correlations, [], withRestarts(single.positions, random), random).score;
+    if (isClose && observedFactor(correlations, single, curves) === undefined && leadOf(single) > CLEAR_LEAD)
+      return single;
+  }
   const causes = curves.withoutEchoes(best);
   if (causes.length < least) return chooseFactors(correlations, least, random);
   return causes.length < best.reach.length ? alternate(correlations, causes, best.positions, random) : best;

@@ -36,7 +36,7 @@ export interface FactorModel extends LinearModel {
   narrowest: number;
 }
 
-function arrowCost({ members, rows }: Correlations): number {
+export function arrowCost({ members, rows }: Correlations): number {
   return Math.max(2 * COST_PER_COLUMN + Math.log(members.length), Math.log(rows));
 }
 

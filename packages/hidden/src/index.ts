@@ -9,3 +9,4 @@ export { discountCountingNoise } from "./stages/counting-noise.js";
 export { accountForCovariates } from "./stages/covariates.js";
 export { accountForFactors, type Hidden, redrawn } from "./stages/factors.js";
 export { accountForSampledFactors } from "./stages/sampled.js";
+export { countFactors } from "./tasks.js";

@@ -103,3 +103,48 @@ export function walk(
     }
   }
 }
+
+/** The values of a single factor over which its rows' likelihoods are summed. */
+const LEVELS = Array.from({ length: 41 }, (_, at) => (at - 20) / 5);
+
+function lawOf(values: Float32Array, weights: Float32Array, rows: number): Float64Array {
+  const law = logDensityOf(values, weights, rows);
+  const total = Math.log(law.reduce((sum, log) => sum + Math.exp(log), 0));
+  return law.map((log) => log - total);
+}
+
+/**
+ * In nats, up to a constant: the likelihood of complete readings, over all the values that their factor could have. They have
+ * one factor at the most, whose draw gives its law and those of the noises.
+ */
+export function logLikelihoodOf(readings: readonly Reading[], drawn: readonly Float64Array[]): number {
+  const rows = readings[0].weights.length;
+  const [starts, noise] = [readings.map(weighted), new Float32Array(rows)];
+  const noiseOf = (index: number, factors: readonly Float64Array[]): Float32Array => {
+    noise.set(starts[index]);
+    shift(noise, noise, readings[index], factors);
+    return noise;
+  };
+  const laws = readings.map(({ weights }, index) => lawOf(noiseOf(index, drawn), weights, rows));
+  const levels = drawn.length > 0 ? LEVELS : [0];
+  const prior = new Float64Array(levels.length);
+  for (const factor of drawn)
+    addLogDensity(
+      prior,
+      new Float32Array(levels),
+      lawOf(new Float32Array(factor), new Float32Array(rows).fill(1), rows),
+    );
+  const mass = prior.reduce((sum, log) => sum + Math.exp(log), 0);
+  const chances = new Float64Array(rows);
+  for (const [at, level] of levels.entries()) {
+    const [total, fixed] = [
+      new Float64Array(rows).fill(prior[at]),
+      drawn.map(() => new Float64Array(rows).fill(level)),
+    ];
+    for (const [index, law] of laws.entries()) addLogDensity(total, noiseOf(index, fixed), law);
+    for (let row = 0; row < rows; row++) chances[row] += Math.exp(total[row]) / mass;
+  }
+  const sumOfLogs = (values: Iterable<number>): number =>
+    [...values].reduce((sum, value) => sum + Math.log(value || 1), 0);
+  return readings.reduce((sum, { weights }) => sum + sumOfLogs(weights), sumOfLogs(chances));
+}

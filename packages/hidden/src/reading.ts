@@ -3,7 +3,7 @@ import type { ModelColumns } from "@causeflow/mechanisms";
 import { addProduct, crossProduct, GramFactor, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
 
 /** Each parent acts on the mean through a curve of this many columns, and on the spread along its ranks. */
-const CURVE_COLUMNS = 4;
+export const CURVE_COLUMNS = 4;
 /** A fit needs this many rows for each of its columns. */
 const ROWS_PER_COLUMN = 5;
 const LEAST_NOISE = 1e-4;

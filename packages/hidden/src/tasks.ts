@@ -9,6 +9,7 @@ import { curvesOf } from "./echoes.js";
 import { describeGroups } from "./groups/describe.js";
 import { drawGroups } from "./groups/find.js";
 import { describeFactors } from "./loadings.js";
+import { contestOn } from "./narrow.js";
 import type { PlainModel } from "./pathways.js";
 import { withoutPathways } from "./pathways.js";
 
@@ -19,12 +20,18 @@ const allRows = ({ features, dataset }: Workbench): ModelColumns => new ModelCol
 /** The linear model with as many factors as there are. */
 export const countFactors = taskKind(
   "count-factors",
-  { wanted: z.union([z.literal("auto"), z.int().min(1)]), least: z.int().min(0), onlyBroad: z.boolean() },
+  { wanted: z.union([z.enum(["auto", "any"]), z.int().min(1)]), least: z.int().min(0), onlyBroad: z.boolean() },
   ({ wanted, least, onlyBroad }, bench): PlainModel => {
     const own = bench.once(correlations);
     const curves = curvesOf(bench.features, own);
+    const leadOf = contestOn(bench.features, own);
     // The count is a finding about the data, so the run's seed does not move it.
-    const { reach, equations } = chooseFactors(own, wanted, createRandom(0), { least, onlyBroad, curves });
+    const { reach, equations } = chooseFactors(own, wanted, createRandom(0), {
+      least,
+      onlyBroad,
+      curves,
+      leadOf,
+    });
     return {
       members: own.members,
       reach: reach.map((factor) => [...factor]),

@@ -1,93 +1,68 @@
 // Factors that move many series at once. If a factor has memory, every series that it moves seems to lead the others.
-import { addProduct, crossProduct, orthonormalize, Panel, projectOff, withPanels } from "@causeflow/numerics";
+import { countFactors, LEAST_LOADED } from "@causeflow/hidden";
+import { type Axis, gram, Panel, principalAxes, subtract, withPanels } from "@causeflow/numerics";
 import { energyOf, times, zeroFilled } from "@causeflow/regression";
+import type { Ask, Settings } from "@causeflow/stage";
 import type { Component, History } from "./history.js";
 import { unitColumns } from "./screen.js";
 
 const MAX_COMPONENTS = 6;
-const POWER_STEPS = 30;
-/** A component counts if its eigenvalue is this many times the largest that noise would give. */
+/** An axis counts if its variance is this many times the largest that noise would give. */
 const ABOVE_NOISE = 1.3;
-/** With fewer series than this behind it, a component is a few same-day links. */
-const LEAST_SERIES = 3.5;
-/** One that correlates two of its series by fewer standard errors makes no false lead, and its past would take real ones. */
-const LEAST_ERRORS = 3;
-/** A series is itself the factor if, given it, the others move together no more than this many times chance. */
-const HUB_LEFTOVER = 1.25;
+const SERIES_PER_COMPONENT = 3;
 
-function combined(panel: Panel, weights: ArrayLike<number>): Panel {
-  const sum = Panel.filled(panel.rows, 1, 0);
-  addProduct(sum, panel, weights);
-  return sum;
-}
-
-/** The leading eigenvector of the columns' Gram matrix, by power iteration. */
-function leadingLoadings(panel: Panel): number[] {
-  let loadings = Array.from({ length: panel.columns }, (_, at) => 1 + Math.sin(at) / 2);
-  for (let step = 0; step < POWER_STEPS; step++) {
-    const next = withPanels(() => Array.from(crossProduct(panel, combined(panel, loadings))));
-    const length = Math.sqrt(energyOf(next)) || 1;
-    loadings = next.map((value) => value / length);
-  }
-  return loadings;
-}
-
-function energiesOf(panel: Panel): number[] {
-  return Array.from({ length: panel.columns }, (_, at) => energyOf(panel.column(at)));
-}
-
-function takeOut(panel: Panel, direction: Panel): void {
-  projectOff(panel, direction.slice(0, orthonormalize(direction).length));
-}
-
-/** Whether the column `hub` is all that the component's series have in common. */
-function isHub(panel: Panel, hub: number, loadings: readonly number[]): boolean {
-  return withPanels(() => {
-    const rest = Panel.of(panel.toColumns());
-    takeOut(rest, Panel.of([panel.column(hub)]));
-    const chance = energiesOf(rest).reduce((sum, energy, at) => sum + energy * loadings[at] ** 2, 0);
-    return energyOf(combined(rest, loadings).column(0)) < HUB_LEFTOVER * chance;
+/** The leading principal axes of the columns that stand out from noise (Marchenko and Pastur, 1967). */
+function clearAxes(columns: readonly Float64Array[], most: number): Axis[] {
+  const { length } = columns;
+  const axes = withPanels(() => principalAxes(gram(Panel.of(unitColumns(columns))), length, most));
+  const edge = ABOVE_NOISE * (1 + Math.sqrt(length / columns[0].length)) ** 2;
+  let left = length;
+  const faint = axes.findIndex(({ variance }, at) => {
+    left -= variance;
+    return variance * (length - at - 1) <= edge * left;
   });
+  return faint < 0 ? axes : axes.slice(0, faint);
 }
 
-/** The loadings of the components that no single column stands for. It overwrites the panel. */
-function hiddenLoadings(panel: Panel, most: number): number[][] {
-  const found: number[][] = [];
-  const noiseEdge = (1 + Math.sqrt(panel.columns / panel.rows)) ** 2;
-  for (let taken = 1; found.length < most && 3 * taken <= panel.columns && taken <= 2 * most; taken++) {
-    const loadings = leadingLoadings(panel);
-    const score = combined(panel, loadings);
-    const eigenvalue = energyOf(score.column(0));
-    const noise = (energiesOf(panel).reduce((sum, energy) => sum + energy) - eigenvalue) / (panel.columns - taken);
-    const squares = loadings.map((loading) => loading ** 2);
-    if (!(eigenvalue > ABOVE_NOISE * noiseEdge * noise)) break;
-    const hub = squares.indexOf(Math.max(...squares));
-    const observed = isHub(panel, hub, loadings);
-    const series = 1 / energyOf(squares);
-    const correlation = (eigenvalue - noise) / (eigenvalue + (series - 1) * noise);
-    if (!observed && series >= LEAST_SERIES && correlation * Math.sqrt(panel.rows) > LEAST_ERRORS) found.push(loadings);
-    takeOut(panel, observed ? Panel.of([panel.column(hub)]) : score);
-  }
-  return found;
-}
-
-/** The hidden components of the series' shocks, `most` at the most. */
-export function findComponents({ variables, rows }: History, most = MAX_COMPONENTS): Component[] {
-  const members = variables.flatMap(({ shocks, weights, responses }, at) =>
-    shocks ? [{ at, shocks: zeroFilled(shocks), levels: zeroFilled(responses[0]), weights }] : [],
+/**
+ * The components whose past every series is given, if their shocks have a hidden factor. Factors too faint to be
+ * reported make false leads too, so every clear axis is then taken.
+ */
+export async function findComponents(
+  { variables, rows }: History,
+  { factors }: Settings,
+  ask: Ask,
+): Promise<Component[]> {
+  const series = variables.flatMap(({ name, shocks, weights, responses }, at) =>
+    shocks ? [{ at, name, shocks, weights, levels: responses[0] }] : [],
   );
-  if (members.length < LEAST_SERIES || most === 0) return [];
-  const calm = unitColumns(members.map(({ shocks, weights }) => times(shocks, weights)));
-  const deviations = members.map(({ shocks }) => Math.sqrt(energyOf(shocks) / rows) || 1);
-  return withPanels(() => hiddenLoadings(Panel.of(calm), most)).map((found) => {
+  if (series.length < LEAST_LOADED || factors === 0) return [];
+  const calm = series.map(({ name, shocks, weights }) => ({
+    name,
+    kind: "continuous" as const,
+    values: times(shocks, weights),
+  }));
+  if (factors === "auto") {
+    const [{ reach }] = await ask.tasks({ rows, variables: calm }, countFactors, [
+      { wanted: "any", least: 0, onlyBroad: false },
+    ]);
+    if (reach.length === 0) return [];
+  }
+  const most = Math.min(
+    factors === "auto" ? MAX_COMPONENTS : factors,
+    Math.floor(series.length / SERIES_PER_COMPONENT),
+  );
+  return clearAxes(
+    calm.map(({ values }) => values),
+    most,
+  ).map(({ direction }) => {
     const loadings = variables.map(() => 0);
     const component = { loadings, levels: new Float64Array(rows), shocks: new Float64Array(rows) };
-    for (const [index, { at, shocks, levels }] of members.entries()) {
-      loadings[at] = found[index] / deviations[index];
-      for (let row = 0; row < rows; row++) {
-        component.levels[row] += loadings[at] * levels[row];
-        component.shocks[row] += loadings[at] * shocks[row];
-      }
+    for (const [place, { at, shocks, levels }] of series.entries()) {
+      const filled = zeroFilled(shocks);
+      loadings[at] = direction[place] / (Math.sqrt(energyOf(filled) / rows) || 1);
+      subtract(component.levels, -loadings[at], zeroFilled(levels));
+      subtract(component.shocks, -loadings[at], filled);
     }
     return component;
   });

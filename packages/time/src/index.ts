@@ -1,7 +1,6 @@
 export type { Cycle } from "./calendar.js";
 export { slotsOf } from "./calendar.js";
 export { findCandidates, type LeadSearch, screeningFeatures } from "./candidates.js";
-export { findComponents } from "./components.js";
 export { seriesInFileOrder } from "./file-order.js";
 export { type History, historyOf, timesOf } from "./history.js";
 export { isForecast, type Remainder, toInnovations } from "./innovations.js";

@@ -2,7 +2,7 @@
 
 import { subtractLevelMeans } from "@causeflow/core";
 import { createRandom, fitSpline, Panel, variance } from "@causeflow/numerics";
-import { type Columns, familyOf, growArrows, scoreOf } from "./arrows.js";
+import { type Columns, familyOf, growArrows, scoreOf } from "../curved-arrows.js";
 import { assign, costOfGroups, draw, type Mixture, mergingPath, mixtureGiven, settled } from "./mixture.js";
 
 const MOST_CONTESTED = 40;

@@ -6,7 +6,7 @@ import type { FeatureStore } from "@causeflow/independence";
 import { spreadTies } from "@causeflow/mechanisms";
 import type { Random } from "@causeflow/numerics";
 import { addProduct, createRandom, evened, Panel, principalAxes, standardize, withPanels } from "@causeflow/numerics";
-import { type Correlations, trendOf } from "../correlations.js";
+import { type Correlations, spreadRows, trendOf } from "../correlations.js";
 import { groupingsOf } from "../covariates.js";
 import { bestMixture } from "./contest.js";
 import { draw, mixtureGiven } from "./mixture.js";
@@ -51,9 +51,8 @@ export function drawGroups(
 ): Int32Array | undefined {
   const { rows } = store.dataset;
   const fixed = createRandom(0);
-  const count = Math.min(rows, MOST_ROWS);
-  const sample = Int32Array.from({ length: count }, (_, at) => Math.floor(((at + 0.5) * rows) / count));
-  const most = Math.min(MOST_AXES, Math.floor(count / ROWS_PER_AXIS));
+  const sample = spreadRows(rows, MOST_ROWS);
+  const most = Math.min(MOST_AXES, Math.floor(sample.length / ROWS_PER_AXIS));
   const axes = members.length > most ? principalAxes(matrix, members.length, most) : undefined;
   const pointsOf = (columns: readonly Float64Array[]): Panel => {
     if (!axes) return Panel.of(columns);

@@ -1,6 +1,6 @@
 import { counted, type Dataset, type Factor, InputError, listed } from "@causeflow/core";
 import type { Ask, Stage, State } from "@causeflow/stage";
-import { continuousVariables } from "../correlations.js";
+import { continuousVariables, parentsOfAll } from "../correlations.js";
 import { LEAST_LOADED } from "../count.js";
 import { withCovariates } from "../covariates.js";
 import { asContext } from "../draw.js";
@@ -81,9 +81,7 @@ export const accountForFactors: Stage<FactorState> = {
     const least = Number(Boolean(state.observed.hasFactor));
     const [model] = await ask.tasks(dataset, countFactors, [{ wanted, least, onlyBroad }]);
     const reach = wanted === "auto" ? await undriven(model, state, ask) : model.reach;
-    const parents = dataset.variables.map((): number[] => []);
-    for (const [place, member] of model.members.entries())
-      parents[member] = model.equations[place].parents.map((at) => model.members[at]);
+    const parents = parentsOfAll(dataset, model.members, model.equations);
     return reach.length > 0 ? withDraw(state, { bare: dataset, reach, round: 0 }, parents, ask) : state;
   },
 };

@@ -102,7 +102,7 @@ async function withCandidates(start: TimeModel, settings: Settings, ask: Ask): P
   };
   // The measured past comes first: a component is only what the series still share once it is accounted for.
   await extend();
-  const components = findComponents(history, settings.factors === "auto" ? undefined : settings.factors);
+  const components = await findComponents(history, settings, ask);
   history = { ...history, components };
   if (components.length > 0) await extend();
   return { ...start, history, equations };

@@ -1,5 +1,5 @@
-// What groups must beat: curved arrows, and noise of any shape. A bend, or a cause that comes in clusters, makes clumps
-// of rows too. The graph is grown one arrow at a time, as in CAM (Bühlmann, Peters and Ernest, 2014).
+// What a hidden cause must beat: curved arrows, and noise of any shape. A bend, or a cause that comes in clusters, looks like
+// one too. The graph is grown one arrow at a time, as in CAM (Bühlmann, Peters and Ernest, 2014).
 import { crossProduct, Panel, shapeGain, withPanels } from "@causeflow/numerics";
 import { COST_PER_COLUMN, energyOf, Fit } from "@causeflow/regression";
 
@@ -11,6 +11,8 @@ export interface Columns {
   effects: readonly Float64Array[];
   /** Each effect's basis as a cause, and then those of further variables that are only causes. */
   causes: readonly Float32Array[][];
+  /** Causes of every effect, at no price. */
+  given?: Float64Array[];
 }
 
 export interface Family {
@@ -20,12 +22,19 @@ export interface Family {
   score: number;
 }
 
-export function familyOf({ effects, causes }: Columns, child: number, parents: number[]): Family {
+/** In nats: for being picked from among the causes, and for its curve. */
+export function priceOfArrow(causes: number, columns: number): number {
+  return Math.log(causes) + COST_PER_COLUMN * columns;
+}
+
+export function familyOf({ effects, causes, given = [] }: Columns, child: number, parents: number[]): Family {
   return withPanels(() => {
-    const fit = Fit.of(effects[child]).with(parents.map((parent) => ({ columns: causes[parent] })));
+    const fit = Fit.of(effects[child]).with(
+      [given, ...parents.map((parent) => causes[parent])].map((columns) => ({ columns })),
+    );
     const residuals = fit.weightedResiduals().slice();
     const normal = (residuals.length * Math.log(residuals.length) - fit.deviance) / 2;
-    const cost = parents.reduce((sum, at) => sum + Math.log(causes.length) + COST_PER_COLUMN * causes[at].length, 0);
+    const cost = parents.reduce((sum, at) => sum + priceOfArrow(causes.length, causes[at].length), 0);
     return { parents, residuals, score: normal + shapeGain(Panel.of([residuals])) - cost };
   });
 }
