@@ -12,5 +12,4 @@ export {
 } from "./questions.js";
 export type { Responses } from "./responses.js";
 export { estimateEdgeEffects } from "./stage.js";
-export { EFFECT_TASKS } from "./tasks.js";
 export type { Counterfactuals } from "./what-if.js";

@@ -1,7 +1,7 @@
 // What an answer rests on, in words.
 
 import type { Dataset, Notice } from "@causeflow/core";
-import { counted, listed, quoted } from "@causeflow/core";
+import { counted, listed, noticeAbout, quoted } from "@causeflow/core";
 import { reachable } from "@causeflow/graph";
 import type { Standing } from "./model/grounds.js";
 import { withinReach } from "./model/grounds.js";
@@ -30,7 +30,7 @@ const WORDING: Record<Remark["code"], (names: string, cause: string, unbounded?:
     `The data cannot tell apart the slopes in the loop of ${names}. That takes noise that is not Gaussian, or for each member a cause of its own, such as an instrument.`,
 };
 
-export function remarkNotices(dataset: Dataset, remarks: readonly Remark[]): Notice[] {
+function remarkNotices(dataset: Dataset, remarks: readonly Remark[]): Notice[] {
   const notices = remarks.map((remark): Notice => {
     const [names, cause] = [remark.variables, remark.cause === undefined ? [] : [remark.cause]].map((some) =>
       namesOf(dataset, some).sort(),
@@ -84,4 +84,20 @@ export function pathNotices(study: EffectStudy, ends: Ends, isShock: boolean): N
   const mayLack = mayCause !== undefined && (ends.periods > 0 || withinReach(study, ends.cause).has(ends.outcome));
   const rest = mayLack ? " The answer is what the data leave for links too faint to find." : "";
   return [{ code: "no-path", message: `No path of the graph leads from ${from} to ${to}.${rest}`, columns }];
+}
+
+const ABOUT_SLOPES = {
+  "weak-instrument":
+    "These instruments move their variables too little, so the slopes that rest on them are wide or absent",
+  "contradicted-instrument":
+    "These instruments disagree with the others of their variable, so they may act in other ways too",
+  "open-loop": "The data cannot tell apart the slopes in the loops among these, so their arrows have none",
+} as const;
+
+/** One notice for each kind of trouble with the edges' slopes, as a table may have thousands of instruments. */
+export function slopeNotices(dataset: Dataset, remarks: readonly Remark[]): Notice[] {
+  return (Object.keys(ABOUT_SLOPES) as (keyof typeof ABOUT_SLOPES)[]).flatMap((code) => {
+    const variables = new Set(remarks.flatMap((remark) => (remark.code === code ? remark.variables : [])));
+    return noticeAbout(code, ABOUT_SLOPES[code], namesOf(dataset, [...variables]).sort());
+  });
 }

@@ -10,7 +10,7 @@ import { withOwnLevels } from "./levels.js";
 import { type EdgeEffect, edgeEffects } from "./model/edge-effects.js";
 import { Readings } from "./model/readings.js";
 import { endsOf, type Input, type Link, Structure } from "./model/structure.js";
-import { remarkNotices } from "./notices.js";
+import { slopeNotices } from "./notices.js";
 import { forecastGain } from "./series/forecast.js";
 import { targetingOf } from "./targets.js";
 
@@ -142,9 +142,7 @@ export const estimateEdgeEffects: Stage<TimedState> = {
       const { name } = dataset.variables[child];
       if (forecast) nodeAttributes.set(name, { ...nodeAttributes.get(name), forecast });
     }
-    const troubles = [...fitted.values()]
-      .flatMap(({ remarks }) => remarks)
-      .filter(({ code }) => code !== "instrumented");
+    const remarks = [...fitted.values()].flatMap((own) => own.remarks);
     return {
       ...state,
       edges: state.edges.map((edge) =>
@@ -155,7 +153,7 @@ export const estimateEdgeEffects: Stage<TimedState> = {
         ...(feedback && { feedback: feedback.map((arrow) => sized(arrow, linkOf(arrow))) }),
       },
       nodeAttributes,
-      notices: [...state.notices, ...remarkNotices(dataset, troubles).sort((a, b) => (a.message < b.message ? -1 : 1))],
+      notices: [...state.notices, ...slopeNotices(dataset, remarks)],
     };
   },
 };

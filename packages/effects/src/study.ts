@@ -65,8 +65,10 @@ export interface EffectStudy extends Grounds {
 function recordOf({ attributes }: GivenGraph): Partial<GraphAttributes> {
   if (attributes.formatVersion !== FORMAT_VERSION) return {};
   return (
-    graphAttributesSchema.pick({ options: true, factors: true, conditions: true }).partial().safeParse(attributes)
-      .data ?? {}
+    graphAttributesSchema
+      .pick({ options: true, factors: true, groups: true, conditions: true })
+      .partial()
+      .safeParse(attributes).data ?? {}
   );
 }
 
@@ -106,8 +108,15 @@ export async function studyEffects(
   const searched = prepare(table, options);
   const prepared = withEveryColumn(table, searched, columns, options);
   const { sourceRows, nodeAttributes, notices } = prepared;
+  const { factors = [], groups = [], conditions = [] } = recordOf(graph);
   // The graph already says who leads whom.
-  const state = await accountedFor(engine, searched, columns, { ...settings, lags: 0 }, signal);
+  const state = await accountedFor(
+    engine,
+    searched,
+    columns,
+    { ...settings, lags: 0 },
+    { hasGroups: groups.length > 0, signal },
+  );
   const levels = levelsOf(table, prepared);
   const dataset = withOwnLevels({ ...withFoundContext(state), variables: prepared.dataset.variables }, levels);
 
@@ -124,7 +133,7 @@ export async function studyEffects(
   const [instruments, found] = [placed(named, positions), wasSearched(graph)];
   const structure = structureOf(graph, inputs, remembering, { count: positions.size, instruments, found });
   const depth = timed ? Math.max(deepest, settings.lags === "auto" ? LEAST_DEPTH : settings.lags) : 0;
-  const { factors = [], conditions = [] } = recordOf(graph);
+
   const targeting = targetingOf(dataset, [...(state.attributes.conditions ?? []), ...conditions]);
   const worlds = withFactorDraws(dataset, state, structure, factors.length).map(
     (world, draw) => new FittedWorld(world, targeting, deriveSeed(settings.seed, "world", draw)),

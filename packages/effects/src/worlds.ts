@@ -3,10 +3,10 @@
 import type { Dataset } from "@causeflow/core";
 import { accountForConditions } from "@causeflow/experiments";
 import { NO_KNOWLEDGE } from "@causeflow/graph";
-import { accountForCovariates, drawFactors } from "@causeflow/hidden";
+import { accountForCovariates, drawFactors, withGroups } from "@causeflow/hidden";
 import { deriveSeed } from "@causeflow/numerics";
 import type { Prepared } from "@causeflow/prepare";
-import type { Engine } from "@causeflow/stage";
+import type { Engine, Stage } from "@causeflow/stage";
 import { initialState, type Settings, type State } from "@causeflow/stage";
 import { accountForTime } from "@causeflow/time";
 import { onObservedRows, withContext } from "./context.js";
@@ -15,18 +15,19 @@ import type { Structure } from "./model/structure.js";
 /** Each costs a fit of every mechanism. Fewer would leave the spread between them too uncertain. */
 const FACTOR_DRAWS = 6;
 
-/** The state of a run that has accounted for time, conditions and covariates. */
+/** The state of a run that has accounted for time, conditions, covariates and any hidden groups. */
 export function accountedFor(
   engine: Engine,
   { dataset }: Prepared,
   columns: readonly string[],
   settings: Settings,
-  signal?: AbortSignal,
+  { hasGroups, signal }: { hasGroups: boolean; signal?: AbortSignal },
 ): Promise<State> {
   const nodes = columns.map((name) => ({ name, column: name, lag: 0 }));
   const start = initialState({ dataset, nodes, knowledge: NO_KNOWLEDGE }, settings, []);
   const control = { emit: () => {}, halt: signal ?? new AbortController().signal };
-  return engine.run<State>([accountForTime, accountForConditions, accountForCovariates], start, control);
+  const groups: Stage = { name: "factors", applies: () => hasGroups, run: withGroups };
+  return engine.run<State>([accountForTime, accountForConditions, accountForCovariates, groups], start, control);
 }
 
 /** The data set with each of several draws of the hidden factors, given the graph. Without factors, itself alone. */

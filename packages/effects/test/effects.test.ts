@@ -183,6 +183,25 @@ describe("what else moves the columns", () => {
     expect(model.effect({ ...question, from: -6, to: 0 }).low).toBeLessThan(4.2);
   });
 
+  it("allows for hidden groups", async () => {
+    const shifted =
+      (step: number): Equations[string] =>
+      ({ group }, random) =>
+        3 * ((group + step) % 3) + random.gaussian();
+    const others = Object.fromEntries([0, 1, 2, 3, 4, 5].map((step) => [`other${step}`, shifted(step)]));
+    const { group, ...data } = sample(
+      {
+        group: (_row, _random, _before, at) => (at * at + (at >> 1)) % 3,
+        ...others,
+        x: shifted(0),
+        y: ({ x, group }, random) => 0.5 * x + 3 * group + random.gaussian(),
+      },
+      450,
+    );
+    const record = { formatVersion: 1, linksGiven: true, groups: [{ name: "group 1", rows: 150, shifts: {} }] };
+    expectAround(await estimateEffect(graphOf(["x -> y"], record, Object.keys(others)), data, question), 0.5, 0.5);
+  });
+
   it("allows for hidden factors", async () => {
     const others = Array.from({ length: 8 }, (_, at) => `other${at}`);
     const { factor, ...data } = sample(

@@ -115,6 +115,11 @@ describe("an instrument", () => {
     const { edges } = await sized(data, ["z -> x", "x -> y", "x <-> y"], { instruments: ["z -> x"] });
     expectAround(edges[1].evidence.effect, 0.5, 0.3);
     expect(edges[2].evidence.effect).toBeUndefined();
+    const weak = await sized(instrumented(0), ["z -> x", "x -> y"], { instruments: ["z -> x"] });
+    expect([weak.edges[1].evidence.effect, weak.notices]).toMatchObject([
+      undefined,
+      [{ code: "weak-instrument", columns: ["z"] }],
+    ]);
     expect((await sized(data, ["x -> y", "x <-> y"], {})).edges[0].evidence.effect).toBeUndefined();
   });
 });

@@ -15,6 +15,7 @@ import {
   noise,
   STEP,
   sample,
+  whatIf,
 } from "./effects-worlds.js";
 
 const ASKED = { cause: "x", outcome: "y", ...STEP, periods: 4 };
@@ -39,6 +40,53 @@ describe("a response", () => {
     expect(codesOf(model.effect({ ...ASKED, periods: 0 }))).toEqual(["other-delay"]);
   });
 
+  it("takes its first period from an instrument, or from a loop's slopes", async () => {
+    const { hidden, ...seen } = dated(
+      {
+        z: noise,
+        hidden: noise,
+        x: ({ z, hidden }, random, before) => z + hidden + 0.4 * before.x + 0.5 * random.gaussian(),
+        y: ({ x, hidden }, random, before) => 0.5 * x + hidden + 0.5 * before.y + 0.5 * random.gaussian(),
+      },
+      600,
+    ) as Record<string, number[]>;
+    const instrumented = await estimateEffect(graphOf([...OWN_PASTS, "x -> y"]), seen, {
+      ...ASKED,
+      instruments: ["z -> x"],
+    });
+    expectAround(instrumented.response?.[0], 0.5, 0.35);
+    expectAround(instrumented.response?.[1], 0.45, 0.35);
+
+    const skewed: Equations[string] = (_, random) => -Math.log(random.unit());
+    const { a, b, ...looped } = dated(
+      {
+        a: skewed,
+        b: (row, random, before) => skewed(row, random, before, 0) + 0.4 * before.y,
+        x: ({ a, b }) => (a - 0.5 * b) / 1.3,
+        y: ({ x, b }) => 0.6 * x + b,
+      },
+      1000,
+    ) as Record<string, number[]>;
+    expectAround(await estimateEffect(graphOf(["x -> y", "y -> x", "y_lag1 -> y"]), looped, ASKED), 0.6, 0.35);
+  });
+
+  it("to a cause with unordered levels compares two of them", async () => {
+    const { x, ...rest } = sample(
+      {
+        x: (_, random) => random.below(3),
+        y: (_, random, before) => 0.5 * before.y + (before.x % 2) + 0.5 * random.gaussian(),
+      },
+      400,
+    );
+    const data = { date: days(400), ...rest, x: x.map((code) => ["red", "green", "blue"][code]) };
+    const { response = [] } = await estimateEffect(graphOf(["x_lag1 -> y", "y_lag1 -> y"]), data, {
+      ...ASKED,
+      from: "blue",
+      to: "green",
+    });
+    for (const period of [1, 2]) expectAround(response[period], 0.5 ** (period - 1), 0.4);
+  });
+
   it("of a differenced series is added up, and what-if gives its levels", async () => {
     const walks: Equations = {
       x: (_row, random, before) => before.x + random.gaussian(),
@@ -54,6 +102,23 @@ describe("a response", () => {
     expect([[...y.slice(0, 100)], x[200]]).toEqual([seen.y.slice(0, 100), seen.x[200] + 1]);
     expect(y[299] - seen.y[299]).toBeCloseTo(2, 0);
   });
+});
+
+it("what-if gives the prices of a long table as prices", async () => {
+  const { A, B } = sample(
+    {
+      A: (_row, random, before) => before.A + 0.01 * random.gaussian(),
+      B: ({ A }, random, before) => before.B + (A - before.A) + 0.002 * random.gaussian(),
+    },
+    200,
+  );
+  const price = [...A, ...B].map((value) => 100 * Math.exp(value));
+  const data = { date: [...days(200), ...days(200)], ticker: price.map((_, row) => (row < 200 ? "A" : "B")), price };
+  const columns = await whatIf(graphOf(["A -> B"]), data, {
+    set: { A: (level) => 1.01 * level },
+    transform: "returns",
+  });
+  expect((columns.B.at(-1) ?? 0) / price[399]).toBeCloseTo(1.01, 2.5);
 });
 
 it("the shares of forecast variance are those of the true system", async () => {

@@ -1,4 +1,3 @@
-import { EFFECT_TASKS } from "@causeflow/effects";
 import { QUESTION_TASKS } from "@causeflow/questions";
 import {
   createPause,
@@ -17,7 +16,7 @@ import { RANKING_STAGES, STAGES } from "./stages.js";
 
 function kindOf(name: string): TaskKind {
   const ofStages = [...STAGES, ...RANKING_STAGES].flatMap(({ tasks = [] }) => tasks);
-  const kind = [...ofStages, ...EFFECT_TASKS, ...QUESTION_TASKS].find((known) => known.name === name);
+  const kind = [...ofStages, ...QUESTION_TASKS].find((known) => known.name === name);
   if (!kind) throw new Error(`No stage has a task "${name}".`);
   return kind;
 }
