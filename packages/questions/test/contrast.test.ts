@@ -61,7 +61,7 @@ describe("between conditions", () => {
   test("a covariate that differs between groups makes no shift, with missing cells too", async () => {
     const rows = rowsOf(90, (noise, row) => {
       const age = 50 + 5 * noise() + 8 * (row % 2);
-      return { group: groupOf(row), age, x: row % 7 ? age + noise() : null, y: noise() + 2 * (row % 2) };
+      return { group: groupOf(row), age, x: row % 7 ? 0.2 * age + noise() : null, y: noise() + 2 * (row % 2) };
     });
     expect(namesIn((await contrast(rows, { condition })).shifts)).toEqual(["age", "x", "y"]);
     expect(namesIn((await contrast(rows, { condition, adjust: ["age"] })).shifts)).toEqual(["y"]);

@@ -1,7 +1,8 @@
 // Analysis of covariance. Slopes are fitted within the groups, so that no difference between them can bend one.
 
 import { gram, invertInPlace, Panel, subtract, withPanels } from "@causeflow/numerics";
-import { energyOf, Fit, observedOf, zeroFilled } from "@causeflow/regression";
+import { countPresent } from "@causeflow/read";
+import { energyOf, Fit, zeroFilled } from "@causeflow/regression";
 import type { Groups } from "./groups.js";
 
 /** As a share of a column's whole energy: what rounding leaves of one that is fixed within the groups. */
@@ -50,8 +51,8 @@ export class Adjustment {
     const { groups, columns, mask } = this;
     if (columns.length === 0) return target;
     const values = maskedBy(target.values, [mask]);
-    const rows = observedOf(values).length;
-    if (rows < observedOf(mask).length) return new Adjustment(groups, columns, values).of(target);
+    const rows = countPresent(values);
+    if (rows < countPresent(mask)) return new Adjustment(groups, columns, values).of(target);
     const slopes = withPanels(() => Fit.of(groups.within(values)).coefficients([{ columns: this.centred }]));
     for (const [at, column] of columns.entries()) subtract(values, slopes[at], column);
     return {

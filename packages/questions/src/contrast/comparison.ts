@@ -2,7 +2,7 @@
 
 import type { Variable } from "@causeflow/core";
 import { InputError, listed, subtractLevelMeans } from "@causeflow/core";
-import { standardize } from "@causeflow/numerics";
+import { mean, standardize } from "@causeflow/numerics";
 import { namesOf } from "@causeflow/read";
 import { codesOf, indicatorsOf, isFixedWithin, observedOf, onObserved } from "@causeflow/regression";
 import { Timeline } from "@causeflow/time";
@@ -19,7 +19,10 @@ const MOST_INDICATORS = 32;
 const ABSORBING_PASSES = 12;
 
 /** By group, against its baseline. NaN where there are too few rows. */
-export type Differences = Record<"changes" | "errors" | "freedoms", Float64Array>;
+export interface Differences extends Record<"changes" | "errors" | "freedoms", Float64Array> {
+  /** The variance within the groups. */
+  noise: number;
+}
 
 /** The subjects and the dates of a panel group its rows, as a covariate does. */
 function covariatesOf({ context, design: { series, time } }: Sample): Variable[] {
@@ -70,7 +73,8 @@ export class Comparison {
   }
 
   /** A column with no covariate left in it. */
-  adjusted(values: ArrayLike<number>, leverage: Float64Array = new Float64Array(this.groups.count)): Adjusted {
+  adjusted(values: ArrayLike<number>): Adjusted {
+    const leverage = new Float64Array(this.groups.count);
     return this.covariates.of({ values: this.absorb(new Float64Array(values)), leverage, spent: this.spent });
   }
 
@@ -80,7 +84,7 @@ export class Comparison {
    */
   differences({ values, leverage, spent }: Adjusted): Differences {
     const { own, other } = this.groups.momentsOf(values);
-    const { inflation, freedom } = this.dependence.of(this.groups.within(values));
+    const { inflation, freedom } = this.dependence.of(() => this.groups.within(values));
     const [changes, errors, freedoms] = [0, 1, 2].map(() => new Float64Array(this.groups.count).fill(Number.NaN));
     for (let group = 1; group < this.groups.count; group++) {
       const [rows, others] = [own.counts[group], other.counts[group]];
@@ -93,7 +97,7 @@ export class Comparison {
       errors[group] = Math.sqrt((inflation * variance) / (1 - spent));
       freedoms[group] = Math.min(left, freedom);
     }
-    return { changes, errors, freedoms };
+    return { changes, errors, freedoms, noise: mean(own.squares.map((sum) => sum || 0)) / mean(own.counts) };
   }
 
   private absorb(values: Float64Array): Float64Array {

@@ -1,11 +1,10 @@
 // What changed between groups of rows, and where the change started.
-//   prepare -> groups -> each variable's causes -> shifts -> sources and links -> q-values
+//   prepare -> groups -> shifts -> each variable's causes -> sources and links -> q-values
 
 import { InputError, parseOptions } from "@causeflow/core";
-import { sortOrder, variance } from "@causeflow/numerics";
+import { sortOrder } from "@causeflow/numerics";
 import type { Data } from "@causeflow/read";
 import { namesOf } from "@causeflow/read";
-import { observedOf } from "@causeflow/regression";
 import { rounded } from "@causeflow/search";
 import type { Engine } from "@causeflow/stage";
 import { Inquiry, searchSettings } from "../inquiry.js";
@@ -15,21 +14,23 @@ import { pValueOf, qValuesOf, searchedPValueOf, widthOf } from "../significance.
 import { groupByCondition } from "./baseline.js";
 import type { Differences } from "./comparison.js";
 import { Comparison, deviatesOf } from "./comparison.js";
+import { evenDepths } from "./depths.js";
 import { equationOf } from "./equation.js";
 import { findFamilies } from "./families.js";
 import type { Groups } from "./groups.js";
 import { groupsWithSlopes, mergeEnds, testLinks } from "./links.js";
-import { evenDepths } from "./panel.js";
 import type { Contrast } from "./result.js";
 import { takeSample } from "./sample.js";
+import { fitShifts } from "./shifts.js";
 import { unexplained } from "./sources.js";
 import { groupByDate } from "./split.js";
 
 const SPANS = {
   preparing: [0, 0.25],
   splitting: [0.25, 0.3],
-  families: [0.3, 0.6],
-  shifts: [0.6, 0.65],
+  shifts: [0.3, 0.4],
+  depths: [0.4, 0.42],
+  families: [0.42, 0.65],
   sources: [0.65, 0.99],
 } as const;
 
@@ -52,17 +53,13 @@ function joined(parts: readonly Float64Array[]): Float64Array {
 
 /** Measures every variable, and lets go of the rows. */
 async function measureAll(engine: Engine, comparison: Comparison, inquiry: Inquiry): Promise<Measured[]> {
-  const { sample, groups } = comparison;
-  const leverages = evenDepths(comparison);
+  const { sample } = comparison;
+  const fits = await inquiry.map(SPANS.shifts, sample.measures, (measure) => fitShifts(comparison, measure));
+  await evenDepths(comparison, fits, inquiry, SPANS.depths);
   const families = await findFamilies(engine, comparison, inquiry, SPANS.families);
   const compared = groupsWithSlopes(comparison, families);
-  const fits = await inquiry.map(SPANS.shifts, sample.measures, (measure) => {
-    const { values: adjusted, ...fit } = comparison.adjusted(measure.values, leverages.get(measure));
-    measure.values.set(adjusted);
-    return { ...fit, shifts: comparison.differences({ ...fit, values: adjusted }) };
-  });
-  const measured = await inquiry.map(SPANS.sources, fits, ({ shifts, ...fit }, own): Measured => {
-    const [{ name, values, counted }, { sure, open }] = [sample.measures[own], families[own]];
+  const measured = await inquiry.map(SPANS.sources, fits, ({ shifts, measure, ...fit }, own): Measured => {
+    const [{ name, values, counted }, { sure, open }] = [measure, families[own]];
     const target = { ...fit, values: new Float64Array(values) };
     const full = equationOf(comparison, target, own, [...sure, ...open]);
     // An open neighbour may be an effect, so a source is what neither set of causes explains.
@@ -70,7 +67,6 @@ async function measureAll(engine: Engine, comparison: Comparison, inquiry: Inqui
     const [first, second = first] = equations.map((equation) => unexplained(comparison, equation, counted));
     return {
       name,
-      deviation: rounded(Math.sqrt(variance(observedOf(groups.within(target.values))))),
       shifts,
       sources: first.map((deviate, group) => Math.min(deviate, second[group])),
       links: testLinks(comparison, full, own, families[own], compared),
@@ -82,7 +78,6 @@ async function measureAll(engine: Engine, comparison: Comparison, inquiry: Inqui
 
 interface Measured {
   name: string;
-  deviation: number;
   shifts: Differences;
   sources: Float64Array;
   links: ReturnType<typeof testLinks>;
@@ -164,7 +159,7 @@ export async function contrastOn(engine: Engine, data: Data, options: ContrastOp
     baseline: groups.baseline,
     ...(!condition && { split: groups.conditions[0] }),
     ...findingsOf(measured, groups, settings.split === "auto" ? searchedPValueOf : pValueOf),
-    variables: measured.map(({ name, deviation }) => ({ name, deviation })),
+    variables: measured.map(({ name, shifts }) => ({ name, deviation: rounded(Math.sqrt(shifts.noise)) })),
     notices: inquiry.finish(sample.notices),
   };
 }

@@ -30,10 +30,10 @@ export class Dependence {
   }
 
   /** For a difference between groups in the sum of these scores, which have mean 0 in each. */
-  of(scores: Float64Array): Discount {
+  of(scores: () => Float64Array): Discount {
     const discounts = [{ inflation: 1, freedom: Number.POSITIVE_INFINITY }];
     if (!this.timeline && this.clusters.length === 0) return discounts[0];
-    const filled = zeroFilled(scores);
+    const filled = zeroFilled(scores());
     const energy = energyOf(filled) || 1;
     if (this.timeline) discounts.push(this.inTime(this.timeline, filled, energy));
     for (const cluster of this.clusters) discounts.push(this.inClusters(cluster, filled, energy));

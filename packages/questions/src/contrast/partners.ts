@@ -11,7 +11,7 @@ import type { Comparison } from "./comparison.js";
 import type { Family } from "./families.js";
 
 /** These rows show every partner that explains much. */
-const MOST_ROWS = 5000;
+const MOST_ROWS = 4000;
 const CANDIDATES = 10;
 const MOST_PARTNERS = 5;
 /** About how many variables in a table get a partner by chance. */
@@ -42,8 +42,10 @@ export async function findPartners(comparison: Comparison, inquiry: Inquiry, spa
   const stride = Math.ceil(sample.rows / MOST_ROWS);
   const rows = Int32Array.from(groups.codes.keys()).filter((row) => row % stride === 0);
   const columns = await inquiry.map(partOf(span, 0, 2), sample.measures, ({ values }) => {
-    const within = gather(groups.within(comparison.adjusted(values).values), rows);
-    return new Float32Array(zeroFilled(onObserved(within, standardize)));
+    const within = gather(groups.within(new Float64Array(values)), rows);
+    return new Float32Array(
+      zeroFilled(within.includes(Number.NaN) ? onObserved(within, standardize) : standardize(within)),
+    );
   });
   const level = FALSE_PARTNERS / columns.length ** 2;
   const choice: Choice<number> = { blockOf: (other) => ({ columns: [columns[other]] }), levelOf: () => level };

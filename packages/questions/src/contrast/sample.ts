@@ -1,4 +1,5 @@
 import type { Design } from "@causeflow/core";
+import { present } from "@causeflow/read";
 // The prepared table, as a contrast needs it.
 
 import type { ContextVariable, Dataset, Notice, Variable } from "@causeflow/core";
@@ -9,7 +10,6 @@ import type { Prepared } from "@causeflow/prepare";
 import { prepare, prepareOptionsShape } from "@causeflow/prepare";
 import type { Data } from "@causeflow/read";
 import { namesOf, type Table, toTable } from "@causeflow/read";
-import { observedOf } from "@causeflow/regression";
 import type { Engine, Settings, State } from "@causeflow/stage";
 import { levelsOf, settingsIn } from "@causeflow/stage";
 import type { Inquiry, Span } from "../inquiry.js";
@@ -38,7 +38,7 @@ export interface Sample {
 }
 
 function measureOf(name: string, values: Float64Array, counted = false): Measure {
-  const centre = mean(observedOf(values));
+  const centre = mean(present(values));
   const narrow = new Float32Array(values.length);
   for (let row = 0; row < values.length; row++) narrow[row] = values[row] - centre;
   return { name, values: narrow, counted };

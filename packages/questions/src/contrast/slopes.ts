@@ -100,7 +100,7 @@ export function slopeChanges(
     slopesIn(groups.rowsOf[group], equation, straightened, scores),
   ]);
   return scores.map((own, at) => {
-    const discount = dependence.of(own);
+    const discount = dependence.of(() => own);
     return pairs.map(
       ([{ [at]: before }, { [at]: after }]) =>
         before &&

@@ -78,7 +78,7 @@ async function findBreak(
         tests * searchedPValueOf(Math.sqrt(curve[peak] / inflation)) < BREAK_LEVEL;
       if (!passes(1)) return undefined;
       const periods = times.map((_, row) => Number(row >= peak));
-      const { inflation } = new Dependence(periods, timeline, dates).of(scoresAt(peak));
+      const { inflation } = new Dependence(periods, timeline, dates).of(() => scoresAt(peak));
       if (!passes(inflation)) return undefined;
       least = curve.map((value, row) => Math.min(value / inflation, least?.[row] ?? Number.POSITIVE_INFINITY));
     }

@@ -10,7 +10,7 @@ import { MARKS } from "./marked.js";
 /** The most that can be read. The clearest shifts choose them. */
 const MOST = { conditions: 40, variables: 60 };
 const CELL = 18;
-const LABEL = { characters: 24, pixels: 6.5 };
+const LABEL = { characters: 24, pixels: 7.5 };
 /** In standard deviations: the colours of slight shifts stay pale, and a few huge ones do not bleach the rest. */
 const FULL_COLOR = { least: 0.5, most: 2 };
 

@@ -3,6 +3,7 @@
 import { drawGraph } from "@causeflow/formats";
 import { emptyGraph } from "@causeflow/graph";
 import { DOMParser } from "linkedom";
+import { INK } from "../plots/scatter.js";
 
 /** Told apart under the usual kinds of colour blindness. */
 export const MARKS = { red: "#c8321e", blue: "#1b63c4", amber: "#b07a00", grey: "#9aa3af" };
@@ -32,6 +33,7 @@ export async function drawMarked(
   nodes: readonly string[],
   links: readonly MarkedLink[],
   outlines: ReadonlyMap<string, string>,
+  largest = LARGEST,
 ): Promise<Drawing> {
   const graph = emptyGraph({ type: "mixed", multi: true });
   for (const node of nodes) graph.mergeNode(node);
@@ -54,9 +56,11 @@ export async function drawMarked(
     }
   };
   for (const [at, node] of graph.nodes().entries()) paint(`node-${at}`, outlines.get(node));
-  for (const [at, { color }] of links.entries()) paint(`edge-${at}`, color);
+  // The usual colour of a hidden cause would pass for a mark.
+  for (const [at, { color, confounded }] of links.entries())
+    paint(`edge-${at}`, color ?? (confounded ? INK : undefined));
   const sizes = ["width", "height"].map((side) => PIXELS_PER_POINT * Number.parseFloat(`${plot.getAttribute(side)}`));
-  const [width, height] = sizes.map((size) => Math.ceil(size * Math.min(1, LARGEST / Math.max(...sizes))));
+  const [width, height] = sizes.map((size) => Math.ceil(size * Math.min(1, largest / Math.max(...sizes))));
   plot.setAttribute("width", `${width}`);
   plot.setAttribute("height", `${height}`);
   return { plot, width, height };
