@@ -1,17 +1,12 @@
 // Links in levels. A noisy reading of a walk, or a price that is drawn back to another, moves little with the walk's own
 // shocks, and so hardly shows in the innovations. It follows the walk's level, which the search is then given to see.
-import { gather } from "@causeflow/core";
-import { chiSquareTail, variance, withPanels } from "@causeflow/numerics";
-import { autocorrelation } from "@causeflow/prepare";
+import { chiSquareTail, withPanels } from "@causeflow/numerics";
 import { correlation } from "@causeflow/read";
-import { type Block, observedOf } from "@causeflow/regression";
+import type { Block } from "@causeflow/regression";
 import type { Remainder } from "./innovations.js";
 import { Past } from "./past.js";
+import { isWalk, stepsOf } from "./walks.js";
 
-/** A walk's steps have under this share of its variance. */
-const STEP_SHARE = 0.1;
-/** Noise about a trend undoes half of each step, and a walk next to nothing. */
-const MOST_UNDONE = -0.2;
 /** Beside unit roots, chance gives larger statistics than their tables say, so this is far stricter than it need be. */
 const FALSE_FOLLOWERS = 1e-5;
 /** A bent trend takes up much of a walk, and the link need only show through it. */
@@ -36,12 +31,6 @@ interface Following {
   values: Float64Array;
 }
 
-function stepsOf(past: Past, variable: number): Float64Array {
-  const [values] = past.history.variables[variable].responses;
-  const before = past.timeline.shifted(values, 1);
-  return values.map((value, row) => value - before[row]);
-}
-
 /** An error-correction test: whether the walk's level moves the effect, given its steps and the effect's own past. */
 function follow(past: Past, straight: Past, { equation }: Remainder, walk: number, level: number): Following[] {
   const steps = stepsOf(past, walk);
@@ -62,14 +51,9 @@ function follow(past: Past, straight: Past, { equation }: Remainder, walk: numbe
 }
 
 function findFollowings(past: Past, smooth: readonly Remainder[]): Following[] {
-  const { history, patterns, timeline } = past;
+  const { history, patterns } = past;
   const levelsOf = (variable: number): Float64Array => history.variables[variable].responses[0];
-  const walks = smooth
-    .map(({ equation }) => equation.effect)
-    .filter((variable) => {
-      const steps = gather(stepsOf(past, variable), timeline.order);
-      return variance(observedOf(steps)) < STEP_SHARE && autocorrelation(steps, 1) > MOST_UNDONE;
-    });
+  const walks = smooth.map(({ equation }) => equation.effect).filter((variable) => isWalk(past, variable));
   const unbent = history.patterns.filter((at) => patterns[at].cycle !== "trend");
   const hasTrend = unbent.length < history.patterns.length;
   const straight = new Past({ ...history, patterns: hasTrend ? [0, ...unbent] : unbent });

@@ -4,6 +4,7 @@ import { withPanels } from "@causeflow/numerics";
 import type { Block, Fit } from "@causeflow/regression";
 import { bestOf, type Choice, eliminate } from "@causeflow/regression";
 import type { Equation, Past, Term } from "./past.js";
+import { isWalk } from "./walks.js";
 
 /** A year of months, with the step after it and a day of hours. */
 const OWN_LAGS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 24];
@@ -12,6 +13,9 @@ const MAX_STEPS = 16;
 const LEAST_SHARE_LEFT = 0.75;
 /** A curve is a less likely need than a line, and gets this share of its level. */
 export const CURVE_SHARE = 0.25;
+
+/** A trend fits a walk this much better than chance (Dickey and Fuller, 1981), and then makes other walks seem to lead it. */
+const WALK_SURPRISE = { any: 4, perPiece: 1.5 };
 
 export interface OwnPast {
   equation: Equation;
@@ -42,9 +46,17 @@ function ownTerms(past: Past, effect: number): Term[] {
  * weak to link two series: their false correlation is the product of two such shares.
  */
 export function findOwnPast(past: Past, effect: number, response: number, level: number): OwnPast {
+  const wanders = isWalk(past, effect);
+  const patternLevel = (pattern: number): number => {
+    const { cycle, columns } = past.patterns[pattern];
+    return (
+      (level / 4) *
+      (wanders && cycle === "trend" ? Math.exp(-WALK_SURPRISE.any - WALK_SURPRISE.perPiece * columns.length) : 1)
+    );
+  };
   const choice: Choice<Item> = {
     blockOf: (item): Block => (isTerm(item) ? past.blockOf(item) : past.patterns[item]),
-    levelOf: (item) => (isTerm(item) ? (level * (item.curved ? CURVE_SHARE : 1)) / item.lag : level / 4),
+    levelOf: (item) => (isTerm(item) ? (level * (item.curved ? CURVE_SHARE : 1)) / item.lag : patternLevel(item)),
   };
   const equationOf = (items: Item[]): Equation => ({ effect, response, terms: items.filter(isTerm), depth: 0 });
   const baseOf = (items: Item[]): Fit => past.baseFit(equationOf(items));

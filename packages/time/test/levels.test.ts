@@ -32,7 +32,9 @@ test("a price that is drawn back to another is linked to it, with lags or withou
     other: last.other + noise(),
   }));
   expect(linksOf(await run(data))).toEqual(["follower leader"]);
-  expect(linksOf(await run(data, { lags: 1 }))).toContain("follower leader_lag1");
+  const lagged = await run(data, { lags: 1 });
+  expect(linksOf(lagged)).toContain("follower leader_lag1");
+  expect(codesOf(lagged)).not.toContain("trend");
 });
 
 test("a monthly column moves a daily one, and repeats link no two monthly ones", async () => {
