@@ -41,7 +41,10 @@ function graphAttributes(state: State): GraphAttributes {
     options: repeatableOptions({ ...settings, alpha, maxDepth }),
     notices,
     separations,
-    linked: state.edges.toSorted(byEnds).map(({ source, target }) => [source, target]),
+    linked: [...state.edges.toSorted(byEnds), ...(attributes.feedback ?? [])].map(({ source, target }) => [
+      source,
+      target,
+    ]),
     ...(confounded.length > 0 && { confounded }),
     ...attributes,
   };

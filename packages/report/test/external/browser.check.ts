@@ -198,7 +198,7 @@ test("the choice is kept in the URL, through a reload and the back button", asyn
   await page.evaluate(() => history.back());
   await expect.poll(() => heading(page), { timeout: 10_000 }).toBe("oak");
   await page.evaluate(() => location.assign("#variable=nobody&from=%"));
-  await expect.poll(() => page.textContent("#edge-count"), { timeout: 10_000 }).toBe("7 links");
+  await expect.poll(() => page.textContent("#edge-count"), { timeout: 10_000 }).toBe("6 links and 1 confounded pair");
 });
 
 test("the picture pans, zooms, comes back, and refits a smaller window", async () => {
