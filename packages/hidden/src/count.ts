@@ -38,10 +38,8 @@ const DENSE = 3;
 /** Factors come strongest first, so it ends once this many have been mere echoes. */
 const MOST_ECHOES = 2;
 
-/** A factor that loses by no more than this many arrows gets a hearing on the rows... */
+/** A factor that loses by no more than this many arrows still gets a hearing on the rows. */
 const NEAR_MISS = 2;
-/** ...and in nats a row, this lead there overturns the verdict of the correlations, either way. */
-const CLEAR_LEAD = 0.05;
 
 function isPromising(arrowsBefore: number, model: FactorModel): boolean {
   const arrows = arrowsIn(model);
@@ -77,6 +75,21 @@ function withoutHubs(correlations: Correlations, model: FactorModel, random: Ran
   const others = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[hub])));
   const first = model.positions.with(hub, Math.min(...model.positions) - 1);
   return withoutHubs(correlations, alternate(correlations, others, first, random), random, curves);
+}
+
+/** Whether a single factor beats none, once what the rows say is added to what the correlations do. */
+function winsOnRows(
+  correlations: Correlations,
+  single: FactorModel,
+  none: FactorModel,
+  leadOf: (model: LinearModel) => number,
+  random: Random,
+): boolean {
+  const least = -NEAR_MISS * arrowCost(correlations);
+  if (single.score - none.score < least) return false;
+  const again = searchGiven(correlations, [], withRestarts(single.positions, random), random);
+  const margin = single.score - Math.max(none.score, again.score);
+  return margin > least && margin + correlations.rows * leadOf(single) > 0;
 }
 
 interface Counting {
@@ -144,14 +157,10 @@ export function chooseFactors(
     if (misses === 0 && best.reach.length - curves.withoutEchoes(best).length >= MOST_ECHOES) break;
   }
   if (typeof wanted === "number") return last;
-  if (leadOf && least === 0 && best.reach.length === 1) {
-    if (leadOf(best) < -CLEAR_LEAD) return none;
-  } else if (leadOf && best.reach.length === 0 && single.narrowest >= leastLoaded) {
-    const floor = single.score + NEAR_MISS * arrowCost(correlations);
-    const isClose =
-      floor > none.score && floor > searchGiven(correlations, [], withRestarts(single.positions, random), random).score;
-    if (isClose && observedFactor(correlations, single, curves) === undefined && leadOf(single) > CLEAR_LEAD)
-      return single;
+  if (leadOf && best.reach.length <= 1) {
+    const rival = best.reach.length > 0 ? best : single;
+    const mayBe = rival.narrowest >= leastLoaded && observedFactor(correlations, rival, curves) === undefined;
+    best = mayBe && winsOnRows(correlations, rival, none, leadOf, random) ? rival : none;
   }
   const causes = curves.withoutEchoes(best);
   if (causes.length < least) return chooseFactors(correlations, least, random);

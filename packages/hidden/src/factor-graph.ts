@@ -102,20 +102,21 @@ export function searchGiven(
   return scored(correlations, fitLinearModel(correlations, reach, graph.parents), graph.positions);
 }
 
-/** Alternates between the graph and the factors, until that gains too little, or too little ever to reach `target`. */
+/** Alternates between the graph and the factors, until that gains too little, or too little to change on which side of `target` it ends. */
 export function alternate(
   correlations: Correlations,
   start: Reach,
   positions: number[],
   random: Random,
-  target = -Infinity,
+  target?: number,
 ): FactorModel {
   let best = searchGiven(correlations, start, [positions], random);
   for (let round = 1; round < SEARCH_ROUNDS && start.length > 0; round++) {
     const next = searchGiven(correlations, best.reach, [best.positions], random);
     const gain = next.score - best.score;
     if (gain > 0) best = next;
-    if (!(gain > Math.max(arrowCost(correlations), target - best.score))) break;
+    const decided = target === undefined ? 0 : Math.abs(target - best.score);
+    if (!(gain > Math.max(arrowCost(correlations), decided))) break;
   }
   return best;
 }
