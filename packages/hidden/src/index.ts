@@ -8,6 +8,6 @@ export { describeFactors } from "./loadings.js";
 export { discountCountingNoise } from "./stages/counting-noise.js";
 export { accountForCovariates } from "./stages/covariates.js";
 export { accountForFactors, type Hidden, redrawn } from "./stages/factors.js";
-export { accountForGroups, withGroups } from "./stages/groups.js";
+export { withGroups } from "./stages/groups.js";
 export { accountForSampledFactors } from "./stages/sampled.js";
 export { countFactors } from "./tasks.js";

@@ -1,4 +1,4 @@
-import { discover, simulate } from "@causeflow/causeflow";
+import { discover, estimateEffect, simulate } from "@causeflow/causeflow";
 import { createRandom, Panel, withPanels } from "@causeflow/numerics";
 import { inverse, Matrix } from "ml-matrix";
 import { describe, expect, it } from "vitest";
@@ -40,6 +40,12 @@ describe("hidden groups", () => {
     expect(sizesOf(graph).map((rows, at) => Math.abs(rows - SIZES[at]) < 5)).toEqual(SIZES.map(() => true));
     expect(clearLinks(graph)).toEqual(["c0-c1"]);
     expect(graph.getAttribute("notices").map(({ code }) => code)).toContain("hidden-groups");
+  });
+
+  it("do not confound an effect", async () => {
+    const graph = await discover(columns, { workers: 1, require: ["c0 -> c1"] });
+    const { estimate } = await estimateEffect(graph, columns, { cause: "c0", outcome: "c1", from: 0, to: 1 });
+    expect(Math.abs(estimate - 1)).toBeLessThan(0.2);
   });
 
   it("owe nothing to the order of rows and columns", async () => {

@@ -1,12 +1,15 @@
 // Groups against arrows, on the columns that the groups shift most.
 
 import { subtractLevelMeans } from "@causeflow/core";
-import { createRandom, fitSpline, Panel, variance } from "@causeflow/numerics";
+import { createRandom, fitSpline, gram, Panel, variance, withPanels } from "@causeflow/numerics";
+import type { Family } from "../curved-arrows.js";
 import { type Columns, familyOf, growArrows, scoreOf } from "../curved-arrows.js";
+import { whitener } from "../linear-model.js";
 import { assign, costOfGroups, draw, type Mixture, mergingPath, mixtureGiven, settled } from "./mixture.js";
 
 const MOST_CONTESTED = 40;
 const CURVE_COLUMNS = 5;
+const RIDGE = 1e-3;
 /** In nats a row: mixtures that gain less over one group are left to the factors. */
 const LEAST_GAIN = 0.1;
 /** The share of that gain by which groups must beat arrows, whose search misses some of what they could do. */
@@ -49,6 +52,17 @@ function mostShifted(variables: readonly (readonly ArrayLike<number>[])[], codes
     .slice(0, MOST_CONTESTED);
 }
 
+/** A graph's score with its noises free to be correlated, or groups would win by standing in for a factor. */
+function besideFactors(families: readonly Family[]): number {
+  const { length } = families;
+  const products = withPanels(() => gram(Panel.of(families.map(({ residuals }) => residuals))).slice());
+  const root = (at: number): number => Math.sqrt(products[at * (length + 1)]);
+  const { logRoot } = whitener(length, (a, b) =>
+    a === b ? 1 + RIDGE : products[a * length + b] / (root(a) * root(b)),
+  );
+  return scoreOf(families) - families[0].residuals.length * logRoot;
+}
+
 /** The mixture that, with arrows within its groups, describes the rows best. Nothing, if arrows alone do as well. */
 export function bestMixture({ points, columns, measured, categories }: Sample): Mixture | undefined {
   const path = mergingPath(points);
@@ -73,8 +87,8 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
   });
   // Most tables end here, soon: arrows alone get well past the groups with any straight arrows within them.
   const decisive = mixtureGiven(Panel.of(effects), first).score + MARGIN * gain;
-  const rival = scoreOf(growArrows(within(new Float64Array(points.rows)), decisive));
-  if (rival >= decisive) return undefined;
+  const arrows = growArrows(within(new Float64Array(points.rows)), decisive);
+  if (scoreOf(arrows) >= decisive) return undefined;
   const graph = growArrows(within(firstCodes));
   const random = createRandom(0);
   // A lower bound on the likelihood of the rows alone. Bends and odd noises split no group by it, and close groups stay apart.
@@ -83,7 +97,7 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
     const { codes, surprise } = draw(points, mixture, random);
     const own = within(Float64Array.from(codes));
     const families = graph.map(({ parents }, child) => familyOf(own, child, parents));
-    return { mixture, score: scoreOf(families) - costOfGroups(mixture.groups, effects.length) + surprise };
+    return { mixture, score: besideFactors(families) - costOfGroups(mixture.groups, effects.length) + surprise };
   };
   let best = path
     .slice(peak)
@@ -96,5 +110,5 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
   }
   const { length } = best.mixture.groups;
   const isSettled = length > 1 && length <= SETTLED_SHARE * path[0].groups.length;
-  return isSettled && best.score > rival + MARGIN * gain ? best.mixture : undefined;
+  return isSettled && best.score > besideFactors(arrows) + MARGIN * gain ? best.mixture : undefined;
 }

@@ -1,5 +1,5 @@
 import { type ContextVariable, counted, listed } from "@causeflow/core";
-import type { Ask, Stage, State } from "@causeflow/stage";
+import type { Ask, State } from "@causeflow/stage";
 import { continuousVariables } from "../correlations.js";
 import { LEAST_LOADED } from "../count.js";
 import { centredWithin } from "../covariates.js";
@@ -26,6 +26,3 @@ export async function withGroups<Own extends State>(state: Own, ask: Ask): Promi
     notices: [...state.notices, { code: "hidden-groups", message, columns }],
   };
 }
-
-/** The same as a stage of its own, for a graph that is already found. */
-export const accountForGroups: Stage = { name: "factors", run: withGroups };
