@@ -67,6 +67,13 @@ describe("between conditions", () => {
     expect(namesIn((await contrast(rows, { condition, adjust: ["age"] })).shifts)).toEqual(["y"]);
   });
 
+  test("a variable that the baseline lacks is named, and costs its partners nothing", async () => {
+    const rows = chain({ push: 1 }).map((row) => ({ ...row, c: row.group === "case" ? row.c : null }));
+    const { sources, notices } = await contrast(rows, { condition });
+    expect(sources.map(({ variable }) => variable)).toEqual(["a", "b"]);
+    expect(notices).toContainEqual(expect.objectContaining({ code: "not-compared", columns: ["c"] }));
+  });
+
   test("donors, and not their cells, count where a condition is a donor's; pairs are compared within", async () => {
     const donors = rowsOf(40, (noise) => Array.from({ length: 70 }, noise), 2);
     const cells = (count, groupAt) =>

@@ -1,7 +1,7 @@
 /** Of contrasts, and of checking a graph. */
 export const QUESTION_NOTICES = {
   baseline: "The baseline was chosen for lack of a control",
-  "not-compared": "Categories were not compared",
+  "not-compared": "Some variables could not be compared",
   partners: "Closest partners stand in for the graph",
   "links-not-compared": "Some conditions have too few rows for their links",
   "no-break": "The series have no break",

@@ -1,7 +1,6 @@
 // What changed between groups of rows, and where the change started.
 //   prepare -> groups -> shifts -> each variable's causes -> sources and links -> q-values
-
-import { InputError, parseOptions } from "@causeflow/core";
+import { InputError, noticeAbout, parseOptions } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
 import type { Data } from "@causeflow/read";
 import { namesOf } from "@causeflow/read";
@@ -55,6 +54,8 @@ function joined(parts: readonly Float64Array[]): Float64Array {
 async function measureAll(engine: Engine, comparison: Comparison, inquiry: Inquiry): Promise<Measured[]> {
   const { sample } = comparison;
   const fits = await inquiry.map(SPANS.shifts, sample.measures, (measure) => fitShifts(comparison, measure));
+  const lacking = fits.filter(({ shifts }) => shifts.changes.every(Number.isNaN)).map(({ measure }) => measure.name);
+  sample.notices.push(...noticeAbout("not-compared", "Not compared, for lack of values on one side", lacking.sort()));
   await evenDepths(comparison, fits, inquiry, SPANS.depths);
   const families = await findFamilies(engine, comparison, inquiry, SPANS.families);
   const compared = groupsWithSlopes(comparison, families);

@@ -16,9 +16,11 @@ import type { Measure } from "./sample.js";
 /** Beyond this many variables a search for the whole graph takes too long. */
 const MOST_SEARCHED = 60;
 /** The rows of one search. */
-const SEARCH_ROWS = { least: 100, most: 4000, perCondition: 10 };
+const SEARCH_ROWS = { least: 100, most: 2000, perCondition: 10 };
 /** A link that changes sign is lost in the pooled rows, so this many of the largest groups get a search of their own. */
 const OWN_SEARCHES = 4;
+/** A cause is held fixed only if it has this share of its effect's rows, in the baseline and outside it. */
+const LEAST_OVERLAP = 0.25;
 
 /** A measure, by position, as it was `lag` steps earlier. */
 export interface Cause {
@@ -52,7 +54,10 @@ function startsOf(study: State, groups: Groups): State[] {
   const large = groups.rowsOf.filter(({ length }) => length >= SEARCH_ROWS.least);
   const own = large.sort((a, b) => b.length - a.length).slice(0, OWN_SEARCHES);
   const pooled = Math.min(dataset.rows, SEARCH_ROWS.most);
-  const canPool = pooled >= Math.max(SEARCH_ROWS.least, SEARCH_ROWS.perCondition * (given?.levels.length ?? 0));
+  // The latest rows of a long series are those of a search that it has already.
+  const canPool =
+    !(design.step && pooled < dataset.rows && own.length > 0) &&
+    pooled >= Math.max(SEARCH_ROWS.least, SEARCH_ROWS.perCondition * (given?.levels.length ?? 0));
   const periods = { name: "the period", levels: [...groups.baseline, ...groups.conditions], codes: groups.codes };
   const everyRow = Int32Array.from(groups.codes.keys());
   return [...own.map((rows) => startOn(rows)), ...(canPool ? [startOn(everyRow, given ?? periods)] : [])];
@@ -87,6 +92,23 @@ function unite(found: readonly State[], measures: readonly Measure[]): Family[] 
   return families;
 }
 
+/** Without the causes that would cost their effect most of its rows, as a stock does that was listed late. */
+function observedBeside({ sample: { measures }, groups }: Comparison, families: Family[]): Family[] {
+  const isGapped = measures.map(({ values }) => values.includes(Number.NaN));
+  const rowsWith = (...some: number[]): number[] => {
+    const counts = [0, 0];
+    for (const [row, code] of groups.codes.entries()) {
+      if (some.every((at) => !Number.isNaN(measures[at].values[row]))) counts[Math.sign(code)]++;
+    }
+    return counts;
+  };
+  return families.map(({ sure, open }, own) => {
+    const overlaps = ({ measure }: Cause): boolean =>
+      !isGapped[measure] || rowsWith(own, measure).every((rows, side) => rows >= LEAST_OVERLAP * rowsWith(own)[side]);
+    return { sure: sure.filter(overlaps), open: open.filter(overlaps) };
+  });
+}
+
 export async function findFamilies(
   engine: Engine,
   comparison: Comparison,
@@ -99,10 +121,10 @@ export async function findFamilies(
     const message =
       "The table has too many columns, or too few rows, for a search of its graph. Each variable is held against its closest partners instead, and the links have no direction.";
     notices.push({ code: "partners", message, columns: [] });
-    return findPartners(comparison, inquiry, span);
+    return observedBeside(comparison, await findPartners(comparison, inquiry, span));
   }
   const found = await inquiry.map(span, starts, (start, at) =>
     engine.run(engine.discovery, start, inquiry.control(partOf(span, at, starts.length))),
   );
-  return unite(found, measures);
+  return observedBeside(comparison, unite(found, measures));
 }
