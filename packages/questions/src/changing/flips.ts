@@ -10,7 +10,7 @@ import { pValueOf } from "../significance.js";
 const PERIOD_SLICES = 20;
 const LEAST_SLICE_ROWS = 10;
 /** About how often a table of unrelated series shows a flip, before it is confirmed. */
-const FALSE_FLIPS = 0.05;
+const FALSE_FLIPS = 0.01;
 /** Each side must show its own sign by this many standard errors. */
 export const LEAST_DEVIATE = 2;
 
