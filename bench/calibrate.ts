@@ -1,7 +1,10 @@
-// Fits every calibrated constant to simulations, and writes packages/core/src/calibration.ts. No public data set goes in.
-//   npm run calibrate [-- entropy pairs mixtures graphs]
+// Fits the direction tests' constants, and then the verdict, to simulations. No public data set goes in.
+//   npm run calibrate [-- entropy pairs mixtures verdict] [--reuse] [--worlds N] [--folder DIR]
+
 import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
 import { CALIBRATION } from "@causeflow/core";
+import { fitVerdict } from "./calibrate/verdict.js";
 
 type Fitted = Partial<typeof CALIBRATION>;
 
@@ -9,12 +12,21 @@ const SECTIONS: Record<string, () => Promise<{ fit(): Fitted | Promise<Fitted> }
   entropy: () => import("./calibrate/entropy.js"),
   pairs: () => import("./calibrate/pairs.js"),
   mixtures: () => import("./calibrate/mixtures.js"),
-  graphs: () => import("./calibrate/graphs.js"),
 };
 
-const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
-for (const name of asked) {
-  if (!SECTIONS[name]) throw new Error(`There is no section ${name}. Choose from ${Object.keys(SECTIONS).join(", ")}.`);
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    reuse: { type: "boolean", default: false },
+    worlds: { type: "string", default: "16000" },
+    folder: { type: "string", default: ".cache/worlds" },
+  },
+});
+const PARTS = [...Object.keys(SECTIONS), "verdict"];
+const asked = positionals.length > 0 ? positionals : PARTS;
+const unknown = asked.find((name) => !PARTS.includes(name));
+if (unknown) throw new Error(`There is no part ${unknown}. Choose from ${PARTS.join(", ")}.`);
+for (const name of asked.filter((each) => each in SECTIONS)) {
   const fitted = await (await SECTIONS[name]()).fit();
   console.log(name, fitted);
   Object.assign(CALIBRATION, fitted);
@@ -25,8 +37,11 @@ const lines = Object.entries(CALIBRATION).map(([name, constants]) => {
   return `  ${name}: { ${values.join(", ")} },`;
 });
 const HEADER =
-  "// Every constant that is fitted to simulations. `npm run calibrate` writes this file: change bench/calibrate/, not it.";
+  "// The direction tests' constants, fitted to simulations. `npm run calibrate` writes this file: change bench/calibrate/, not it.";
 writeFileSync(
   new URL("../packages/core/src/calibration.ts", import.meta.url),
   `${HEADER}\nexport const CALIBRATION = {\n${lines.join("\n")}\n};\n`,
 );
+
+// The searches run in processes of their own, which read the constants that were just written.
+if (asked.includes("verdict")) await fitVerdict({ ...values, worlds: Number(values.worlds) });

@@ -1,7 +1,10 @@
 // Reading the public cause-effect suites, and scoring answers on them.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { orientPair, type PairOptions, type PairResult } from "@causeflow/orientation";
+import type { PairOptions } from "@causeflow/orientation";
+import type { PairResult } from "@causeflow/pipeline";
+import { orientPair } from "@causeflow/pipeline";
 import Papa from "papaparse";
 
 /** A pair in which x causes y. */

@@ -19,7 +19,7 @@ export function minimize<Fitted extends Constants>(start: Fitted, loss: (constan
   ) as Fitted;
 }
 
-export interface Case<Fitted> {
+export interface Trial<Fitted> {
   /** The log odds that these constants give to what proved true. */
   logOdds(constants: Fitted): number;
   weight?: number;
@@ -29,7 +29,7 @@ export interface Case<Fitted> {
 const PRIOR_SPREAD = 0.5;
 
 /** The constants under which the cases are likeliest, with a weak pull towards `start`. */
-export function likeliest<Fitted extends Constants>(start: Fitted, cases: readonly Case<Fitted>[]): Fitted {
+export function likeliest<Fitted extends Constants>(start: Fitted, cases: readonly Trial<Fitted>[]): Fitted {
   return minimize(start, (constants) => {
     const strays = Object.keys(start).map((name) => Math.log(constants[name] / start[name]) / PRIOR_SPREAD);
     return cases.reduce(

@@ -3,7 +3,7 @@ import type { CALIBRATION } from "@causeflow/core";
 import { compareMixtureDirections, mixtureSlope } from "@causeflow/orientation";
 import { simulate } from "@causeflow/simulation";
 import { variedPair } from "../accuracy/pairs-varied.js";
-import { type Case, likeliest } from "./fit.js";
+import { likeliest, type Trial } from "./fit.js";
 
 type Slopes = typeof CALIBRATION.mixtures;
 
@@ -24,7 +24,7 @@ function pairOf(index: number): Record<"x" | "y", Float64Array> {
 
 export function fit(): Pick<typeof CALIBRATION, "mixtures"> {
   const cases = (["robust", "paper"] as const).flatMap((preset) =>
-    Array.from({ length: PAIRS[preset] }, (_, index): Case<Slopes> => {
+    Array.from({ length: PAIRS[preset] }, (_, index): Trial<Slopes> => {
       const { x, y } = pairOf(index);
       const { forward, backward, rowsUsed } = compareMixtureDirections(x, y, { preset, seed: 0 });
       return { logOdds: (slopes) => mixtureSlope(preset, rowsUsed, slopes) * (backward - forward) };

@@ -12,7 +12,7 @@ import {
   type PairOptions,
 } from "@causeflow/orientation";
 import { variedPair } from "../accuracy/pairs-varied.js";
-import { type Case, likeliest } from "./fit.js";
+import { likeliest, type Trial } from "./fit.js";
 
 type Curve = typeof CALIBRATION.robust;
 
@@ -26,7 +26,7 @@ function modelsOf(...columns: Float64Array[]): ModelColumns {
 }
 
 async function splineCurve(): Promise<typeof CALIBRATION.spline> {
-  const cases: Case<typeof CALIBRATION.spline>[] = [];
+  const cases: Trial<typeof CALIBRATION.spline>[] = [];
   for (let index = 0; index < PAIRS; index++) {
     const { x, y } = variedPair(index);
     const models = modelsOf(x, y);
@@ -35,14 +35,14 @@ async function splineCurve(): Promise<typeof CALIBRATION.spline> {
       models.features.dataset,
     );
     const [contest] = await holdContests(fits, [QUESTION]);
-    if (!contest.doubt) cases.push({ logOdds: (fitted) => logOddsOfLead(contest, fitted) });
+    if (!contest.coarse) cases.push({ logOdds: (fitted) => logOddsOfLead(contest, fitted) });
   }
   return likeliest({ floor: 2, perRootRow: 0.3, perNatExplained: 0.01, perMisfit: 1 }, cases);
 }
 
 async function curveOf(options: PairOptions, start: Curve): Promise<Curve> {
   const settings = directionOptions.parse(options);
-  const cases: Case<Curve>[] = [];
+  const cases: Trial<Curve>[] = [];
   for (let index = 0; index < PAIRS; index++) {
     const { x, y } = variedPair(index);
     const verdict = await judgeByNetworks(modelsOf(x, y), QUESTION, settings);

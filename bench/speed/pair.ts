@@ -1,8 +1,10 @@
 // One pair with the paper preset, beside the row-by-row fit on native TensorFlow (.ci/tensorflow.sh sets that up).
+
 import { hsic } from "@causeflow/independence";
 import { createTrainer, fitFlow, flowRecipes, type Trainer } from "@causeflow/mechanisms";
 import { standardize, trainFlow } from "@causeflow/numerics";
-import { directionOptions, orientPair } from "@causeflow/orientation";
+import { directionOptions } from "@causeflow/orientation";
+import { orientPair } from "@causeflow/pipeline";
 import { simulate } from "@causeflow/simulation";
 import { printTable } from "../table.js";
 import { leastTime } from "./timing.js";

@@ -32,11 +32,9 @@ export {
   type FitOptions,
   type Flow,
   fitDirection,
-  orientPair,
   type PairOptions,
-  type PairResult,
 } from "@causeflow/orientation";
-export type { Oriented } from "@causeflow/pipeline";
+export { type Oriented, orientPair, type PairResult } from "@causeflow/pipeline";
 export {
   adjustedRandIndex,
   compareGraphs,

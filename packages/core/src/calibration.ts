@@ -1,4 +1,4 @@
-// Every constant that is fitted to simulations. `npm run calibrate` writes this file: change bench/calibrate/, not it.
+// The direction tests' constants, fitted to simulations. `npm run calibrate` writes this file: change bench/calibrate/, not it.
 export const CALIBRATION = {
   entropy: { mean: 1.9, meanPerRootRow: 0.4, deviation: 2.3, deviationPerRootRow: 0.044 },
   robust: { slope: 2, misfit: 0.00062, sampling: 0.76, overfit: 13, ties: 0.17 },
@@ -6,17 +6,4 @@ export const CALIBRATION = {
   paperLikelihood: { slope: 5.3, misfit: 0.92, sampling: 0.99, overfit: 3900, ties: 0.96 },
   mixtures: { perRow: 0.3, perRootRow: 1.4, paper: 0.73 },
   spline: { floor: 1.9, perRootRow: 0.27, perNatExplained: 0.0055, perMisfit: 1.8 },
-  hidden: {
-    base: 4.2,
-    cancelled: 3.7,
-    reached: 2.8,
-    perSharedNoise: 0.28,
-    perLogLead: 1.5,
-    perUsualLogLead: 0.99,
-    perLinkSaved: 0.19,
-    perMisbehaviour: 4.1,
-  },
-  link: { base: 2.1, perLogDigits: 0.62, perLogKept: 2.4, perRedundancy: 4.9, perWeakness: 2.8 },
-  direction: { perMisfit: 1.1, perRedundancy: 9.5, hub: 1 },
-  structure: { perNat: 0.081, ceiling: 4, halvingMisfit: 36 },
 };

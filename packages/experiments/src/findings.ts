@@ -1,13 +1,24 @@
 // Between a run's edges, which are by name, and the weighing of interventions, which is by position.
 
 import type { Separation } from "@causeflow/core";
-import { type Edge, isConfounded, isDirected, isUndirected, pairKey, pairName } from "@causeflow/graph";
+import type { Direction } from "@causeflow/graph";
+import {
+  CONFOUNDED,
+  DIRECTED,
+  type Edge,
+  isConfounded,
+  isDirected,
+  isUndirected,
+  pairKey,
+  pairName,
+  TIE_BREAK,
+} from "@causeflow/graph";
 import { logOddsOf } from "@causeflow/orientation";
-import type { State } from "@causeflow/stage";
-import { confoundedEdge, directedEdge } from "./edges.js";
+import type { Entry, Measures, State } from "@causeflow/stage";
+import { prefixed, rounded } from "@causeflow/stage";
 import type { Experiment } from "./experiment.js";
 import type { Plan } from "./plan.js";
-import type { Prior } from "./verdict.js";
+import type { Prior, Verdict } from "./verdict.js";
 import type { Weighed } from "./weigh.js";
 
 /** The edges between the experiment's variables by `pairKey`, each with what it says beforehand, and all the others. */
@@ -33,32 +44,87 @@ export function linksOf(edges: readonly Edge[], { variables }: Experiment): Link
   return { known: new Map(known.sort(([a], [b]) => a - b)), others };
 }
 
-/** A link that the experiments leave as its effect's only one cannot be the trace of another. */
-function asOnlyCause(edge: Edge | undefined): Edge | undefined {
-  if (!edge?.evidence.doubts?.includes("indirect")) return edge;
-  const { doubts, ...evidence } = edge.evidence;
-  const left = doubts.filter((doubt) => doubt !== "indirect");
-  return { ...edge, evidence: { ...evidence, doubts: left.length > 0 ? left : ["weak-link"] } };
+/** In nats: a lead from which an experiment is why an arrow points as it does. */
+const FAINT_LEAD = 1;
+const NATS_UNIT = 4;
+
+function measuresOf(verdict: Verdict, arrow?: Direction): Entry {
+  const { lead, gain, logOdds, linkOdds, neither, confounded, unsteady, totalShift = 0, reverseShift = 0 } = verdict;
+  const side = (cause: number, sign: number, shift: number): Measures =>
+    prefixed("experiments", {
+      lead: Math.max(0, sign * lead) / NATS_UNIT,
+      gain: (sign > 0 ? gain : gain - lead) / NATS_UNIT,
+      odds: Math.asinh(Math.min(20, Math.max(0, sign * logOdds))) / 2,
+      shift: Math.asinh(Math.abs(shift) / 2),
+      arrow: Number(arrow?.source === cause),
+      follows: arrow?.source === cause && arrow.basis === "propagation" ? 2 * arrow.confidence - 1 : 0,
+    });
+  const shared = {
+    link: Math.asinh(linkOdds / NATS_UNIT),
+    neither,
+    confounded: Number(confounded),
+    unsteady: Number(Boolean(unsteady)),
+  };
+  return {
+    shared: { found: 1, ...prefixed("experiments", shared) },
+    forward: side(verdict.source, 1, totalShift),
+    backward: side(verdict.target, -1, reverseShift),
+  };
+}
+
+/** The edge that the experiments propose. It keeps the reason that it came with, unless they have a better one. */
+function proposed(
+  verdict: Verdict,
+  arrow: Direction | undefined,
+  before: Edge | undefined,
+  names: Record<"variables" | "levels", string[]>,
+): Edge {
+  const [source, target] = [(arrow ?? verdict).source, (arrow ?? verdict).target].map((end) => names.variables[end]);
+  const { pValue = 1, strength = 0, rows = 0 } = verdict.dependence ?? {};
+  const evidence = { ...TIE_BREAK, pValue: rounded(pValue), strength: rounded(strength), rows, ...before?.evidence };
+  const told = (level?: number): { condition?: string } =>
+    level === undefined ? {} : { condition: names.levels[level] };
+  if (!arrow) {
+    return {
+      source,
+      target,
+      marks: CONFOUNDED,
+      evidence: { ...evidence, ...(verdict.gain < -FAINT_LEAD && told(verdict.objector)) },
+    };
+  }
+  const isTold = arrow.basis !== "knowledge" && arrow.source === verdict.source && verdict.lead >= FAINT_LEAD;
+  const isSame = before !== undefined && isDirected(before) && before.source === source;
+  if (!isTold && arrow.basis === "tie-break" && before && isUndirected(before)) return before;
+  const reason = isTold
+    ? { basis: "intervention" as const, ...told(verdict.witness) }
+    : (!isSame || evidence.basis === "tie-break") && { basis: arrow.basis };
+  return { source, target, marks: DIRECTED, evidence: { ...evidence, ...reason } };
 }
 
 export function weighedFindings(
   state: State,
   { experiment, plans }: { experiment: Experiment; plans: readonly Plan[] },
   { known, others }: Links,
-  { graph, verdicts, dropped }: Weighed,
+  { graph, verdicts, dropped, found }: Weighed,
 ): Pick<State, "edges" | "separations"> {
   const names = { variables: experiment.variables.map(({ name }) => name), levels: plans.map(({ level }) => level) };
+  state.ledger.table.conditions = Math.log(plans.length) / 2;
+  state.ledger.table.rowsPerCondition = Math.log(experiment.rows / plans.length) / 3;
+  for (const [variable, name] of names.variables.entries()) {
+    state.ledger.noteColumn(name, {
+      named: Math.min(1, experiment.namedIn[variable].length),
+      shifted: Math.log1p(found[variable].length),
+    });
+  }
   const edges = [...verdicts].flatMap(([key, verdict]): Edge[] => {
     const [before, arrow] = [known.get(key)?.edge, graph.directions.get(key)];
-    if (verdict.confounded) return [confoundedEdge(verdict, before, names)];
-    if (!arrow) return [];
-    const edge = directedEdge(
-      verdict,
-      arrow,
-      graph.parents[arrow.target].size > 1 ? before : asOnlyCause(before),
-      names,
-    );
-    return [before && isUndirected(before) && edge.evidence.basis === "tie-break" ? before : edge];
+    if (!arrow && !verdict.confounded) return [];
+    const ends = [names.variables[verdict.source], names.variables[verdict.target]] as const;
+    // The word of a test that the caller chose was the experiments' prior, and gives way to what they made of it.
+    const hasWord = arrow && state.ledger.of(...ends).word !== undefined;
+    const word = hasWord ? (arrow.source === verdict.source ? 1 : -1) * logOddsOf(arrow.confidence) : undefined;
+    state.ledger.notePair(...ends, { ...measuresOf(verdict, arrow), word });
+    return [proposed(verdict, verdict.confounded ? undefined : arrow, before, names)];
   });
   const linked = new Set(edges.map(({ source, target }) => pairName(source, target)));
   const parted = [...dropped].flatMap(([key, { given, pValue }]): Separation[] => {
@@ -66,7 +132,7 @@ export function weighedFindings(
     if (!edge) return [];
     const pair = [edge.source, edge.target].sort() as [string, string];
     const set = given.map((variable) => names.variables[variable]);
-    return [{ pair, given: set, pValue: Number(pValue.toPrecision(4)), stage: "refinement" }];
+    return [{ pair, given: set, pValue: rounded(pValue), stage: "refinement" }];
   });
   return {
     edges: [...edges, ...others],

@@ -1,4 +1,3 @@
-export { confoundedEdge, directedEdge } from "./edges.js";
 export { type Experiment, ExperimentColumns, experimentOf } from "./experiment.js";
 export { type Plan, planConditions, type Targets } from "./plan.js";
 export { answerCause, answerFamily, type CauseAnswer, type FamilyAnswer } from "./questions.js";

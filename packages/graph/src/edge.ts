@@ -1,4 +1,4 @@
-import type { Doubt, EdgeAttributes } from "@causeflow/core";
+import type { EdgeAttributes } from "@causeflow/core";
 
 /** What is known of one end of an edge: it is a cause, it is not, or either may hold. */
 export type Mark = "tail" | "arrow" | "open";
@@ -15,6 +15,8 @@ export interface Edge {
   target: string;
   marks: Marks;
   evidence: EdgeAttributes;
+  /** True on a near miss: a pair that the tests did not link, which waits for the verdict. */
+  missed?: boolean;
 }
 
 /** An ordered pair in a ranking. A higher score makes it more likely to be an arrow. */
@@ -27,13 +29,6 @@ export interface RankedEdge {
 export const isDirected = ({ marks }: { marks: Marks }): boolean => marks[0] === "tail" && marks[1] === "arrow";
 export const isUndirected = ({ marks }: { marks: Marks }): boolean => marks.includes("open");
 export const isConfounded = ({ marks }: { marks: Marks }): boolean => marks[0] === "arrow" && marks[1] === "arrow";
-
-/** The edge with further reasons not to take it as decided. */
-export function doubted(edge: Edge, ...doubts: Doubt[]): Edge {
-  if (doubts.length === 0) return edge;
-  const all = [...new Set([...(edge.evidence.doubts ?? []), ...doubts])];
-  return { ...edge, evidence: { ...edge.evidence, decided: false, doubts: all } };
-}
 
 /** One text for an unordered pair of names. */
 export function pairName(a: string, b: string): string {
@@ -58,8 +53,13 @@ export function mergeOpposites<Link extends { source: string; target: string; ma
   return [...byPair.values()];
 }
 
-type Direction = Pick<EdgeAttributes, "basis" | "confidence" | "decided" | "doubts">;
-
 export const UNTESTED = { pValue: null, strength: null, rows: 0 };
-export const GIVEN = { basis: "knowledge", confidence: 1, decided: true } as const;
-export const TIE_BREAK: Direction = { basis: "tie-break", confidence: 0.5, decided: false, doubts: ["direction"] };
+/** A direction that nothing speaks for yet. */
+export const TIE_BREAK = { basis: "tie-break", confidence: 0.5, decided: false } as const;
+export const GIVEN = { basis: "knowledge", probability: 1, linkProbability: 1, confidence: 1, decided: true } as const;
+
+type Ends = Pick<Edge, "source" | "target">;
+
+/** Code-unit order, which is the same in every locale. */
+export const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+export const byEnds = (a: Ends, b: Ends): number => byText(a.source, b.source) || byText(a.target, b.target);

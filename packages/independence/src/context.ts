@@ -46,6 +46,7 @@ export class Context {
   /** Further functions of the members, through which they reach a variable's rougher features. */
   readonly bends: Float32Array[];
   private readonly groupings: Float64Array[];
+  private readonly onRows = new WeakMap<object, Float64Array[]>();
   readonly isEmpty: boolean;
 
   constructor(private readonly dataset: Dataset) {
@@ -75,7 +76,8 @@ export class Context {
   /** Takes each level's mean out of a panel's columns, which costs the same however many the levels are. */
   absorbLevels(panel: Panel, rows: RowSet): void {
     if (this.groupings.length === 0) return;
-    const groupings = this.groupings.map((codes) => pickRows(codes, rows));
+    const groupings = this.onRows.get(rows.picked ?? this) ?? this.groupings.map((codes) => pickRows(codes, rows));
+    this.onRows.set(rows.picked ?? this, groupings);
     for (let index = 0; index < panel.columns; index++) subtractLevelMeans(panel.column(index), groupings);
   }
 

@@ -1,15 +1,19 @@
 // The direction tests, by name. A graph's open edges and a lone pair go through the same ones.
 import { type DirectionSettings, shapesNetworks } from "./options.js";
 import type { DirectionTest } from "./question.js";
-import { discountRecording } from "./recording.js";
 import { type Contest, holdContests } from "./spline-contest.js";
 
 /** Splines serve as the flow where they leave less dependence in the noise than this, and lead by these log odds. */
 const FITTING_MISFIT = 5;
 const CLEAR_LOG_ODDS = 2.7;
 
-function isClear({ misfit, logOdds }: Contest): boolean {
-  return misfit <= FITTING_MISFIT && Math.abs(logOdds) >= CLEAR_LOG_ODDS;
+/**
+ * A lone pair has nothing but its flows, so networks take over at the first doubt. In a graph they move a probability
+ * only where the splines neither fit nor lead.
+ */
+function needsNetworks({ misfit, logOdds, straight }: Contest, isLonePair: boolean): boolean {
+  const [misfits, isClose] = [misfit > FITTING_MISFIT, Math.abs(logOdds) < CLEAR_LOG_ODDS];
+  return isLonePair ? misfits || isClose : misfits && isClose && !straight.every(Boolean);
 }
 
 /** The spline flows alone. They are quick enough to start the search for an order. */
@@ -29,11 +33,9 @@ const byNetworks: DirectionTest = async (questions, tools) => {
 
 const splinesThenNetworks: DirectionTest = async (questions, tools) => {
   const contests = await holdContests(tools.splines, questions);
-  const rest = (await tools.networks(questions.filter((_, at) => !isClear(contests[at])))).values();
-  return contests.map((contest) => {
-    const verdict = !isClear(contest) && rest.next().value;
-    return verdict ? { ...verdict, doubt: contest.doubt } : contest;
-  });
+  const needed = contests.map((contest) => needsNetworks(contest, tools.dataset.variables.length === 2));
+  const rest = (await tools.networks(questions.filter((_, at) => needed[at]))).values();
+  return contests.map((contest, at) => (needed[at] && rest.next().value) || contest);
 };
 
 const DIRECTION_TESTS: Record<DirectionSettings["method"], (settings: DirectionSettings) => DirectionTest> = {
@@ -42,9 +44,11 @@ const DIRECTION_TESTS: Record<DirectionSettings["method"], (settings: DirectionS
   "anm-mm": () => byNetworks,
 };
 
-/** The test that `settings.method` names. The paper preset is the published method, with no guard of ours. */
 export function directionTestOf(settings: DirectionSettings): DirectionTest {
-  const test = DIRECTION_TESTS[settings.method](settings);
-  if (settings.preset === "paper") return test;
-  return async (questions, tools) => discountRecording(questions, await test(questions, tools), tools);
+  return DIRECTION_TESTS[settings.method](settings);
+}
+
+/** Whether the caller asked for a particular test, whose answer then stands. */
+export function isChosenTest(settings: DirectionSettings): boolean {
+  return settings.method !== "carefl-h" || shapesNetworks(settings);
 }

@@ -8,6 +8,9 @@ const MAX_PROBABILITY = 1 - 1e-6;
 /** Up to these log odds a test has said nothing, and its arrow is only a tie-break. */
 export const NO_EVIDENCE = 0.5;
 
+/** These only rank arrows within the search. */
+const STRUCTURE = { perNat: 0.08, ceiling: 4, halvingMisfit: 36 };
+
 /** Rises with the evidence, and levels off at `ceiling`. */
 export function saturate(evidence: number, ceiling: number): number {
   return (ceiling * evidence) / Math.hypot(ceiling, evidence);
@@ -53,8 +56,8 @@ export function logOddsOfLead(
  * The log odds from a lead that comes of needing fewer links. A reversal can always be mended by adding a link, so a
  * right collider leads by only that link's cost; the more rows, the less likely it is that such a link went unseen.
  */
-export function logOddsOfStructure({ lead, rows, misfit }: Lead, fitted = CALIBRATION.structure): number {
-  const { perNat, ceiling, halvingMisfit } = fitted;
+export function logOddsOfStructure({ lead, rows, misfit }: Lead): number {
+  const { perNat, ceiling, halvingMisfit } = STRUCTURE;
   return saturate(perNat * Math.log(Math.max(1, rows)) * lead, ceiling) / (1 + misfit / halvingMisfit);
 }
 

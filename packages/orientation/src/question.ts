@@ -1,4 +1,4 @@
-import type { Dataset, Doubt } from "@causeflow/core";
+import type { Dataset } from "@causeflow/core";
 import type { Fits } from "@causeflow/mechanisms";
 
 /** Which way does the edge between x and y point, given the parents known so far? */
@@ -18,10 +18,6 @@ export interface Verdict {
   /** Of x -> y and of y -> x. The lower wins. */
   scores: [forward: number, backward: number];
   flow?: Flow;
-  /** What holds the log odds down, other than a close contest. */
-  doubt?: Doubt;
-  /** The log odds before the recording was held against them. */
-  undiscounted?: number;
   /** The rows that were fitted. */
   rowsUsed: number;
   /** True if they were only some of those that the ends share. */

@@ -6,13 +6,17 @@ import { type Lead, logOddsOfLead, saturate } from "./log-odds.js";
 import type { DirectionQuestion, Verdict } from "./question.js";
 
 /** An effect that is categorical or heavily tied has no location-scale model, so it only breaks ties. */
-export const TIE_BREAK_LOG_ODDS = 0.4;
+const TIE_BREAK_LOG_ODDS = 0.4;
 /** In nats: a smaller lead is rounding, and must not make the answer depend on units. */
 const LEAST_LEAD = 0.05;
 
 /** `lead` is that of x -> y, and `misfit` is what the winner leaves of dependence in the noise. */
 export interface Contest extends Verdict, Lead {
   explained: number;
+  /** What each direction leaves of dependence, and whether its fit is a straight line. */
+  misfits: number[];
+  straight: boolean[];
+  coarse?: boolean;
 }
 
 /** x and then y given x; y and then x given y. Both ends get all the known parents, so that only the direction differs. */
@@ -40,6 +44,8 @@ export async function holdContests(fits: Fits, questions: readonly DirectionQues
       rows,
       explained: Math.max(0, yFromX.gain - yAlone.gain, xFromY.gain - xAlone.gain),
       misfit: lead > 0 ? xAlone.misfit + yFromX.misfit : yAlone.misfit + xFromY.misfit,
+      misfits: [xAlone.misfit + yFromX.misfit, yAlone.misfit + xFromY.misfit],
+      straight: [yFromX.straight, xFromY.straight],
       scores: gains.map((gain) => -gain / Math.max(1, rows)) as Verdict["scores"],
       flow: "spline" as const,
       rowsUsed: rows,
@@ -47,6 +53,6 @@ export async function holdContests(fits: Fits, questions: readonly DirectionQues
     const logOdds = Math.abs(lead) < LEAST_LEAD ? 0 : logOddsOfLead(contest);
     if (!xAlone.coarse && !yAlone.coarse) return { ...contest, logOdds };
     const lean = xAlone.coarse === yAlone.coarse ? saturate(logOdds, 1) : xAlone.coarse ? 1 : -1;
-    return { ...contest, logOdds: lean * TIE_BREAK_LOG_ODDS, doubt: "coarse" };
+    return { ...contest, logOdds: lean * TIE_BREAK_LOG_ODDS, coarse: true };
   });
 }

@@ -1,11 +1,11 @@
 import { InputError } from "@causeflow/core";
 import { spreadTies, tieChance } from "@causeflow/mechanisms";
 import { createRandom, spacingEntropy } from "@causeflow/numerics";
+import { orientPair } from "@causeflow/pipeline";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { compareDirections } from "../src/network/compare.js";
 import { directionOptions } from "../src/options.js";
-import { orientPair } from "../src/pair/orient-pair.js";
 
 const draw = (rows, one) => Float64Array.from({ length: rows }, one);
 

@@ -1,9 +1,9 @@
 // A spike's density is unbounded, so it could outweigh all else in the entropies that the networks compare.
 import { createRandom } from "@causeflow/numerics";
+import { orientPair } from "@causeflow/pipeline";
 import { describe, expect, it } from "vitest";
 import { compareDirections } from "../src/network/compare.js";
 import { directionOptions } from "../src/options.js";
-import { orientPair } from "../src/pair/orient-pair.js";
 
 const random = createRandom(1);
 const cause = Float64Array.from({ length: 800 }, () => random.between(-2, 2));

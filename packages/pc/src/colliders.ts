@@ -43,6 +43,18 @@ function findGaps(skeleton: Skeleton, isOpen: (x: number, middle: number, y: num
   return [...gaps.values()];
 }
 
+function strongest(gaps: Gap[], skeleton: Skeleton, most = gaps.length): Gap[] {
+  if (gaps.length <= most) return gaps;
+  const strength = (end: number, middle: number): number => skeleton.linkOf(end, middle)?.strength ?? 1;
+  const paths = gaps.map(({ x, y, middles }) =>
+    Math.max(...middles.map((middle) => strength(x, middle) * strength(y, middle))),
+  );
+  return [...gaps.keys()]
+    .sort((a, b) => paths[b] - paths[a])
+    .slice(0, most)
+    .map((at) => gaps[at]);
+}
+
 async function testSets(
   tester: Tester,
   gaps: Gap[],
@@ -90,7 +102,7 @@ export async function weighTriples(
   limits: Limits,
   isOpen: (x: number, middle: number, y: number) => boolean,
 ): Promise<Triple[]> {
-  const gaps = findGaps(skeleton, isOpen);
+  const gaps = strongest(findGaps(skeleton, isOpen), skeleton, limits.maxGaps);
   for (const { x, y, tested } of gaps) {
     const separation = skeleton.separations.get(pairKey(x, y));
     if (separation) tested.set(separation.given.join(), separation);

@@ -43,4 +43,6 @@ export interface Limits {
   maxDepth: number;
   /** Sets are drawn from this many of a variable's strongest neighbours. */
   maxCandidates: number;
+  /** Colliders are looked for between this many unlinked pairs at the most, those with the strongest paths. */
+  maxGaps?: number;
 }

@@ -1,5 +1,6 @@
+export { casesIn } from "./cases.js";
 export { type Discovery, discoveryOn, type Oriented } from "./discover.js";
 export { engineOn } from "./engine.js";
-export { finalState } from "./final-state.js";
+export { orientPair, type PairResult } from "./pair/orient-pair.js";
 export { createJobRunner, inCallingThread, parseJob } from "./runner.js";
 export { Scheduler } from "./scheduler.js";

@@ -2,6 +2,7 @@ import type { CausalGraph, Notice } from "@causeflow/core";
 import type { Executor, Host, Stage, State } from "@causeflow/stage";
 import { type Control, EarlyStop, taskSettingsOf } from "@causeflow/stage";
 import { lastValueFrom, tap } from "rxjs";
+import { Announced } from "./announced.js";
 import { type Estimate, estimateRun, shapeOf } from "./estimate.js";
 import { toGraph } from "./result/graph.js";
 import { stoppedState } from "./result/partial.js";
@@ -21,8 +22,15 @@ export async function runStages(stages: readonly Stage[], start: State, host: Ho
   control.emit({ type: "read", rows: dataset.rows, variables: start.nodes.map((node) => node.name) });
   start.notices.forEach(notify);
   const estimate = estimateRun(shapeOf(start), settings, host.machine());
-  const listen = (event: SchedulerEvent): void =>
+  const announced = new Announced();
+  const listen = (event: SchedulerEvent): void => {
+    announced.hear(event);
     control.emit(event.type === "cpdag" ? { type: "cpdag", graph: interimGraph(event.state) } : event);
+  };
+  const ending = (state: State): State => {
+    for (const event of [...announced.correctionsFor(state)]) listen(event);
+    return state;
+  };
 
   let executor: Executor | undefined;
   let scheduler: Scheduler | undefined;
@@ -40,12 +48,12 @@ export async function runStages(stages: readonly Stage[], start: State, host: Ho
       announce(estimateRun({ ...shapeOf(start), factors: state.attributes.factors.length }, settings, host.machine()));
     };
     scheduler = new Scheduler(executor, taskSettingsOf(settings), control.halt, listen);
-    const end = await lastValueFrom(scheduler.run(stages, start).pipe(tap(revise)));
+    const end = ending(await lastValueFrom(scheduler.run(stages, start).pipe(tap(revise))));
     scheduler.finish();
     return end;
   } catch (error) {
     if (!(error instanceof EarlyStop)) throw error;
-    return stoppedState(scheduler?.soFar?.() ?? start, scheduler?.stage ?? "skeleton", error);
+    return ending(stoppedState(scheduler?.soFar?.() ?? start, scheduler?.stage ?? "skeleton", error));
   } finally {
     await executor?.close();
   }

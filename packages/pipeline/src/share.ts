@@ -2,7 +2,7 @@ import type { Settings, Stage, StageName } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
 
 /** Roughly how a search's time is spread. Any other stage counts as `MINOR_WEIGHT`. */
-const WEIGHTS: Partial<Record<StageName, number>> = { skeleton: 25, cpdag: 5, orient: 20, refine: 40 };
+const WEIGHTS: Partial<Record<StageName, number>> = { skeleton: 25, cpdag: 5, orient: 20, refine: 40, measure: 15 };
 const MINOR_WEIGHT = 1;
 /** The tasks that a stage is first expected to ask for, for each variable. */
 const TASKS_PER_VARIABLE = 3;

@@ -1,5 +1,5 @@
 // read -> prepare -> account for time, conditions and hidden factors
-//      -> skeleton -> CPDAG -> orient -> refine -> confounded pairs -> effects -> resample -> DAG
+//      -> skeleton -> CPDAG -> orient -> refine -> measure -> verdict -> effects -> resample -> DAG
 
 import { estimateEdgeEffects } from "@causeflow/effects";
 import { accountForConditions, predictShifts, rankByShifts, weighInterventions } from "@causeflow/experiments";
@@ -11,6 +11,7 @@ import {
 } from "@causeflow/hidden";
 import { addChangingLinks } from "@causeflow/questions";
 import {
+  closeSearch,
   findCpdag,
   findSkeleton,
   keepNeighbourhood,
@@ -20,10 +21,10 @@ import {
   refineGraph,
 } from "@causeflow/search";
 import type { Stage } from "@causeflow/stage";
-import { accountForTime, addLeads, rankEarlierValues } from "@causeflow/time";
-import { auditArrows } from "@causeflow/verdict";
+import { accountForTime, addLeads, rankEarlierValues, trimLags } from "@causeflow/time";
+import { giveVerdict, measurePairs } from "@causeflow/verdict";
+
 import { resample } from "./resampling/stage.js";
-import { holdBackUnsteady } from "./resampling/steadiness.js";
 import { settleGraph } from "./result/stage.js";
 
 /** What links columns without an arrow between them. */
@@ -38,14 +39,16 @@ export const STAGES: readonly Stage[] = [
   findCpdag,
   orientEdges,
   refineGraph,
-  auditArrows,
+  closeSearch,
   discountCountingNoise,
 
   weighInterventions,
   addChangingLinks,
+  measurePairs,
   addLeads,
+  giveVerdict,
+  trimLags,
   settleGraph,
-  holdBackUnsteady,
 
   predictShifts,
   estimateEdgeEffects,

@@ -40,11 +40,16 @@ describe("the test on an edge", () => {
     [{ trainShare: 0.7 }, "carefl-h", "network"],
     [{ preset: "paper" }, "carefl-h", "network"],
   ])("with %j is %s, by %s", async (options, method, flow) => {
-    expect((await onlyEdge(PAIRS.clear, options)).test).toEqual({ method, flow });
+    expect((await onlyEdge(PAIRS.clear, options)).test).toMatchObject({ method, flow });
+  });
+
+  it("gives the noise's dependence on the cause, along the arrow and against it", async () => {
+    const { forward, backward } = (await onlyEdge(PAIRS.clear)).test.dependence;
+    expect(forward).toBeLessThan(backward / 2);
   });
 
   it("falls to the networks where splines have no clear lead", async () => {
-    expect((await onlyEdge(PAIRS["linear Gaussian"])).test).toEqual({ method: "carefl-h", flow: "network" });
+    expect((await onlyEdge(PAIRS["linear Gaussian"])).test).toMatchObject({ method: "carefl-h", flow: "network" });
   });
 
   it("is not chosen by the backend", async () => {

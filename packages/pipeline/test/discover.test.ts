@@ -27,7 +27,8 @@ test("events come in order, each notice once, and the last holds the DAG", async
     "cpdag",
     "orient",
     "refine",
-    "confounded",
+    "measure",
+    "verdict",
     "effects",
     "dag",
   ]);
@@ -43,7 +44,7 @@ test("the stream's CPDAG is PC's own answer", async () => {
   const events = await lastValueFrom(discover$(data, inline).pipe(toArray()));
   const cpdag = await discoverCpdag(data, inline);
   expect([cpdag.type, ...arrowsOf(cpdag)]).toEqual(["mixed", "x -- y", "y -- z"]);
-  expect(bytesOf(events.find(({ type }) => type === "cpdag").graph)).toBe(bytesOf(cpdag));
+  expect(arrowsOf(events.find(({ type }) => type === "cpdag").graph)).toEqual(arrowsOf(cpdag));
 });
 
 test("a result holds no path, and its options repeat it", async () => {

@@ -27,14 +27,19 @@ describe.each(Object.keys(RECORDINGS))("%s", (name) => {
       ...attributesOf(await discover(data, { workers: 1 })),
       ...attributesOf(await orient(LINK, data, { workers: 1 })),
     ];
-    expect(answers).toMatchObject(Array(3).fill({ decided: false, doubts: ["recording"] }));
+    expect(answers).toMatchObject(Array(3).fill({ decided: false, doubts: expect.arrayContaining(["direction"]) }));
   });
 
   it("decides nothing beside other columns either", async () => {
     const other = Float64Array.from({ length: 1000 }, createRandom(9).gaussian);
     const graph = await discover({ ...recorded(name, 2), other }, { workers: 1 });
-    expect(attributesOf(graph)).toMatchObject([{ decided: false, doubts: expect.arrayContaining(["recording"]) }]);
+    expect(attributesOf(graph)).toMatchObject([{ decided: false, doubts: expect.arrayContaining(["direction"]) }]);
   });
+});
+
+it("a ceiling is named among the doubts", async () => {
+  const { x, y } = recorded("a ceiling", 1);
+  expect((await orientPair(x, y)).doubts).toContain("recording");
 });
 
 it("changes no decided arrow for other names, units or an order of the columns", async () => {

@@ -34,7 +34,7 @@ const edge = (source, target, undirected = false) => ({
   source,
   target,
   marks: undirected ? UNDIRECTED : DIRECTED,
-  evidence: { decided: true },
+  evidence: { decided: true, probability: 0.95 },
 });
 
 function tallied() {

@@ -58,8 +58,11 @@ export function withoutAverages(dataset: Dataset, notices: Notice[]): Dataset {
   const context = dataset.context.filter((covariate) => {
     if (!isOpen(covariate)) return true;
     const shared = correlation(covariate.values, means) ** 2;
-    if (!(1 - shared < MAX_UNCERTAINTY_SHARE * noiseShare || isSum(covariate, variables))) return true;
-    const isFactor = variables.length >= MIN_MEMBERS && shared * (1 - noiseShare) > LEAST_SHARED;
+    const hasMembers = variables.length >= MIN_MEMBERS;
+    // Among a few variables, a true common cause is as close to their mean as an index is.
+    const isAverage = hasMembers && 1 - shared < MAX_UNCERTAINTY_SHARE * noiseShare;
+    if (!isAverage && !isSum(covariate, variables)) return true;
+    const isFactor = hasMembers && shared * (1 - noiseShare) > LEAST_SHARED;
     (isFactor ? indexes : dropped).push(covariate.name);
     return false;
   });

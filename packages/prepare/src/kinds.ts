@@ -75,17 +75,22 @@ function turns({ means, errors }: Shift): boolean {
   return Math.max(...steps) > PLAIN_STEP && Math.min(...steps) < -PLAIN_STEP;
 }
 
-/** Three or four numbered values are in order, as genotypes and grades are, unless what they shift says otherwise. */
-function variableKind(column: Column, probes: () => Probe[]): Variable["kind"] {
+/** Three or four numbered values are as often codes as grades, and a test of categories is valid for both. */
+function variableKind(column: Column): Variable["kind"] {
   const { type, values } = column;
   const distinct = countDistinct(values, FEW_VALUES + 1);
   if (type === "text" || distinct <= 2 || isNamedCode(column)) return "categorical";
-  if (distinct >= FEW_VALUES || !isNumbered(values, distinct)) return "continuous";
+  return distinct >= FEW_VALUES || !isNumbered(values, distinct) ? "continuous" : "categorical";
+}
+
+/** Their effects are counted in their order, as those of genotypes are, unless what they shift says otherwise. */
+function isInOrder(column: Column, probes: () => Probe[]): boolean {
+  if (isNamedCode(column)) return false;
   const shifts = shiftsBy(
-    values,
+    column.values,
     probes().filter(({ name }) => name !== column.name),
   );
-  return shifts.filter(turns).length > TURNING_SHARE * shifts.length ? "categorical" : "continuous";
+  return shifts.filter(turns).length <= TURNING_SHARE * shifts.length;
 }
 
 /** A mean for each level accounts for a quantity too, so numbers that could be batches are taken for batches. */
@@ -115,7 +120,7 @@ export function assignKinds(columns: readonly Column[], overrides: KindOverrides
     const column = overrides.categorical.has(source.name) ? source : (wordsAsNumbers(source) ?? source);
     const isScale = column !== source && countDistinct(column.values, 3) > 2;
     if (isScale) scales.push(column.name);
-    const kind = overriddenKind(column, overrides) ?? (isScale ? "continuous" : variableKind(column, probes));
+    const kind = overriddenKind(column, overrides) ?? (isScale ? "continuous" : variableKind(column));
     const values = kind === "categorical" ? poolRareLevels(column.values) : column.values;
     if (values === undefined && overrides.categorical.has(column.name)) {
       throw new InputError(`Column ${quoted(column.name)} has too many distinct values to be categorical.`);
@@ -134,18 +139,21 @@ export function assignKinds(columns: readonly Column[], overrides: KindOverrides
         return type === "number" && kind === wanted && distinct > 2 && distinct <= most;
       }),
     ).filter((name) => !overrides[wanted].has(name) && !scales.includes(name));
+  const codes = new Set(guessed("categorical", Number.POSITIVE_INFINITY));
+  const graded = namesOf(kinded.filter((column) => codes.has(column.name) && isInOrder(column, probes)));
+  for (const name of graded) codes.delete(name);
   notices.push(
     ...noticeAbout("identifier", "Set aside as identifiers, with too many distinct values to compare", identifiers),
     ...noticeAbout("pooled-levels", "Rare levels were pooled into one", pooled),
     ...noticeAbout(
       "few-values",
       "Numbers that look like codes are taken as categories (--continuous keeps their order)",
-      guessed("categorical", Number.POSITIVE_INFINITY),
+      [...codes],
     ),
     ...noticeAbout(
       "ordered",
       "Numbers with few values are taken in their order (--categorical makes them categories)",
-      guessed("continuous", FEW_VALUES),
+      [...guessed("continuous", FEW_VALUES), ...graded],
     ),
     ...noticeAbout(
       "scale",

@@ -30,6 +30,19 @@ export function probesOf(columns: readonly Column[]): Probe[] {
   return probed.map(({ name, values }) => ({ name, values: onObserved(values, ranks) }));
 }
 
+/** Adds the values to their groups' sums and sizes, and returns the sum of their squares. */
+function addUp(values: Float64Array, codes: Int32Array, sums: Float64Array, sizes: Int32Array): number {
+  let squares = 0;
+  for (let row = 0; row < values.length; row++) {
+    const value = values[row];
+    if (codes[row] < 0 || Number.isNaN(value)) continue;
+    sums[codes[row]] += value;
+    sizes[codes[row]]++;
+    squares += value * value;
+  }
+  return squares;
+}
+
 /** The probes that differ between the `groups`, by Kruskal and Wallis's test. */
 export function shiftsBy(groups: Float64Array, probes: readonly Probe[]): Shift[] {
   const levels = [...new Set(groups)].filter((level) => !Number.isNaN(level)).sort((a, b) => a - b);
@@ -37,15 +50,8 @@ export function shiftsBy(groups: Float64Array, probes: readonly Probe[]): Shift[
   const codes = Int32Array.from(groups, (level) => places.get(level) ?? -1);
   return probes.flatMap(({ values }) => {
     const [sums, sizes] = [new Float64Array(levels.length), new Int32Array(levels.length)];
-    let [rows, total, squares] = [0, 0, 0];
-    for (let row = 0; row < values.length; row++) {
-      if (codes[row] < 0 || Number.isNaN(values[row])) continue;
-      sums[codes[row]] += values[row];
-      sizes[codes[row]]++;
-      rows++;
-      total += values[row];
-      squares += values[row] ** 2;
-    }
+    const squares = addUp(values, codes, sums, sizes);
+    const [rows, total] = [sizes.reduce((sum, size) => sum + size, 0), sums.reduce((sum, own) => sum + own, 0)];
     const spread = (squares - total ** 2 / rows) / (rows - 1);
     const seen = [...sizes.keys()].filter((level) => sizes[level] > 0);
     const means = seen.map((level) => sums[level] / sizes[level] - total / rows);

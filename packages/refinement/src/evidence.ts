@@ -1,5 +1,3 @@
-import { DECIDED_CONFIDENCE } from "@causeflow/core";
-
 import { type Arrow, Pdag, pairKey } from "@causeflow/graph";
 import {
   basisOfTest,
@@ -7,10 +5,11 @@ import {
   combineLogOdds,
   confidenceFrom,
   type DirectionQuestion,
-  discountRecording,
   holdContests,
   type Lead,
   logOddsOfStructure,
+  NO_EVIDENCE,
+  rivalFits,
   type Tools,
   type Verdict,
 } from "@causeflow/orientation";
@@ -25,6 +24,8 @@ export interface ArrowEvidence {
   contest: Contest;
   /** The lead that comes of the links that the arrow saves. */
   structure: Lead;
+  /** In nats, the winner's lead once the loser may fit its effect's ranks, which no way of recording can bend. */
+  leadOverRanks: number;
   /** The direction test's, for an edge that colliders and knowledge leave open. */
   verdict?: Verdict;
 }
@@ -54,11 +55,19 @@ function questionOf({ source, target, ofSource, upstream }: Neighbourhood): Dire
 
 async function weighArrows(around: readonly Neighbourhood[], tools: Tools): Promise<ArrowEvidence[]> {
   const questions = around.map(questionOf);
-  const contests = await discountRecording(questions, await holdContests(tools.splines, questions), tools);
-  return (await weighReversals(around, tools.splines)).map(({ lead, rows, misfit }, at) => ({
+  const { splines } = tools;
+  const contests = await holdContests(splines, questions);
+  const onRanks = questions.map((question, at) => {
+    const fits = rivalFits(splines, question);
+    const [cause, effect, rivalCause, rivalEffect] = contests[at].lead > 0 ? fits : [...fits.slice(2), ...fits];
+    return [rivalCause, cause, { ...rivalEffect, ranked: true }, effect];
+  });
+  await splines.load(onRanks.flat());
+  return (await weighReversals(around, splines)).map(({ lead, rows, misfit }, at) => ({
     source: around[at].source,
     target: around[at].target,
     contest: contests[at],
+    leadOverRanks: splines.gainOf(onRanks[at]),
     structure: { lead: Math.min(lead - contests[at].lead, lead), rows, misfit },
   }));
 }
@@ -68,18 +77,8 @@ export function logOddsInPlace({ structure, contest, verdict }: ArrowEvidence): 
   return combineLogOdds(logOddsOfStructure(structure), Math.max(0, (verdict ?? contest).logOdds));
 }
 
-/** The order was fitted to all of an arrow's neighbours at once. A win that is both unsure and discounted does not overturn it. */
-function withinOrder(verdict: Verdict): Verdict {
-  const { logOdds, undiscounted } = verdict;
-  return undiscounted !== undefined && logOdds < 0 && confidenceFrom(-undiscounted) < DECIDED_CONFIDENCE
-    ? { ...verdict, logOdds: Number.MIN_VALUE }
-    : verdict;
-}
-
 export interface Justification {
   arrows: readonly Arrow[];
-  /** The graph before refinement. */
-  before: Pdag;
   tools: Tools;
   /** Settles the open edges. Without it they stay open. */
   test?(questions: readonly DirectionQuestion[]): Promise<Verdict[]>;
@@ -92,7 +91,7 @@ export interface Justification {
 export async function justifyArrows(
   graph: Pdag,
   skeleton: Skeleton,
-  { arrows, before, tools, test }: Justification,
+  { arrows, tools, test }: Justification,
 ): Promise<{ propagator: Propagator; evidence: Map<number, ArrowEvidence> }> {
   const around = neighbourhoods(skeleton.size, arrows);
   const open = openEdges(graph, skeleton, around);
@@ -100,9 +99,7 @@ export async function justifyArrows(
   const evidence = new Map(weighed.map((each) => [pairKey(each.source, each.target), each]));
   const asked = [...around.keys()].filter((at) => open.has(pairKey(around[at].source, around[at].target)));
   for (const [at, verdict] of (await test?.(asked.map((index) => questionOf(around[index]))))?.entries() ?? []) {
-    const own = weighed[asked[at]];
-    const isAlone = [own.source, own.target].every((end) => skeleton.neighbours[end].size === 1);
-    own.verdict = isAlone ? verdict : withinOrder(verdict);
+    weighed[asked[at]].verdict = verdict;
   }
 
   const holds = (source: number, target: number): number => {
@@ -114,19 +111,16 @@ export async function justifyArrows(
   const permits = (source: number, target: number): boolean =>
     open.has(pairKey(source, target)) || holds(source, target) > 0;
   const propagator = new Propagator(graph, nonCollider, permits);
-  for (const [at, { source, target, contest, structure, verdict }] of weighed.entries()) {
+  for (const [at, { source, target, contest, verdict }] of weighed.entries()) {
     if (isCollider(skeleton, around[at])) {
-      // Where the models have little to say, a collider that refinement left standing keeps the tests' confidence.
-      // So it does where they fit and agree, as their lead is never more than the cost of a link.
-      const byTests =
-        (contest.doubt === "coarse" || (structure.misfit === 0 && structure.lead > 0)) &&
-        before.directions.get(pairKey(source, target))?.basis === "collider";
-      const confidence = Math.max(holds(source, target), byTests ? before.confidenceOf(source, target) : 0);
+      const confidence = holds(source, target);
       propagator.offer({ source, target, basis: "collider", confidence });
     }
     if (!test) continue;
     const { logOdds } = verdict ?? contest;
-    propagator.offer({ source, target, basis: basisOfTest(logOdds), confidence: confidenceFrom(logOdds) });
+    // Where the direction test did not run, it is the refinement's own fits that speak.
+    const basis = verdict || logOdds <= NO_EVIDENCE ? basisOfTest(logOdds) : "refinement";
+    propagator.offer({ source, target, basis, confidence: confidenceFrom(logOdds) });
     if (verdict && logOdds < 0) {
       propagator.offer({
         source: target,

@@ -1,15 +1,11 @@
 // A search's graph, by variable name.
 
-import { type Dataset, DECIDED_CONFIDENCE, type Separation } from "@causeflow/core";
-import { DIRECTED, type Direction, doubted, type Edge, pairKey, UNDIRECTED } from "@causeflow/graph";
+import type { Dataset, Separation } from "@causeflow/core";
+import { DIRECTED, type Direction, type Edge, pairKey, UNDIRECTED } from "@causeflow/graph";
 import type { Link, Skeleton } from "@causeflow/pc";
+import { rounded } from "@causeflow/stage";
 import type { SearchState } from "./search.js";
 import { searchOf } from "./search.js";
-
-/** Tasks compute in single precision, so further digits would be noise. */
-export function rounded(value: number): number {
-  return Number(value.toPrecision(4));
-}
 
 function toEdge({ variables }: Dataset, link: Link, direction?: Direction): Edge {
   const confidence = rounded(direction?.confidence ?? 0.5);
@@ -23,7 +19,7 @@ function toEdge({ variables }: Dataset, link: Link, direction?: Direction): Edge
     evidence: {
       ...(direction && { basis: direction.basis }),
       confidence,
-      decided: confidence >= DECIDED_CONFIDENCE,
+      decided: false,
       pValue: link.pValue && rounded(link.pValue),
       strength: link.strength && rounded(link.strength),
       rows: link.rows,
@@ -44,16 +40,14 @@ function separationsOf({ variables }: Dataset, skeleton: Skeleton, refined: Read
 
 /** The state with its search's graph. If the search was `stopped`, links that it might yet have dropped are provisional. */
 export function withFindings(state: SearchState, stopped = false): SearchState {
-  const { dataset, skeleton, graph, verdicts, evidence: weighed, partedByRefinement } = searchOf(state);
+  const { dataset, skeleton, graph, verdicts, partedByRefinement } = searchOf(state);
   const edges = [...skeleton.links].map(([key, link]) => {
     const direction = graph?.directions.get(key);
     const edge = toEdge(dataset, link, direction);
-    if (!direction || direction.basis === "knowledge") return edge;
-    const verdict = verdicts.get(key);
-    const { flow, doubt } = verdict ?? weighed?.get(key)?.contest ?? {};
-    const method = verdict ? (state.settings.scorer ? "custom" : state.settings.method) : "carefl-h";
-    if (verdict || flow) edge.evidence.test = { method, ...(flow && { flow }) };
-    return edge.evidence.decided ? edge : doubted(edge, doubt ?? "direction");
+    const verdict = direction && verdicts.get(key);
+    const method = state.settings.scorer ? "custom" : state.settings.method;
+    if (verdict) edge.evidence.test = { method, ...(verdict.flow && { flow: verdict.flow }) };
+    return edge;
   });
   const final = !stopped || (graph && (state.settings.stopAfter || !state.settings.refine));
   for (const { evidence } of edges) if (!final && evidence.pValue !== null) evidence.provisional = true;

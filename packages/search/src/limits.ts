@@ -11,12 +11,16 @@ const FULL_DEPTH = 20;
 /** Bounds the work that a hub or a hidden factor can cause. */
 const MAX_CANDIDATES = 16;
 
-export function limitsOf(variables: number, { alpha, maxDepth, test }: Settings): Limits {
+/** Where refinement follows, colliders only give it a start, and a dense graph would spend most of its time on them. */
+const GAPS_PER_VARIABLE = 5;
+
+export function limitsOf(variables: number, { alpha, maxDepth, test, refine, stopAfter }: Settings): Limits {
   const customTest = typeof test === "function";
   const byVariables = Number((ALPHA_TIMES_VARIABLES / variables).toPrecision(1));
   return {
     alpha: alpha ?? Math.min(LOOSEST_ALPHA, byVariables),
     maxDepth: maxDepth ?? (customTest ? FULL_DEPTH : DEFAULT_DEPTH),
     maxCandidates: customTest ? variables : MAX_CANDIDATES,
+    maxGaps: refine && !stopAfter && !customTest ? GAPS_PER_VARIABLE * variables : undefined,
   };
 }

@@ -44,7 +44,7 @@ export function finalTest(search: Search, settings: Settings, ask: Ask): Judge {
     : (questions) => directionTestOf(settings)(questions, toolsOf(search, ask));
   return async (questions) => {
     const verdicts = await judge(questions);
-    for (const [at, { x, y }] of questions.entries()) search.verdicts.set(pairKey(x, y), verdicts[at]);
+    for (const [at, { x, y }] of questions.entries()) search.verdicts.set(pairKey(x, y), { ...verdicts[at], x });
     return verdicts;
   };
 }

@@ -1,7 +1,8 @@
 import type { Dataset } from "@causeflow/core";
+import type { Direction } from "@causeflow/graph";
 import { type Arrow, type Knowledge, type Pdag, restrictKnowledge } from "@causeflow/graph";
 import { Fits } from "@causeflow/mechanisms";
-import type { Verdict } from "@causeflow/orientation";
+import type { DirectionQuestion, Verdict } from "@causeflow/orientation";
 import type { Answer, Question } from "@causeflow/pc";
 import { type Limits, type Propagator, Skeleton, type Tester } from "@causeflow/pc";
 import type { ArrowEvidence } from "@causeflow/refinement";
@@ -23,15 +24,19 @@ export interface Search {
   /** The `pairKey` of each pair that refinement parted. */
   readonly partedByRefinement: Set<number>;
   /** By `pairKey`: the direction test's verdict on each edge that it was asked about, and what speaks for each refined arrow. */
-  readonly verdicts: Map<number, Verdict>;
+  readonly verdicts: Map<number, Verdict & Pick<DirectionQuestion, "x">>;
   /** By `pairKey`: each link's latest test given its effect's other parents. */
   readonly survived: Map<number, Question & Answer>;
   evidence?: Map<number, ArrowEvidence>;
+  /** By `pairKey`: the arrows of PC's own CPDAG. */
+  byTests?: Map<number, Direction>;
   graph?: Pdag;
   propagator?: Propagator;
 }
 
 export interface SearchState extends State {
+  /** By `testKey`: the tests of the final arrows that the search has made already. */
+  tested?: ReadonlyMap<string, Answer>;
   search?: Search;
 }
 
@@ -69,3 +74,5 @@ export function searchOf({ search }: SearchState): Search {
   if (!search) throw new Error("The search has not begun.");
   return search;
 }
+
+export const testKey = ({ x, y, given }: Question): string => `${x} ${y} ${given}`;

@@ -9,10 +9,11 @@ import { applyRefinement, justifyArrows, redirect, refine } from "@causeflow/ref
 import type { Ask, Stage } from "@causeflow/stage";
 import { withFindings } from "./findings.js";
 import { direction, fit, linearGraph } from "./fit-tasks.js";
+import { noteSearch } from "./measures.js";
 import { cycleNotice, REFINEMENT_LIMITED, rowNotices, sampledDirectionsNotices } from "./notices.js";
 import { finalTest, toolsOf } from "./scorers.js";
 import type { SearchState } from "./search.js";
-import { type Search, searchOf, startSearch } from "./search.js";
+import { type Search, searchOf, startSearch, testKey } from "./search.js";
 import { screen, shortlists, suspects, tests } from "./test-tasks.js";
 import { findSuspects } from "./testers.js";
 
@@ -38,7 +39,7 @@ function step(work: (search: Search, state: SearchState, ask: Ask) => Promise<No
     const state = { ...before, search: before.search ?? startSearch(before, ask) };
     ask.ifStopped(() => withFindings(state, true));
     const notices = await work(state.search, state, ask);
-    return withFindings({ ...state, notices: [...state.notices, ...notices] });
+    return { ...state, notices: [...state.notices, ...notices] };
   };
 }
 
@@ -61,6 +62,7 @@ const directColliders = step(async (search, _, ask) => {
   search.graph = new Pdag(skeleton, (arrow) => announceArrow(search, ask, arrow));
   const dropped = applyKnowledge(search.graph, skeleton, knowledge);
   search.propagator = await directByTests(search.graph, skeleton, tester, limits);
+  search.byTests = new Map(search.graph.directions);
   return dropped.map((arrow) => cycleNotice(search.dataset, arrow));
 });
 
@@ -69,7 +71,7 @@ export const findCpdag: Stage<SearchState> = {
   async run(before, ask) {
     const state = await directColliders(before, ask);
     // Under `stopAfter` the CPDAG is the result, and is announced as such.
-    if (!state.settings.stopAfter && !state.links) ask.emit({ type: "cpdag", state });
+    if (!state.settings.stopAfter && !state.links) ask.emit({ type: "cpdag", state: withFindings(state) });
     return state;
   },
 };
@@ -119,7 +121,6 @@ export const refineGraph: Stage<SearchState> = {
     // A caller's scorer is asked afresh as parents become known, and not once for each edge.
     const justification = {
       arrows: refined.arrows,
-      before,
       tools: toolsOf(search, ask),
       test: state.settings.scorer ? undefined : test,
     };
@@ -128,4 +129,13 @@ export const refineGraph: Stage<SearchState> = {
     await directEdges(propagator, test);
     return [...notices, ...sampledDirectionsNotices(search.verdicts)];
   }),
+};
+
+/** The search hands its graph and its figures over to the state, and ends. */
+export const closeSearch: Stage<SearchState> = {
+  run(state) {
+    noteSearch(state);
+    const tested = new Map([...searchOf(state).survived.values()].map((test) => [testKey(test), test]));
+    return { ...withFindings(state), search: undefined, tested };
+  },
 };

@@ -4,6 +4,7 @@ import { drawNoise, drawOne } from "./draws.js";
 import { arrowsOf, type Equation, solve } from "./equations.js";
 import { addKnockOuts } from "./experiments.js";
 import { addConfounders, addFactors, describeFactor } from "./hidden.js";
+import { addInstruments } from "./instruments.js";
 import { addFeedback, addLeads } from "./loops.js";
 import { MECHANISMS } from "./mechanisms.js";
 import { type DagModel, NOISE_LAWS, type NoiseLaw, type SimulateSettings } from "./options.js";
@@ -68,6 +69,7 @@ export function sampleDag(random: Random, model: DagModel, settings: SimulateSet
   const factors = addFactors(stream("factors"), equations, settings.factors, hiddenNoise);
   const confounded = addConfounders(stream("confounded"), equations, settings.confounded, hiddenNoise);
   const experiments = addKnockOuts(stream("experiments"), equations, settings.experiments, rows);
+  names.push(...addInstruments(stream("instruments"), equations, settings.instruments, hiddenNoise));
   const solution = solve(equations);
   const exact = names.map((name) => solution.values.get(name) as Float64Array);
   const recorded = record(stream("readout"), exact, settings);

@@ -37,6 +37,7 @@ export const dagOptionsShape = {
   experiments: count(100_000, "knock-outs of one variable each, named in a condition column beside the controls"),
   lags: count(20, "make dated series, with memory and with leads of up to this many rows"),
   feedback: count(1000, "arrows that close a loop; each row is then an equilibrium"),
+  instruments: count(100_000, "variables with an instrument of their own: z3 moves x3, and nothing else"),
   measurementNoise: z
     .number()
     .min(0)

@@ -4,6 +4,7 @@ export type { Engine } from "./engine.js";
 export type { DiscoveryEvent, Progress, RunStage } from "./events.js";
 export { type Executor, type Finished, forLatest, type Job, type Workload } from "./executor.js";
 export type { ExecutorRequest, Host, Machine, Staffing } from "./host.js";
+export { type Entry, type Measures, type PairRecord, prefixed, rounded, surpriseIn } from "./ledger.js";
 export { type Levels, levelsOf } from "./levels.js";
 export {
   type DiscoverOptions,
@@ -31,6 +32,7 @@ export {
   type Ask,
   type Findings,
   initialState,
+  keepsLinks,
   type Stage,
   type StageEvent,
   type StageName,

@@ -17,8 +17,13 @@ function alphabetical(levels: readonly string[]): string[] {
 }
 
 /** `cells` has a cell of the column for each value of the data set's. */
-function levelsFrom({ levels }: Column, cells: ReadonlyMap<number, number>, isScale: boolean): Levels {
-  const ordered = isScale || cells.size <= 2;
+function levelsFrom(
+  { levels }: Column,
+  cells: ReadonlyMap<number, number>,
+  isScale: boolean,
+  isGraded: boolean,
+): Levels {
+  const ordered = isScale || isGraded || cells.size <= 2;
   if (!levels) return { numbers: cells, ordered };
   if (isScale) {
     const texts = new Map(Array.from(cells, ([value, cell]) => [value, levels[cell]]));
@@ -47,7 +52,7 @@ export function levelsOf(
     for (let row = 0; row < values.length; row++) {
       if (!Number.isNaN(values[row]) && !cells.has(values[row])) cells.set(values[row], column.values[sourceRows[row]]);
     }
-    levels.set(name, levelsFrom(column, cells, isScale));
+    levels.set(name, levelsFrom(column, cells, isScale, kind === "categorical" && scales.has(name)));
   }
   return levels;
 }

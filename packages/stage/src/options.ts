@@ -26,6 +26,12 @@ export const searchOptionsShape = {
   maxDepth: z.int().min(0).max(20).optional().describe("most variables that a test conditions on, 0 to 20"),
   refine: z.boolean().default(true).describe("repair colliders, restore lost edges and drop false ones after PC"),
   around: z.array(z.string().min(1)).min(1).optional().describe("find only the causes and effects of these variables"),
+  minProbability: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe("leave out the arrows that are less likely than this, 0 to 1"),
   stopAfter: z.enum(["cpdag"]).optional().describe("give PC's own answer, with some edges left undirected"),
 };
 
@@ -89,7 +95,13 @@ export const discoverOptions = z.strictObject({
   onProgress: callback<(progress: Progress) => void>().optional(),
 });
 
-const ONLY_FOR_DISCOVER = { around: true, stopAfter: true, resamples: true, minStability: true } as const;
+const ONLY_FOR_DISCOVER = {
+  around: true,
+  minProbability: true,
+  stopAfter: true,
+  resamples: true,
+  minStability: true,
+} as const;
 
 const ONLY_FOR_ORIENT = {
   skeleton: z

@@ -1,5 +1,6 @@
 import type { Basis, Dataset, GraphAttributes, NodeAttributes, Notice, Separation } from "@causeflow/core";
 import type { Edge, RankedEdge } from "@causeflow/graph";
+import { Ledger } from "./ledger.js";
 import type { Levels } from "./levels.js";
 import type { Settings } from "./options.js";
 import type { Premises } from "./premises.js";
@@ -16,9 +17,8 @@ export type StageName =
   | "orient"
   | "refine"
   | "interventions"
-  | "confounded"
+  | "measure"
   | "leads"
-  | "steadiness"
   | "effects"
   | "verdict"
   | "contrast"
@@ -38,6 +38,7 @@ export interface State extends Premises, Findings {
   settings: Settings;
   /** The data set as it was prepared. */
   observed: Dataset;
+  ledger: Ledger;
   /** Further attributes of the result. */
   attributes: Partial<GraphAttributes>;
   /** Further attributes of its nodes. */
@@ -86,6 +87,11 @@ export interface Stage<Own extends State = State> {
 }
 
 export function initialState(premises: Premises, settings: Settings, notices: Notice[]): State {
-  const nothing = { edges: [], separations: [], attributes: {} };
+  const nothing = { edges: [], separations: [], attributes: {}, ledger: new Ledger() };
   return { ...premises, ...nothing, settings, notices, observed: premises.dataset, kind: "cpdag" };
+}
+
+/** Whether the links are the caller's, or the plain answer of the tests: none is then added or left out. */
+export function keepsLinks({ links, settings }: Pick<State, "links" | "settings">): boolean {
+  return Boolean(links || settings.stopAfter) || !settings.refine || typeof settings.test === "function";
 }

@@ -1,21 +1,20 @@
 // Which of an effect's candidate leads stand once its same-day causes are known.
-import type { Doubt } from "@causeflow/core";
+
 import { withPanels } from "@causeflow/numerics";
 import type { Block, BlockTest, Fit } from "@causeflow/regression";
 import { eliminate } from "@causeflow/regression";
+import type { Measures } from "@causeflow/stage";
+import { surpriseIn } from "@causeflow/stage";
 import { choiceOf, type LeadSearch } from "./candidates.js";
 import { type Equation, isSameLead, type Past, type Term } from "./past.js";
+import { rankLeads } from "./screen.js";
 import { findSpreadLeads, type SpreadFeatures } from "./spread.js";
 import { measureTraces, type Traces } from "./traces.js";
 
-/** A lead that is no surer than this, given a neighbour whose direction is open, passes through that neighbour. */
-const VANISHING_LEVEL = 0.01;
-/** A lead that keeps less than this share of its strength, given the same day, may be what a noisy reading lets by. */
-const LEAST_SHARE_KEPT = 0.35;
-/** So may one that is this much weaker than a lead from the same series. */
-const TRACE_SHARE = 0.25;
-/** In standard errors: how near a slope must be to the one that memory in the noise implies. */
-const ECHO_ERRORS = 3;
+/** Beside the chosen leads, this many of the next best are measured too, if they pass this level. */
+const NEAR_MISSES = 2;
+const NEAR_LEVEL = 0.02;
+const SCREENED = 5;
 
 export interface Lead {
   source: number;
@@ -25,12 +24,12 @@ export interface Lead {
   strength: number;
   sign: number;
   rows: number;
-  doubts: Doubt[];
-  /** Whether it is weak enough to be the trace of a hidden factor. */
-  faint?: boolean;
+  /** True where it fell short of the level. */
+  missed: boolean;
+  measures: Measures;
 }
 
-export interface Judged extends Pick<Traces, "probes"> {
+export interface MeasuredLeads extends Pick<Traces, "probes"> {
   leads: Lead[];
 }
 
@@ -47,23 +46,48 @@ export const today = (source: number): Term => ({ source, lag: 0, curved: true }
 
 /**
  * If the effect's noise has memory a, a cause with slope b leaves an echo of slope -ab one step later. That is no
- * further lead: it is the common factor of Hendry and Mizon (1978).
+ * further lead: it is the common factor of Hendry and Mizon (1978). This is 1 at just that slope.
  */
-function isEcho(past: Past, base: Fit, terms: readonly Term[], term: Term, effect: number, test: BlockTest): boolean {
+function echoOf(past: Past, base: Fit, terms: readonly Term[], term: Term, effect: number, test: BlockTest): number {
   const trio = [term, { source: effect, lag: 1 }, { source: term.source, lag: term.lag - 1 }];
   const isInTrio = (other: Term): boolean => trio.some((member) => isSameLead(member, other));
   const isKnown = trio.every((member) => terms.some((other) => isSameLead(member, other)));
   const isSingle = trio.every(({ source }) => past.history.variables[source].responses.length === 1);
-  if (!isKnown || !isSingle || term.source === effect) return false;
+  if (!isKnown || !isSingle || term.source === effect) return 0;
   const lines = trio.map((member) => past.blockOf({ ...member, curved: false }));
   const others = terms.filter((other) => !isInTrio(other)).map(past.blockOf);
   const [echo, memory, slope] = withPanels(() => base.with(others).coefficients(lines));
   const error = Math.abs(echo) / Math.sqrt(2 * test.surprise);
-  return Math.abs(echo + memory * slope) < Math.min(ECHO_ERRORS * error, Math.abs(echo) / 2);
+  return Math.exp(-(((echo + memory * slope) / (error + Math.abs(echo) / 4)) ** 2) / 2) || 0;
 }
 
-/** One response's leads in the mean and, with `spread`, in the spread. */
-export function judgeLeads(past: Past, question: LeadQuestion, search: LeadSearch, spread?: SpreadFeatures): Judged {
+/** What more a search for leads needs, where it may look beyond the candidates. */
+export interface LeadTools {
+  features: readonly (readonly Float32Array[])[];
+  spread?: SpreadFeatures;
+}
+
+/** The best of the leads that the fit lacks. */
+function nearMisses(
+  past: Past,
+  fit: Fit,
+  known: readonly Term[],
+  dropped: readonly Term[],
+  { features }: LeadTools,
+  depth: number,
+): Term[] {
+  const screened = rankLeads(past, fit.weightedResiduals(), features, depth).slice(0, SCREENED);
+  return [...dropped, ...screened.map((lead) => ({ ...lead, curved: false }))]
+    .filter((term, at, all) => ![...known, ...all.slice(0, at)].some((other) => isSameLead(term, other)))
+    .map((term) => ({ term, pValue: fit.test(past.blockOf(term)).pValue }))
+    .filter(({ pValue }) => pValue < NEAR_LEVEL)
+    .sort((a, b) => a.pValue - b.pValue)
+    .slice(0, NEAR_MISSES)
+    .map(({ term }) => term);
+}
+
+/** One response's leads in the mean and, with `tools.spread`, in the spread. */
+export function measureLeads(past: Past, question: LeadQuestion, search: LeadSearch, tools: LeadTools): MeasuredLeads {
   const { equation, parents, neighbours, required } = question;
   const { effect } = equation;
   const isRequired = (term: Term): boolean => required.some((lead) => isSameLead(lead, term));
@@ -78,34 +102,56 @@ export function judgeLeads(past: Past, question: LeadQuestion, search: LeadSearc
       blockOf: past.blockOf,
       levelOf: (term) => (isRequired(term) ? 1 : levelOf(term)),
     });
+    const whole = base.with(terms.map(past.blockOf));
+    const misses = nearMisses(past, whole, terms, candidates, tools, search.depth).filter(
+      ({ source }) => source !== effect,
+    );
     const open = neighbours.map((source) => past.blockOf(today(source)));
-    const leads = terms.flatMap((term): Lead[] => {
+    const leads = [...terms, ...misses].map((term): Lead => {
       const others = terms.filter((other) => other !== term).map(past.blockOf);
       const testIn = (fit: Fit, more: Block[] = []): BlockTest =>
         withPanels(() => fit.with([...others, ...more]).test(past.blockOf(term)));
       const test = testIn(base);
-      const wary = open.length > 0 && term.source !== effect ? testIn(base, open) : test;
-      const isSpurious =
-        wary.pValue > Math.max(VANISHING_LEVEL, levelOf(term)) ||
-        isEcho(past, before, [...present, ...terms], term, effect, test);
-      if (isSpurious && !isRequired(term)) return [];
-      const faded = wary.strength < LEAST_SHARE_KEPT * testIn(before).strength || wary.pValue > levelOf(term);
-      const { source, lag } = term;
+      const wary = open.length > 0 ? testIn(base, open) : test;
+      const alone = present.length > 0 ? testIn(before) : test;
+      const measures = {
+        wary: surpriseIn(wary.pValue),
+        faded: Math.max(0, 1 - wary.strength / alone.strength) || 0,
+        raised: Math.max(0, 1 - alone.strength / test.strength) || 0,
+        echo: echoOf(
+          past,
+          before,
+          [...present, ...terms, ...misses.filter((miss) => miss === term)],
+          term,
+          effect,
+          test,
+        ),
+        curved: Number(term.curved),
+      };
       const { pValue, strength, sign } = test;
-      const doubts: Doubt[] = faded && source !== effect ? ["indirect"] : [];
-      return [{ source, lag, actsOn: "mean", pValue, strength, sign, rows: base.rows.length, doubts }];
+      const { source, lag } = term;
+      return {
+        source,
+        lag,
+        actsOn: "mean",
+        pValue,
+        strength,
+        sign,
+        rows: base.rows.length,
+        missed: !terms.includes(term),
+        measures,
+      };
     });
-    const strengths = terms.map((term) => leads.find((lead) => isSameLead(lead, term))?.strength ?? 0);
-    const { bound, probes } = measureTraces(past, { ...equation, terms }, strengths);
-    for (const lead of leads) {
-      if (lead.strength <= bound) lead.faint = true;
-      const strongest = Math.max(...leads.filter(({ source }) => source === lead.source).map((each) => each.strength));
-      if (lead.strength < TRACE_SHARE * strongest) lead.doubts = ["indirect"];
+    const { leaning, probes } = measureTraces(
+      past,
+      { ...equation, terms },
+      leads.slice(0, terms.length).map(({ strength }) => strength),
+    );
+    for (const { measures, strength } of leads) measures.leaning = Math.log1p(leaning / strength) || 0;
+    if (!tools.spread || past.history.variables[effect].nature !== "smooth") return { leads, probes };
+    for (const { surprise, ...lead } of findSpreadLeads(tools.spread, effect, whole.residuals(), parents, search)) {
+      leads.push({ ...lead, actsOn: "spread", missed: false, measures: { spread: 1 } });
     }
-    if (!spread || past.history.variables[effect].nature !== "smooth") return { leads, probes };
-    const residuals = base.with(terms.map(past.blockOf)).residuals();
-    const inSpread = findSpreadLeads(spread, effect, residuals, parents, search);
-    for (const { surprise, ...lead } of inSpread) leads.push({ ...lead, actsOn: "spread", doubts: [] });
     return { leads, probes };
   });
 }
@@ -116,13 +162,13 @@ export function mergeLeads(leads: readonly Lead[]): Lead[] {
   for (const lead of leads.toSorted((a, b) => a.pValue - b.pValue)) {
     const same = merged.find((other) => isSameLead(lead, other));
     if (!same) merged.push({ ...lead });
-    else if (same.actsOn !== lead.actsOn) same.actsOn = "both";
+    else if (same.actsOn !== lead.actsOn && !lead.missed) same.actsOn = "both";
   }
   return merged;
 }
 
-/** How a lead in the other direction would fare, given the rest of its cause's equation. */
-export function testReverse(past: Past, equation: Equation, lead: Omit<Term, "curved">): BlockTest {
+/** How one lead would fare by itself, given the rest of an equation but nothing else of that series. */
+export function testAlone(past: Past, equation: Equation, lead: Omit<Term, "curved">): BlockTest {
   const others = equation.terms.filter(({ source }) => source !== lead.source).map(past.blockOf);
   return withPanels(() =>
     past

@@ -1,6 +1,6 @@
 // A hidden factor's past is known only by estimate. Where an effect leans on it, every series that could correct the
 // estimate leads the effect a little.
-import { chiSquareTail, normalQuantile, quantile, withPanels } from "@causeflow/numerics";
+import { normalQuantile, quantile, withPanels } from "@causeflow/numerics";
 import type { Equation, Past, Term } from "./past.js";
 
 /** How strong such traces get, as a share of the components' own strength, or of the effect's strongest lead. */
@@ -9,19 +9,17 @@ const SHARE_OF_STRONGEST = 0.3;
 /** This many other series show how much a series with no lead seems to lead. */
 const PROBES = 24;
 const LEAST_PROBES = 30;
-/** Chance alone gives 1. */
-const DIFFUSE_INFLATION = 1.6;
 
 export interface Traces {
-  /** The strength up to which a lead may be a trace. */
-  bound: number;
-  /** The p-values of other series' last step, given the leads that are stronger than that. */
+  /** How much the effect leans on the components' past. */
+  leaning: number;
+  /** The p-values of other series' last step, given the leads that are too strong to be traces. */
   probes: number[];
 }
 
 export function measureTraces(past: Past, equation: Equation, strengths: readonly number[]): Traces {
   const { variables, components } = past.history;
-  if (components.length === 0) return { bound: 0, probes: [] };
+  if (components.length === 0) return { leaning: 0, probes: [] };
   const { effect, terms, depth } = equation;
   const columns = past.componentsPast(1).flatMap((block) => block.columns);
   const today = past.sharedShocks(effect);
@@ -36,23 +34,17 @@ export function measureTraces(past: Past, equation: Equation, strengths: readonl
       .map((_, at): Term => ({ source: (effect + 1 + at) % variables.length, lag: 1, curved: false }))
       .filter(({ source }) => variables[source].shocks && !strong.some((term) => term.source === source))
       .slice(0, PROBES);
-    return { bound, probes: probes.map((term) => fit.test(past.blockOf(term)).pValue) };
+    return { leaning, probes: probes.map((term) => fit.test(past.blockOf(term)).pValue) };
   });
 }
 
 /**
  * How many times more than by chance the typical pair seems to lead, which a few real leads cannot change: the
- * inflation factor of genomic control (Devlin and Roeder, 1999). It is 1 unless it is plainly more.
+ * inflation factor of genomic control (Devlin and Roeder, 1999).
  */
 export function inflationOf(probes: readonly number[]): number {
   if (probes.length < LEAST_PROBES) return 1;
-  const inflation = squareOf(quantile(Float64Array.from(probes).sort(), 0.5)) / squareOf(0.5);
-  return inflation > DIFFUSE_INFLATION ? inflation : 1;
-}
-
-/** The p-value of a statistic that is this many times smaller. */
-export function deflated(pValue: number, inflation: number): number {
-  return inflation === 1 ? pValue : chiSquareTail(squareOf(pValue) / inflation, 1);
+  return Math.max(1, squareOf(quantile(Float64Array.from(probes).sort(), 0.5)) / squareOf(0.5));
 }
 
 /** The chi-square of one degree with this p-value; in the far tail, by its asymptote. */

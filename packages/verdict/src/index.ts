@@ -1,3 +1,18 @@
-export type { AuditedTable, Facts } from "./facts.js";
-export { hiddenLogOdds } from "./pairs.js";
-export { type AuditedState, auditArrows } from "./stage.js";
+export { likelierWay } from "./arrange.js";
+export { type Case, casesOf } from "./cases.js";
+export { edgesOf, tossed, unjudged, unsteady } from "./evidence.js";
+export { measurePairs } from "./measure/stage.js";
+export type { StoredModel } from "./model.js";
+export { Model } from "./model.js";
+export { activations, chancesIn, type Layer } from "./network.js";
+export {
+  backwardChance,
+  forwardChance,
+  OUTCOMES,
+  OUTPUTS,
+  OUTPUTS_OF,
+  type Outcome,
+  possibleUnder,
+} from "./outcomes.js";
+export { giveVerdict } from "./stage.js";
+export { chancesOf } from "./weigh.js";

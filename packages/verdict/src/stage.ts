@@ -1,61 +1,56 @@
 import type { Separation } from "@causeflow/core";
-import { doubted, isConfounded, pairName } from "@causeflow/graph";
-import { redrawn } from "@causeflow/hidden";
-import type { SearchState } from "@causeflow/search";
-import { createTester, searchOf } from "@causeflow/search";
+import type { Edge } from "@causeflow/graph";
+import { byEnds, CONFOUNDED, isUndirected, pairName } from "@causeflow/graph";
 import type { Stage } from "@causeflow/stage";
-import type { AuditedTable, Facts } from "./facts.js";
-import { gatherFacts, noiseSharing, summarize } from "./facts.js";
-import { markTraces } from "./thin.js";
-import { cancellingLinks, judgeEdge, misfits, TABLE_MISFIT, turnedArrows } from "./verdicts.js";
+import { keepsLinks } from "@causeflow/stage";
+import { arrange } from "./arrange.js";
+import { casesOf } from "./cases.js";
+import { edgesOf, stated } from "./evidence.js";
+import type { Way } from "./weigh.js";
+import { chanceOfWay, chancesOf } from "./weigh.js";
 
-/** Finds the confounded pairs, and decides only the arrows whose link and direction both hold up. */
-export const auditArrows: Stage<AuditedState> = {
-  name: "confounded",
-  tasks: [noiseSharing],
-  // A lone pair has no other variable to judge it by, and a caller's own test is taken at its word.
-  applies: ({ settings, dataset }) =>
-    !settings.stopAfter && typeof settings.test !== "function" && dataset.variables.length > 2,
-  async run(before, ask) {
-    ask.ifStopped(() => ({
-      ...before,
-      edges: before.edges.map((edge) => (edge.evidence.basis === "knowledge" ? edge : doubted(edge, "stopped"))),
-      undone: "The search had finished, but its arrows were not yet checked, so none is decided.",
-    }));
-    // Under hidden factors, what is decided must hold on a second draw of them.
-    const state = await redrawn(before, searchOf(before).graph?.parents.map((own) => [...own]) ?? [], ask);
-    const search = searchOf(state);
-    const { variables } = search.dataset;
-    const tester = createTester(state.dataset, state.settings, ask);
-    const facts = await gatherFacts(state, tester, ask);
-    const table = summarize(facts, variables.length, Boolean(state.attributes.factors));
-    await markTraces(facts, table, tester);
-    const weighsDirections = !state.settings.scorer;
-    const turned = weighsDirections && state.settings.refine ? turnedArrows(search, facts, table) : new Set<number>();
-    const factsOf = new Map(
-      facts.map((own) => [pairName(variables[own.source].name, variables[own.target].name), own]),
+function separationOf(way: Way, stage: Separation["stage"]): Separation {
+  const { record, edge } = way.asked;
+  const pair = record.ends.toSorted() as [string, string];
+  return { pair, given: [], pValue: edge.evidence.pValue ?? 1, stage, probability: stated(chanceOfWay(way)) };
+}
+
+/** Turns every pair's record into probabilities, and those into the graph. */
+export const giveVerdict: Stage = {
+  name: "verdict",
+  run(state) {
+    const { refine, stopAfter, minProbability = 0 } = state.settings;
+    const cases = casesOf(state);
+    const freedom = { links: !keepsLinks(state), directions: refine && !stopAfter };
+    const { arrows, feedback, confounded, unlinked } = arrange(cases, chancesOf(cases), freedom);
+    const isLikely = (way: Way): boolean =>
+      isUndirected(way.asked.edge) || !way.asked.allowed.unlinked || stated(chanceOfWay(way)) >= minProbability;
+    const [shown, loops] = [arrows, feedback].map((ways) => edgesOf(ways.filter(isLikely)));
+    const pairs = confounded.map(
+      ({ asked: { edge }, chance }): Edge => ({
+        ...edge,
+        marks: CONFOUNDED,
+        evidence: { ...edge.evidence, probability: stated(chance) },
+      }),
     );
 
-    const cancelling = new Map<string, Separation>();
-    const judged = state.edges.map((found) => {
-      const own = factsOf.get(pairName(found.source, found.target));
-      const edge = own ? judgeEdge(found, own, { search, table, turned, weighsDirections }) : found;
-      for (const parted of own && isConfounded(edge) ? cancellingLinks(search, own) : [])
-        cancelling.set(pairName(...parted.pair), parted);
-      return edge;
-    });
-    for (const { source, target, evidence } of judged)
-      if (evidence.pValue === null) cancelling.delete(pairName(source, target));
+    const linked = new Set([...shown, ...loops, ...pairs].map(({ source, target }) => pairName(source, target)));
+    const isLinked = (ends: readonly string[]): boolean => linked.has(pairName(ends[0], ends[1]));
+    const left = [
+      ...unlinked.filter(({ asked }) => !asked.edge.missed).map((way) => separationOf(way, "verdict")),
+      ...arrows.filter((way) => !isLikely(way)).map((way) => separationOf(way, "threshold")),
+    ];
+    const restated = new Set(left.map(({ pair }) => pairName(...pair)));
+    const separations = [...state.separations.filter(({ pair }) => !restated.has(pairName(...pair))), ...left].filter(
+      ({ pair }) => !isLinked(pair),
+    );
+
+    const closing = loops.map(({ source, target, evidence }) => ({ source, target, ...evidence }));
     return {
       ...state,
-      audit: { facts, table },
-      edges: judged.filter(({ source, target }) => !cancelling.has(pairName(source, target))),
-      separations: [...state.separations, ...cancelling.values()],
-      notices: misfits(table) ? [...state.notices, TABLE_MISFIT] : state.notices,
+      edges: [...shown, ...pairs],
+      separations,
+      attributes: { ...state.attributes, ...(closing.length > 0 && { feedback: closing.sort(byEnds) }) },
     };
   },
 };
-
-export interface AuditedState extends SearchState {
-  audit?: { facts: Facts[]; table: AuditedTable };
-}

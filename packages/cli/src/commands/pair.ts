@@ -1,6 +1,8 @@
 import { counted, grouped, listed } from "@causeflow/core";
 import { formatConfidence, PICTURE_FORMATS } from "@causeflow/formats";
-import { directionOptionsShape, orientPair, type PairResult } from "@causeflow/orientation";
+import { directionOptionsShape } from "@causeflow/orientation";
+import type { PairResult } from "@causeflow/pipeline";
+import { orientPair } from "@causeflow/pipeline";
 import { MODEL_NAMES, phraseDoubts, renderPair } from "@causeflow/report";
 import { aligned, figure, toJson, toText } from "../answer.js";
 import type { Invocation } from "../catalogue/entry.js";
@@ -19,7 +21,7 @@ const MISLEADING =
 export async function describePair(x: string, y: string, result: PairResult): Promise<string> {
   const { direction, decided, doubts, flow, scores, conditionalVariances, rows, rowsUsed } = result;
   const arrows = { forward: `${x} -> ${y}`, backward: `${y} -> ${x}` };
-  const confidence = `confidence ${formatConfidence(result.confidence)}`;
+  const chance = `probability ${formatConfidence(result.probability)}`;
   const sides = (["forward", "backward"] as const).map((side) => [
     arrows[side],
     figure(scores[side]),
@@ -27,13 +29,13 @@ export async function describePair(x: string, y: string, result: PairResult): Pr
   ]);
   return toText([
     decided
-      ? `${arrows[direction]} (${confidence})`
-      : `Undecided: the data cannot tell the direction. The better guess is ${arrows[direction]} (${confidence}).`,
+      ? `${arrows[direction]} (${chance})`
+      : `Undecided: the data cannot tell the direction. The better guess is ${arrows[direction]} (${chance}).`,
     !decided && phraseDoubts(doubts),
     "",
     ...(await aligned([["direction", "score", "conditional variance"], ...sides])),
     "",
-    `The lower score wins. From ${flow ? `a ${MODEL_NAMES[flow]}, fitted both ways to ` : ""}${rowsUsed < rows ? `${grouped(rowsUsed)} of ` : ""}${counted(rows, "complete row")}.`,
+    `The direction test prefers the lower score. From ${flow ? `a ${MODEL_NAMES[flow]}, fitted both ways to ` : ""}${rowsUsed < rows ? `${grouped(rowsUsed)} of ` : ""}${counted(rows, "complete row")}.`,
     result.misleadingVariances && MISLEADING,
   ]);
 }

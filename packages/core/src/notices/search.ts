@@ -7,7 +7,6 @@ export const SEARCH_NOTICES = {
   "too-few-shared-rows": "Some pairs share too few rows to test",
   "cycle-avoided": "A link gave way, as it would close a cycle",
   "refinement-limited": "Refinement stopped at its limit on work",
-  "table-misfit": "Much of the table does not behave as an acyclic graph would",
   "unstable-links": "Links that few subsamples found were dropped",
   stopped: "The run was stopped before its end",
   resumed: "The run resumed from a checkpoint",

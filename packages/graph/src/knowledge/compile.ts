@@ -1,7 +1,7 @@
 import { createMatcher, InputError } from "@causeflow/core";
 import { findCycle } from "../order.js";
 import { type Arrow, type Knowledge, NO_KNOWLEDGE } from "./knowledge.js";
-import type { KnowledgeOptions, Tier } from "./options.js";
+import type { KnowledgeOptions, Rule, Tier } from "./options.js";
 import { type Block, blocksOf } from "./rules.js";
 
 /** A node of the graph: a column as it was `lag` rows earlier. */
@@ -20,7 +20,10 @@ export function compileKnowledge(options: KnowledgeOptions, nodes: readonly Time
   const { resolve, assertAllKnown } = createResolver(names);
   const sidesOf = ({ from, to }: Block): Sides => [resolve(from), resolve(to)];
   const atEveryLag = createShifter(nodes);
-  const required = requiredBlocks(options).map(sidesOf).flatMap(atEveryLag);
+  const instrumented = directedBlocks(options.instruments, "instrument").map(sidesOf);
+  const required = [...directedBlocks(options.require, "required edge").map(sidesOf), ...instrumented].flatMap(
+    atEveryLag,
+  );
   const forbidden = [
     ...(options.forbid ?? []).flatMap(blocksOf).map(sidesOf),
     ...againstTiers(options.tiers ?? [], resolve, names),
@@ -31,7 +34,11 @@ export function compileKnowledge(options: KnowledgeOptions, nodes: readonly Time
   if (causes.length > 0) forbidden.push([[...names.keys()], atEveryLag([causes, causes]).flatMap(([, to]) => to)]);
   forbidden.push(...againstTime(nodes));
   const byRules = forbidden.length > 0 ? createLookup(names.length, forbidden) : NO_KNOWLEDGE.forbids;
-  const knowledge = { required: arrowsOf(required, names.length), ...withRegulators(byRules, options, nodes) };
+  const knowledge = withInstruments(
+    { required: arrowsOf(required, names.length), ...withRegulators(byRules, options, nodes) },
+    arrowsOf(instrumented, names.length),
+    nodes,
+  );
   assertConsistent(knowledge, names);
   return knowledge;
 }
@@ -65,14 +72,36 @@ function withRegulators(
   };
 }
 
-/** The same knowledge for some of the nodes: `kept[i]` is the position that node `i` had before. */
-export function restrictKnowledge({ required, forbids, causes }: Knowledge, kept: readonly number[]): Knowledge {
-  const positions = new Map(kept.map((before, position) => [before, position]));
+/** An instrument has no cause but its own past, and no effect but those named for it, whoever the regulators are. */
+function withInstruments(knowledge: Knowledge, instruments: Arrow[], nodes: readonly TimedNode[]): Knowledge {
+  if (instruments.length === 0) return knowledge;
+  const moved = new Map(instruments.map(([instrument]) => [nodes[instrument].column, new Set<string>()]));
+  for (const [instrument, target] of instruments) moved.get(nodes[instrument].column)?.add(nodes[target].column);
+  const movedBy = nodes.map(({ column }) => moved.get(column));
   return {
-    required: required.flatMap(([from, to]): Arrow[] => {
-      const [source, target] = [positions.get(from), positions.get(to)];
-      return source === undefined || target === undefined ? [] : [[source, target]];
-    }),
+    ...knowledge,
+    instruments,
+    forbids(source, target) {
+      const [from, to] = [nodes[source], nodes[target]];
+      if (from.column === to.column || !(movedBy[source] || movedBy[target])) return knowledge.forbids(source, target);
+      return !movedBy[source]?.has(to.column) || from.lag < to.lag;
+    },
+  };
+}
+
+/** The same knowledge for some of the nodes: `kept[i]` is the position that node `i` had before. */
+export function restrictKnowledge(
+  { required, forbids, causes, instruments }: Knowledge,
+  kept: readonly number[],
+): Knowledge {
+  const positions = new Map(kept.map((before, position) => [before, position]));
+  const moved = ([from, to]: Arrow): Arrow[] => {
+    const [source, target] = [positions.get(from), positions.get(to)];
+    return source === undefined || target === undefined ? [] : [[source, target]];
+  };
+  return {
+    required: required.flatMap(moved),
+    instruments: instruments?.flatMap(moved),
     forbids: (source, target) => forbids(kept[source], kept[target]),
     causes: causes?.flatMap((cause) => positions.get(cause) ?? []).sort((a, b) => a - b),
   };
@@ -98,10 +127,10 @@ function createResolver(names: readonly string[]): { resolve: Resolve; assertAll
   };
 }
 
-function requiredBlocks({ require = [] }: KnowledgeOptions): Block[] {
-  return require.map((rule) => {
+function directedBlocks(rules: readonly Rule[] = [], what: string): Block[] {
+  return rules.map((rule) => {
     const [block, reverse] = blocksOf(rule);
-    if (reverse) throw new InputError(`The required edge ${JSON.stringify(rule)} needs a direction, as in "a -> b".`);
+    if (reverse) throw new InputError(`The ${what} ${JSON.stringify(rule)} needs a direction, as in "a -> b".`);
     return block;
   });
 }
@@ -163,7 +192,7 @@ function assertConsistent({ required, forbids }: Knowledge, names: readonly stri
   const clash = required.find(([source, target]) => forbids(source, target));
   if (clash) {
     throw new InputError(
-      `The edge ${path(clash)} is both required and forbidden (by a rule, a tier, a cause-only column, the regulators or the order of time).`,
+      `The edge ${path(clash)} is both required and forbidden (by a rule, a tier, a cause-only column, the regulators, an instrument or the order of time).`,
     );
   }
 }

@@ -7,6 +7,8 @@ export interface Knowledge {
   forbids(source: number, target: number): boolean;
   /** Where few variables may be causes, which ones: `forbids` rules the others out too, but a search need not ask. */
   readonly causes?: readonly number[];
+  /** From each instrument to what it moves. These are required, and an instrument has no other link. */
+  readonly instruments?: readonly Arrow[];
 }
 
 export const NO_KNOWLEDGE: Knowledge = { required: [], forbids: () => false };

@@ -1,4 +1,5 @@
-import { doubted, type Edge, isDirected, pairName } from "@causeflow/graph";
+import { type Edge, isDirected, pairName } from "@causeflow/graph";
+import { unsteady } from "@causeflow/verdict";
 import type { SubsampleEdges } from "./subsample.js";
 
 /** The same for two edges that link the same pair in the same way. */
@@ -33,7 +34,7 @@ export function filterByStability(edges: readonly Edge[], least: number): { kept
   return {
     kept: edges
       .filter((edge) => !isRare(edge, "link"))
-      .map((edge) => (isRare(edge, "direction") ? doubted(edge, "unsteady") : edge)),
+      .map((edge) => (isRare(edge, "direction") ? unsteady(edge) : edge)),
     dropped: edges.filter((edge) => isRare(edge, "link")),
   };
 }

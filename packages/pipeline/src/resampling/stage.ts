@@ -26,7 +26,7 @@ function withoutUnstable(state: State, minStability: number): State {
 /** Repeats the run on subsamples, and gives each edge its frequencies. If stopped, it uses those that finished. */
 export const resample: Stage = {
   name: "resample",
-  tasks: [period],
+  tasks: [period, subsample],
   applies: ({ settings }) => Boolean(settings.resamples),
   async run(before, ask) {
     let state = before;

@@ -1,12 +1,8 @@
 import { type CausalGraph, FORMAT_VERSION, type GraphAttributes, type NodeAttributes } from "@causeflow/core";
-import { type Edge, emptyGraph, isConfounded, isUndirected } from "@causeflow/graph";
+import { byEnds, byText, type Edge, emptyGraph, isConfounded, isUndirected } from "@causeflow/graph";
 import { limitsOf } from "@causeflow/search";
 import type { Findings, State } from "@causeflow/stage";
 import { repeatableOptions } from "@causeflow/stage";
-
-/** Code-unit order, which is the same in every locale. */
-const byText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const byEnds = (a: Edge, b: Edge): number => byText(a.source, b.source) || byText(a.target, b.target);
 
 /** Depends only on the edge's ends. A name is quoted if it could pass for more than a name. */
 function edgeKey(edge: Edge): string {
@@ -26,8 +22,9 @@ function graphAttributes(state: State): GraphAttributes {
   const confounded = state.edges
     .filter(isConfounded)
     .sort(byEnds)
-    .map(({ source, target, evidence: { pValue, strength, rows, condition, stability } }) => ({
+    .map(({ source, target, evidence: { probability, pValue, strength, rows, condition, stability } }) => ({
       pair: [source, target].sort(byText) as [string, string],
+      ...(probability !== undefined && { probability }),
       ...{ pValue, strength, rows },
       ...(condition !== undefined && { condition }),
       ...(stability && { stability }),

@@ -3,6 +3,7 @@ import {
   type Edge,
   forcedArrows,
   GIVEN,
+  isConfounded,
   isDirected,
   isUndirected,
   TIE_BREAK,
@@ -11,6 +12,7 @@ import {
   UNTESTED,
 } from "@causeflow/graph";
 import type { EarlyStop, Findings, Premises, StageName, State } from "@causeflow/stage";
+import { unjudged } from "@causeflow/verdict";
 import { Frame } from "./frame.js";
 import { settle } from "./settle.js";
 
@@ -28,12 +30,20 @@ function completePartial(findings: Findings, premises: Premises, kind: Findings[
       marks: UNDIRECTED,
     });
   }
-  for (const edge of findings.edges) byPair.set(pairOf(frame.arrowOf(edge)), edge);
+  const found = findings.edges.filter(({ missed }) => !missed);
+  for (const edge of found) if (!isConfounded(edge)) byPair.set(pairOf(frame.arrowOf(edge)), edge);
   for (const arrow of premises.knowledge.required.filter(frame.isAnalysed)) {
     byPair.set(pairOf(arrow), frame.edgeOf(arrow, { ...UNTESTED, ...byPair.get(pairOf(arrow))?.evidence, ...GIVEN }));
   }
   const edges = [...byPair.values()];
-  return { ...findings, kind, edges: kind === "dag" ? breakTies(edges, frame) : edges };
+  return {
+    ...findings,
+    kind,
+    edges: [
+      ...(kind === "dag" ? breakTies(edges, frame) : edges).map((edge) => unjudged(edge, "stopped")),
+      ...found.filter((edge) => isConfounded(edge) && edge.evidence.probability !== undefined),
+    ],
+  };
 }
 
 /** Directs the open links along one order of the nodes, which agrees with the arrows and with the knowledge. */

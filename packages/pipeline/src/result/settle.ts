@@ -8,10 +8,10 @@ import {
   isForbidden,
   isUndirected,
   pairKey,
-  TIE_BREAK,
   UNTESTED,
 } from "@causeflow/graph";
 import type { Findings, Premises } from "@causeflow/stage";
+import { tossed } from "@causeflow/verdict";
 import { Frame } from "./frame.js";
 
 /**
@@ -27,7 +27,7 @@ export function settle(findings: Findings, premises: Premises): Findings {
     ...knowledge.required.filter(isUnseen).map((arrow) => frame.edgeOf(arrow, { ...GIVEN, ...UNTESTED })),
     ...links
       .filter(isUnseen)
-      .map(([a, b]) => frame.edgeOf(knowledge.forbids(a, b) ? [b, a] : [a, b], { ...TIE_BREAK, ...UNTESTED })),
+      .map(([a, b]) => frame.edgeOf(knowledge.forbids(a, b) ? [b, a] : [a, b], { ...tossed(1), ...UNTESTED })),
   ];
   const all = [...findings.edges, ...added];
   const { edges, notices } =
@@ -55,7 +55,8 @@ function withoutCycles(edges: Edge[], frame: Frame): { edges: Edge[]; notices: N
     }
     const [source, target] = frame.arrowOf(edge);
     const allowed = !knowledge.forbids(target, source);
-    if (allowed) kept.push(frame.edgeOf([target, source], { ...edge.evidence, ...TIE_BREAK }));
+    if (allowed)
+      kept.push(frame.edgeOf([target, source], { ...edge.evidence, ...tossed(edge.evidence.linkProbability) }));
     if (allowed && edge.evidence.basis === "tie-break") continue;
     notices.push({
       code: "cycle-avoided",

@@ -6,8 +6,9 @@ import { DIRECTED, isDirected, pairName, reachable, relativesOf, TIE_BREAK } fro
 import { chiSquareTail, normalScores, standardize, withPanels } from "@causeflow/numerics";
 import type { Block } from "@causeflow/regression";
 import { Fit, onObserved } from "@causeflow/regression";
-import { limitsOf, rounded } from "@causeflow/search";
+import { limitsOf } from "@causeflow/search";
 import type { Stage, State } from "@causeflow/stage";
+import { rounded, surpriseIn } from "@causeflow/stage";
 import { pValueOf } from "../significance.js";
 import type { Flip } from "./flips.js";
 import { findFlips, LEAST_DEVIATE } from "./flips.js";
@@ -105,6 +106,7 @@ export const addChangingLinks: Stage = {
         { source, target, marks: known?.marks ?? DIRECTED, evidence },
       ];
       changing.add(pairName(...pair));
+      state.ledger.notePair(source, target, { shared: { changing: surpriseIn(answer.pValue) } });
     }
     const ends = edges
       .filter(({ source, target }) => isChanging(source, target))

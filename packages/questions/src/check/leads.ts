@@ -2,8 +2,8 @@
 
 import type { Diagram } from "@causeflow/graph";
 import { DIRECTED, GIVEN, laggedName, pairName, UNDIRECTED, UNTESTED } from "@causeflow/graph";
-import { rounded } from "@causeflow/search";
 import type { State } from "@causeflow/stage";
+import { rounded } from "@causeflow/stage";
 import { qValuesOf } from "../significance.js";
 import type { Claims } from "./claims.js";
 import type { MissingLink, UnsupportedLink } from "./result.js";

@@ -3,8 +3,9 @@
 import type { Diagram } from "@causeflow/graph";
 import { ascending, pairName } from "@causeflow/graph";
 import type { Answer } from "@causeflow/pc";
-import { createTester, rounded } from "@causeflow/search";
+import { createTester } from "@causeflow/search";
 import type { Ask, State } from "@causeflow/stage";
+import { rounded } from "@causeflow/stage";
 import { qValuesOf } from "../significance.js";
 import type { Statement } from "./claims.js";
 import { Claims } from "./claims.js";

@@ -1,5 +1,6 @@
 import { formatConfidence, type PictureFormat } from "@causeflow/formats";
-import type { PairOptions, PairResult } from "@causeflow/orientation";
+import type { PairOptions } from "@causeflow/orientation";
+import type { PairResult } from "@causeflow/pipeline";
 import { phraseDoubts } from "../explanation/link.js";
 import { MODEL_NAMES } from "../explanation/models.js";
 import { paragraph } from "../explanation/words.js";
@@ -27,7 +28,7 @@ export async function drawPair(
   const arrow = `${ways[0].cause.name} → ${ways[0].effect.name}`;
   return renderFigure(
     {
-      title: `${result.decided ? arrow : `Undecided, leaning to ${arrow}`} (confidence ${formatConfidence(result.confidence)})`,
+      title: `${result.decided ? arrow : `Undecided, leaning to ${arrow}`} (probability ${formatConfidence(result.probability)})`,
       key: [
         { text: `First: ${arrow}, score ${scores[direction].toPrecision(3)}.` },
         { text: `Second: the reverse, score ${scores[other].toPrecision(3)}. The lower score wins.` },

@@ -2,7 +2,8 @@
 
 import type { PictureFormat } from "@causeflow/formats";
 import type { MechanismClusters } from "@causeflow/mixtures";
-import type { PairOptions, PairResult } from "@causeflow/orientation";
+import type { PairOptions } from "@causeflow/orientation";
+import type { PairResult } from "@causeflow/pipeline";
 
 /** A column and its name. null, undefined and NaN are missing. */
 export interface NamedColumn {

@@ -18,8 +18,6 @@ import { withLaggedNodes } from "./nodes.js";
 import { fileOrderNotices, panelNotices, pastNotices } from "./notices.js";
 import { candidateLeads, ownPast } from "./tasks.js";
 
-export { addLeads } from "./leads.js";
-
 const withStep = (dataset: Dataset, step: Float64Array): Dataset => ({
   ...dataset,
   design: { ...dataset.design, step },

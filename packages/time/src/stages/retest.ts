@@ -1,21 +1,19 @@
 // Tests the candidate leads, now that the same-day graph is known.
 
-import type { Doubt } from "@causeflow/core";
-import { isConfounded, isDirected, pairName } from "@causeflow/graph";
+import { isConfounded, isDirected } from "@causeflow/graph";
+import { mean } from "@causeflow/numerics";
+import type { BlockTest } from "@causeflow/regression";
 import { createTester, limitsOf } from "@causeflow/search";
-import type { Ask, State } from "@causeflow/stage";
+import type { Ask, Measures, State } from "@causeflow/stage";
+import { surpriseIn } from "@causeflow/stage";
 import { type Lead, mergeLeads } from "../leads.js";
 import { isSameLead } from "../past.js";
-import { deflated, inflationOf } from "../traces.js";
+import { inflationOf } from "../traces.js";
 import type { TimeModel } from "./model.js";
-import { leads as leadsTask, reverseLead } from "./tasks.js";
+import { leads as leadsTask, loneLead } from "./tasks.js";
 
-/** A decided lead passes a level this many times stricter: chance then gives one in a hundred tables. */
-const DECIDED_STRICTNESS = 20;
-/** A lead the other way needs no more than this to raise the suspicion of a hidden cause with memory. */
-const REVERSE_LEVEL = 0.05;
-/** To take out each subject's mean biases a partial correlation by about 1 / its rows (Nickell, 1981); in such units. */
-const PANEL_BIAS = { dropped: 1.5, doubted: 3 };
+/** A same-day neighbour may be a cause until the search is this sure that it is an effect. */
+const SURE_DIRECTION = 0.9;
 
 /** A caller's own test says nothing of what a lead acts on, and may give no strength. */
 export type Found = Omit<Lead, "actsOn" | "sign" | "strength"> &
@@ -44,45 +42,42 @@ function familiesOf({ edges }: State, time: TimeModel): { parents: number[]; nei
   const families = time.history.variables.map(() => ({ parents: [] as number[], neighbours: [] as number[] }));
   for (const edge of edges) {
     const [source, target] = [positions.get(edge.source), positions.get(edge.target)];
-    if (source === undefined || target === undefined || isConfounded(edge)) continue;
+    if (source === undefined || target === undefined || isConfounded(edge) || edge.missed) continue;
     families[target][isDirected(edge) ? "parents" : "neighbours"].push(source);
-    if (!isDirected(edge) || edge.evidence.doubts?.includes("direction")) families[source].neighbours.push(target);
+    if (!isDirected(edge) || edge.evidence.confidence < SURE_DIRECTION) families[source].neighbours.push(target);
   }
   return families;
 }
 
-/** In a panel of short histories, a weak lead is what taking out the subjects' means leaves behind. */
-function beyondPanelBias(found: Tested[], { dataset }: State): Tested[] {
-  const { series } = dataset.design ?? {};
-  if (!series || !dataset.context?.some(({ kind }) => kind === "categorical")) return found;
-  const bias = new Set(series).size / series.length;
-  return found
-    .filter(({ strength, given }) => given || strength > PANEL_BIAS.dropped * bias)
-    .map((lead) =>
-      lead.strength > PANEL_BIAS.doubted * bias ? lead : { ...lead, doubts: [...lead.doubts, "weak-link"] },
-    );
+/** Each slot's lead by itself, in its effect's equation; undefined where the effect has none. */
+export async function testAlones(
+  slots: readonly Slot[],
+  time: TimeModel,
+  ask: Ask,
+): Promise<(BlockTest | undefined)[]> {
+  const equations = new Map(time.equations.toReversed().map((equation) => [equation.effect, equation]));
+  const inputs = slots.flatMap(({ effect, source, lag }) => {
+    const equation = equations.get(effect);
+    return equation ? [{ equation, lead: { source, lag } }] : [];
+  });
+  const answers = (await ask.tasks(time.history, loneLead, inputs)).values();
+  return slots.map(({ effect }) => (equations.has(effect) ? answers.next().value : undefined));
 }
 
-/** A hidden cause with memory links two series within the day, and makes each seem to lead the other. */
-async function doubtHiddenCauses(found: Tested[], { edges }: State, time: TimeModel, ask: Ask): Promise<Found[]> {
-  const { variables, components } = time.history;
-  const linked = new Set(edges.map(({ source, target }) => pairName(source, target)));
-  const hasFactors = components.length > 0;
-  const suspects = found.flatMap((lead) => {
-    const equation = time.equations.find(({ effect }) => effect === lead.source);
-    const isLinked = hasFactors || linked.has(pairName(variables[lead.source].name, variables[lead.effect].name));
-    const applies = equation && lead.source !== lead.effect && lead.actsOn !== "spread" && isLinked;
-    return applies ? [{ lead, input: { equation, lead: { source: lead.effect, lag: lead.lag } } }] : [];
-  });
-  const inputs = suspects.map(({ input }) => input);
-  const answers = await ask.tasks(time.history, reverseLead, inputs);
-  const mirrored = new Set(
-    suspects.flatMap(({ lead }, at) => {
-      const { pValue, sign, strength } = answers[at];
-      return pValue < REVERSE_LEVEL && sign === lead.sign && 4 * strength > lead.strength ? [lead] : [];
-    }),
-  );
-  return found.map((lead) => (mirrored.has(lead) ? { ...lead, doubts: [...lead.doubts, "hidden-cause"] } : lead));
+/** A lead beside the others into its effect, and from its cause. */
+function amongOthers(lead: Tested, byEffect: readonly Tested[], reach: number): Measures {
+  const others = byEffect.filter((other) => other !== lead && !other.missed && other.source !== other.effect);
+  const siblings = others.filter(({ source }) => source === lead.source);
+  const beside = (some: readonly Tested[]): number =>
+    Math.log1p(Math.max(0, ...some.map(({ strength }) => strength)) / lead.strength) || 0;
+  return {
+    siblings: Math.log1p(siblings.length),
+    besideSiblings: beside(siblings),
+    opposed: Number(siblings.some(({ sign }) => sign !== lead.sign)),
+    rivals: Math.log1p(others.length - siblings.length),
+    besideRivals: beside(others),
+    reach: Math.log1p(reach),
+  };
 }
 
 export async function testLeads(state: State, time: TimeModel, ask: Ask): Promise<Found[]> {
@@ -95,21 +90,45 @@ export async function testLeads(state: State, time: TimeModel, ask: Ask): Promis
     return { equation, ...families[equation.effect], required, search };
   });
   const answers = await ask.tasks(history, leadsTask, questions);
-  const inflation = inflationOf(answers.flatMap(({ probes }) => probes));
-  const found = history.variables.flatMap((_, effect) => {
-    const own = answers.filter((_, at) => equations[at].effect === effect).flatMap(({ leads }) => leads);
-    return mergeLeads(own).flatMap((lead): Tested[] => {
-      const isGiven = given.some((slot) => isSameSlot(slot, { ...lead, effect }));
-      const pValue = deflated(lead.pValue, inflation);
-      const level = search.level / (search.tapered ? lead.lag : 1);
-      if (inflation > 1 && !isGiven && (lead.faint || pValue > level)) return [];
-      const doubts = [...lead.doubts];
-      if (pValue * DECIDED_STRICTNESS > level) doubts.push("weak-link");
-      if (lead.faint) doubts.push("hidden-cause");
-      return [{ ...lead, effect, pValue, given: isGiven, doubts }];
-    });
+  const byEffect = history.variables.map((_, effect) =>
+    mergeLeads(answers.filter((_, at) => equations[at].effect === effect).flatMap(({ leads }) => leads)).map(
+      (lead): Tested => ({ ...lead, effect, given: given.some((slot) => isSameSlot(slot, { ...lead, effect })) }),
+    ),
+  );
+  const found = byEffect.flat();
+  const reach = history.variables.map(() => 0);
+  for (const { source, effect, missed } of found) if (source !== effect && !missed) reach[source]++;
+  // To take out each subject's mean biases a partial correlation by about 1 / its rows (Nickell, 1981).
+  const { series } = history.design;
+  const bias = series ? new Set(series).size / series.length : 0;
+  Object.assign(state.ledger.table, {
+    inflation: Math.log(inflationOf(answers.flatMap(({ probes }) => probes))),
+    leads: Math.log1p(mean(reach)),
+    subjects: Math.sqrt(10 * bias),
   });
-  return doubtHiddenCauses(beyondPanelBias(found, state), state, time, ask);
+  // A hidden cause with memory makes each of two series seem to lead the other.
+  const mirrored = await testAlones(
+    found.map(({ source, effect, lag }) => ({ source: effect, effect: source, lag })),
+    time,
+    ask,
+  );
+  return found.map((lead, at) => {
+    const isOwn = lead.source === lead.effect;
+    const { pValue = 1, strength = 0, sign = 0 } = (!isOwn && mirrored[at]) || {};
+    const measures = {
+      ...lead.measures,
+      ...amongOthers(lead, byEffect[lead.effect], reach[lead.source]),
+      own: Number(isOwn),
+      depth: Math.log(lead.lag),
+      surprise: surpriseIn(lead.pValue),
+      beyondLevel: Math.asinh(Math.log10(search.level / Math.max(Number.MIN_VALUE, lead.pValue)) / 3),
+      strength: 3 * lead.strength,
+      panelBias: Math.log1p(bias / lead.strength) || 0,
+      mirrored: sign * lead.sign * surpriseIn(pValue),
+      mirroredShare: Math.log1p(strength / lead.strength) || 0,
+    };
+    return { ...lead, measures };
+  });
 }
 
 /** Asks a caller's own test about every lead, given the same-day causes and, as always, the rest of the past. */
@@ -131,7 +150,6 @@ export async function askCaller(state: State, time: TimeModel, ask: Ask): Promis
   return slots.flatMap((slot, at) => {
     const [answer, isGiven] = [answers[at], given.some((lead) => isSameSlot(lead, slot))];
     if (!answer || (answer.pValue > alpha && !isGiven)) return [];
-    const doubts: Doubt[] = answer.pValue * DECIDED_STRICTNESS > alpha ? ["weak-link"] : [];
-    return [{ ...slot, ...answer, given: isGiven, doubts }];
+    return [{ ...slot, ...answer, given: isGiven, missed: false, measures: {} }];
   });
 }

@@ -4,7 +4,7 @@ import { taskKind, variable, variables, type Workbench } from "@causeflow/stage"
 import * as z from "zod";
 import { findCandidates, screeningFeatures } from "../candidates.js";
 import type { History } from "../history.js";
-import { judgeLeads, testReverse } from "../leads.js";
+import { measureLeads, testAlone } from "../leads.js";
 import { findOwnPast } from "../own-past.js";
 import { Past } from "../past.js";
 import { findPart } from "../period.js";
@@ -33,11 +33,14 @@ export const leads = taskKind(
   "leads",
   { equation, parents: variables, neighbours: variables, required: z.array(lead).readonly(), search },
   ({ search, ...question }, bench) =>
-    judgeLeads(bench.once(pastOf), question, search, search.nonlinear ? bench.once(spreadOf) : undefined),
+    measureLeads(bench.once(pastOf), question, search, {
+      features: bench.once(featuresOf),
+      spread: search.nonlinear ? bench.once(spreadOf) : undefined,
+    }),
 );
 
-export const reverseLead = taskKind("reverse-lead", { equation, lead }, ({ equation, lead }, bench) =>
-  testReverse(bench.once(pastOf), equation, lead),
+export const loneLead = taskKind("lone-lead", { equation, lead }, ({ equation, lead }, bench) =>
+  testAlone(bench.once(pastOf), equation, lead),
 );
 
 export const period = taskKind("period", { equation, cause: lead, inSpread: z.boolean() }, (question, bench) =>

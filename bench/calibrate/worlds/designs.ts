@@ -1,0 +1,99 @@
+// Tables from which more is known: experiments, and instruments.
+
+import { arrowsInto } from "@causeflow/graph";
+import type { Random } from "@causeflow/numerics";
+import { standardize, subtract } from "@causeflow/numerics";
+import { drawOne } from "@causeflow/simulation";
+import { chance, either, filled, noiseFrom, ROOT_LAWS, repeated, spanning } from "./draws.js";
+import { solveEquations, styleOf } from "./equations.js";
+import { asCounts, recorded } from "./recording.js";
+import { systemOf, troubleOf } from "./tables.js";
+import { closeLoops, wire, withRoots } from "./wiring.js";
+import type { World } from "./world.js";
+import { columnsAmong, nameOfNode, truthAmong } from "./world.js";
+
+interface Condition {
+  label: string;
+  /** What it does to each variable that it acts on. */
+  acts: Map<number, (value: number, row: number) => number>;
+  rows: number;
+}
+
+export function screenTable(random: Random): World {
+  const variables = Math.round(spanning(random, 4, 22));
+  const trouble = troubleOf(random);
+  const { wiring, shown, style, roots } = systemOf(random, variables, trouble);
+  const size = Math.round(spanning(random, 12, 300));
+  const targets = random
+    .shuffled(shown)
+    .slice(0, Math.min(Math.ceil(2200 / size), Math.ceil(variables * random.between(0.2, 1.3))));
+  const [isNamed, sloppiness] = [chance(random, 0.75), chance(random, 0.4 * trouble) ? random.between(0.05, 0.4) : 0];
+  const [isHard, strength, failing] = [
+    chance(random, 0.6),
+    spanning(random, 0.8, 3),
+    chance(random, 0.2 * trouble) ? 0.3 : 0,
+  ];
+  const rows = Math.round(size * (targets.length + spanning(random, 1, 6)));
+  const noise = noiseFrom(random, ["gaussian"], rows);
+  const conditions = targets.map((target, at): Condition => {
+    const [level, spread] = [either(random, strength * random.between(0.6, 1.3)), random.between(0.2, 0.6)];
+    const escapes = (row: number): boolean => row % 10 < 10 * failing;
+    const acts: Condition["acts"] = new Map([
+      [target, (value, row) => (escapes(row) ? value : isHard ? level + spread * noise[row] : value + level)],
+    ]);
+    for (const other of wiring.keys()) {
+      const shift = random.gaussian();
+      if (other !== target && chance(random, sloppiness)) acts.set(other, (value) => value + shift);
+    }
+    return { label: isNamed ? nameOfNode(target) : `drug${at}`, acts, rows: size };
+  });
+  const conditionOf = (row: number): Condition | undefined => conditions[Math.floor(row / size)];
+  const values = solveEquations(random, style, wiring, rows, {
+    strong: roots,
+    change(node, own) {
+      for (let row = 0; row < rows; row++) own[row] = conditionOf(row)?.acts.get(node)?.(own[row], row) ?? own[row];
+    },
+  });
+  const labels = { condition: repeated(rows, (row) => conditionOf(row)?.label ?? "control") };
+  const columns = columnsAmong(
+    chance(random, 0.12 * trouble) ? asCounts(random, values) : recorded(random, values, trouble),
+    shown,
+  );
+  return { columns, labels, truth: truthAmong(wiring, shown), options: { condition: "condition" } };
+}
+
+export function instrumentedTable(random: Random): World {
+  const variables = Math.round(spanning(random, 2, 12));
+  const rows = Math.round(spanning(random, 100, 3000));
+  const core = wire(random, variables, undefined, random.between(0.4, 1.5));
+  const all = [...core.keys()];
+  const hidden = repeated(random.below(variables + 1), () =>
+    chance(random, 0.4) ? [...drawOne(random, arrowsInto(core))] : random.shuffled(all).slice(0, 2),
+  );
+  if (chance(random, 0.25)) closeLoops(random, core, 1 + random.below(2));
+  const [wiring, shown] = [withRoots(core, hidden), all.map((node) => node + hidden.length)];
+  const [strength, isGenotype] = [spanning(random, 0.15, 0.9), chance(random, 0.6)];
+  const moved = random.shuffled(shown).slice(0, chance(random, 0.5) ? variables : 1 + random.below(variables));
+  const instruments = new Map(
+    moved.map((node) => [
+      node,
+      isGenotype
+        ? filled(rows, () => Number(chance(random, 0.35)) + Number(chance(random, 0.35)))
+        : noiseFrom(random, ROOT_LAWS, rows),
+    ]),
+  );
+  const style = { ...styleOf(random), ...(chance(random, 0.6) && { mechanism: "linear" as const }), discrete: 0 };
+  const values = solveEquations(random, style, wiring, rows, {
+    strong: new Set(hidden.keys()),
+    change(node, own) {
+      const instrument = instruments.get(node);
+      if (instrument) subtract(own, -strength, standardize(instrument));
+    },
+  });
+  const [columns, truth] = [columnsAmong(recorded(random, values, 0.5), shown), truthAmong(wiring, shown)];
+  for (const [node, instrument] of instruments) {
+    columns[`z${node}`] = instrument;
+    truth.addArrow(`z${node}`, nameOfNode(node));
+  }
+  return { columns, truth, options: { instruments: moved.map((node) => `z${node} -> ${nameOfNode(node)}`) } };
+}

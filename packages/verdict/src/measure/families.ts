@@ -1,0 +1,125 @@
+// The measures that rest on the proposed graph: each pair given the parents of its ends.
+
+import { MIN_ROWS } from "@causeflow/core";
+import type { Arrow } from "@causeflow/graph";
+import { ascending, reachable } from "@causeflow/graph";
+import { MAX_PARENTS } from "@causeflow/mechanisms";
+import type { Answer, Question } from "@causeflow/pc";
+import type { SearchState } from "@causeflow/search";
+import { createTester, testKey } from "@causeflow/search";
+import type { Ask, Measures } from "@causeflow/stage";
+import { surpriseIn } from "@causeflow/stage";
+import type { Sketch } from "./sketch.js";
+import type { View } from "./survey.js";
+import { askEach, shapes, sharedNoises } from "./tasks.js";
+
+/** Parents of a cause that are asked whether they reach its effect. */
+const REACHING = 2;
+
+const testMeasures = (answer?: Answer | null): Measures =>
+  answer ? { surprise: surpriseIn(answer.pValue), strength: 2 * (answer.strength ?? 0) } : {};
+
+/** What the result shows of these measures. */
+export interface Measured {
+  test: Answer | null;
+  dependence?: number[];
+}
+
+/** Each question's answer, from the search's own tests where they apply. */
+async function answersTo(questions: readonly Question[], state: SearchState, ask: Ask): Promise<(Answer | null)[]> {
+  const answers = new Map<string, Answer | null>(state.tested);
+  const missing = [...new Map(questions.map((question) => [testKey(question), question]))].filter(
+    ([key]) => !answers.has(key),
+  );
+  const fresh = await createTester(state.dataset, state.settings, ask).test(missing.map(([, question]) => question));
+  for (const [at, [key]] of missing.entries()) answers.set(key, fresh[at]);
+  return questions.map((question) => answers.get(testKey(question)) ?? null);
+}
+
+export async function measureFamilies(
+  view: View,
+  sketch: Sketch,
+  pairs: readonly Arrow[],
+  state: SearchState,
+  ask: Ask,
+): Promise<Measured[]> {
+  const { dataset } = view;
+  const upstream = ([source, target]: Arrow): number[] => {
+    const others = sketch.parentsOf(target, source);
+    const below = others.length > 0 ? reachable(sketch.children, source) : undefined;
+    return ascending(
+      new Set([...sketch.parentsOf(source, target), ...others.filter((parent) => !below?.has(parent))]),
+    ).slice(0, MAX_PARENTS);
+  };
+  const shaped = await askEach(
+    ask,
+    dataset,
+    shapes,
+    pairs.map((ends) => ({ ends, given: upstream(ends) })),
+  );
+  const families = pairs.map((ends) =>
+    sketch.areLinked(...ends) ? ends.map((child) => ({ child, parents: sketch.parentsOf(child) })) : undefined,
+  );
+  const noises = (
+    await askEach(
+      ask,
+      dataset,
+      sharedNoises,
+      families.filter((each) => each !== undefined),
+    )
+  ).values();
+  const shared = families.map((each): Measures => (each && noises.next().value) ?? {});
+
+  // A hidden cause passes nothing on from the cause's own parents, and an arrow that only cancels that path is no link.
+  const asked = pairs.map(([source, target], at) => {
+    const given = sketch.parentsOf(target, source);
+    const mediators = given.filter((parent) => sketch.parents[parent].includes(source));
+    const above = sketch.areLinked(source, target) ? sketch.parentsOf(source) : [];
+    const common = above.filter((parent) => given.includes(parent));
+    const own =
+      (shared[at].noiseDependence ?? 0) > 0 || common.length > 0
+        ? above.filter((parent) => !given.includes(parent))
+        : [];
+    const towards = (x: number): Question => ({ x, y: target, given: given.filter((other) => other !== x) });
+    return {
+      link: [towards(source)],
+      unmediated:
+        mediators.length > 0
+          ? [{ ...towards(source), given: given.filter((other) => !mediators.includes(other)) }]
+          : [],
+      common: common.slice(0, REACHING).map(towards),
+      own: own.slice(0, REACHING).map(towards),
+    };
+  });
+  const answers = (
+    await answersTo(
+      asked.flatMap((each) => Object.values(each).flat()),
+      state,
+      ask,
+    )
+  ).values();
+  return pairs.map((pair, at) => {
+    const [[test], unmediated, common, own] = Object.values(asked[at]).map((questions) =>
+      questions.map(() => answers.next().value ?? null),
+    );
+    const faintness = (each: Answer | null): number => 1 / (1 + surpriseIn(each?.pValue ?? 1) ** 2);
+    const triangles = sketch.neighbours[pair[0]].filter((other) => sketch.areLinked(other, pair[1])).length;
+    view.notePair(pair, shaped[at]);
+    view.notePair(pair, {
+      shared: {
+        ...testMeasures(test),
+        ...shared[at],
+        triangles: Math.log1p(triangles),
+        rows: Math.log((test?.rows ?? MIN_ROWS) / dataset.rows),
+      },
+      forward: {
+        proposed: 1,
+        cancels: Math.max(0, ...unmediated.map(faintness)),
+        cancelled: Math.max(0, ...common.map(faintness)),
+        unreached: Math.max(0, ...own.map(faintness)),
+        reached: Math.max(0, ...own.map((each) => surpriseIn(each?.pValue ?? 1))),
+      },
+    });
+    return { test, dependence: shaped[at].dependence };
+  });
+}

@@ -1,0 +1,113 @@
+import type { Dataset } from "@causeflow/core";
+import { MIN_ROWS } from "@causeflow/core";
+import { noiseOf } from "@causeflow/mechanisms";
+import { withPanels } from "@causeflow/numerics";
+import type { Ask, Measures, TaskKind } from "@causeflow/stage";
+import { chunks, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
+import { LRUCache } from "lru-cache";
+import * as z from "zod";
+import { profilesOf } from "./columns.js";
+import { independentComponents } from "./components.js";
+import { dependenceOf, sampledRows, sizeMeasure, smoothFeatures, standardOn } from "./dependence.js";
+import { instrumentedSlopes } from "./instruments.js";
+import { compareShapes } from "./shapes.js";
+import { compareSkews } from "./skews.js";
+import { askWitnesses } from "./witnesses.js";
+
+const NOISE_CACHE_BYTES = 32 * 2 ** 20;
+
+const ends = z.tuple([variable, variable]).readonly();
+const family = z.strictObject({ child: variable, parents: variables });
+
+export const profiles = taskKind(
+  "profiles",
+  { members: variables, causes: variables },
+  ({ members, causes }, { models }) => profilesOf(models, members, causes),
+);
+
+export const witnessed = taskKind(
+  "witnesses",
+  {
+    questions: z.array(
+      z.strictObject({ ends, witnesses: variables, own: z.array(variables).readonly(), worth: z.number() }),
+    ),
+  },
+  ({ questions }, { models }) => questions.map((question) => askWitnesses(models.features, question)),
+);
+
+export const skews = taskKind("skews", { questions: z.array(ends) }, ({ questions }, { models }) =>
+  questions.map((question) => compareSkews(models, question)),
+);
+
+export const shapes = taskKind(
+  "shapes",
+  { questions: z.array(z.strictObject({ ends, given: variables })) },
+  ({ questions }, { models }) => questions.map((question) => compareShapes(models, question)),
+);
+
+export const components = taskKind("components", { members: variables }, ({ members }, { models }) =>
+  independentComponents(models, members),
+);
+
+export const instrumented = taskKind(
+  "instruments",
+  {
+    effect: variable,
+    moved: z.array(z.strictObject({ cause: variable, instruments: variables })).readonly(),
+    others: variables,
+  },
+  (question, { features }) => instrumentedSlopes(features, question),
+);
+
+function noises({ models }: Workbench): (of: z.output<typeof family>) => Float64Array {
+  const cache = new LRUCache<string, Float64Array>({
+    maxSize: NOISE_CACHE_BYTES,
+    sizeCalculation: (noise) => noise.byteLength,
+  });
+  return ({ child, parents }) => {
+    const noise = cache.get(`${child}:${parents}`) ?? noiseOf(models, child, parents);
+    cache.set(`${child}:${parents}`, noise);
+    return noise;
+  };
+}
+
+/** Along a true arrow the two ends' noises are independent; under a hidden cause they are not (Maeda and Shimizu, 2020). */
+export const sharedNoises = taskKind("shared-noises", { questions: z.array(z.array(family)) }, ({ questions }, bench) =>
+  questions.map((families): Measures => {
+    if (families.some(({ child }) => bench.models.traitsOf(child).coarse)) return {};
+    const both = families.map(bench.once(noises));
+    const rows = sampledRows(both);
+    if (rows.length < MIN_ROWS) return {};
+    const shared = withPanels(() =>
+      dependenceOf(smoothFeatures(standardOn(both[0], rows)), smoothFeatures(standardOn(both[1], rows))),
+    );
+    return { noiseDependence: shared.clarity, noiseDependenceSize: sizeMeasure(shared) };
+  }),
+);
+
+export const MEASURING_TASKS: readonly TaskKind[] = [
+  profiles,
+  witnessed,
+  skews,
+  shapes,
+  components,
+  instrumented,
+  sharedNoises,
+];
+
+/** A pair takes about as long to measure as a task does to send, so they travel together. */
+const ROWS_PER_TASK = 8000;
+const LEAST_PER_TASK = 4;
+
+/** One answer for each question, from a task that takes several at a time. */
+export async function askEach<Question, Reply>(
+  ask: Ask,
+  dataset: Dataset,
+  kind: TaskKind<{ questions: Question[] }, Reply[]>,
+  all: readonly Question[],
+): Promise<Reply[]> {
+  const inputs = chunks(all, Math.max(LEAST_PER_TASK, Math.ceil(ROWS_PER_TASK / dataset.rows))).map((questions) => ({
+    questions,
+  }));
+  return (await ask.tasks(dataset, kind, inputs)).flat();
+}
