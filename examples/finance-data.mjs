@@ -1,5 +1,5 @@
 // Writes simulated daily prices to the current folder: a file for each asset in prices/, and the true graph of their
-// returns, market.csv.
+// returns, market.csv; two series whose link turns round, regimes.csv; and a market with an instrument, fish.csv.
 // docs/finance.md analyses them. Run: node examples/finance-data.mjs
 import { mkdirSync, writeFileSync } from "node:fs";
 import { simulate } from "causeflow";
@@ -48,4 +48,23 @@ for (const [name, series] of Object.entries({ INDEX, OIL, BANK, DRILLER, AIRLINE
   write(`prices/${name}.csv`, ["Simulated closing prices", "", `Date,${name}`, ...listed.reverse()]);
 }
 write("market.csv", ["source,target", ...market]);
-console.log("Wrote prices/ and market.csv");
+
+const [stocks, own, waves, supplied, wanted] = Object.values(
+  simulate({ variables: 5, edges: 0, rows: DAYS, noise: "gaussian", seed: 2 }).columns,
+);
+const table = (path, header, rowOf) =>
+  write(path, [header, ...Array.from({ length: DAYS }, (_, day) => rowOf(day).join())]);
+
+// Yields move against stocks for 900 days, and then with them.
+table("regimes.csv", "date,stocks,yields", (day) => [
+  weekday(day),
+  stocks[day],
+  (day < 900 ? -0.5 : 0.5) * stocks[day] + own[day],
+]);
+
+// Rough seas raise the price. Demand, which nobody measured, raises both the price and the sales.
+table("fish.csv", "waves,price,sales", (day) => {
+  const price = 0.8 * waves[day] + wanted[day] + 0.5 * supplied[day];
+  return [waves[day], price, -0.5 * price + 1.5 * wanted[day] + 0.5 * own[day]];
+});
+console.log("Wrote prices/, market.csv, regimes.csv and fish.csv");

@@ -46,7 +46,8 @@ test("a start loads only what it needs, and the library takes graphology and rxj
   const library = await loadedBy(box, "program.mjs");
   expect([help.packages, run.packages, library.packages]).toEqual([[], [], ["graphology", "rxjs"]]);
   expect(help.bytes).toBeLessThan(300_000);
-  expect(run.bytes).toBeLessThan(1_800_000);
+  // The verdict's weights are an eighth of this.
+  expect(run.bytes).toBeLessThan(2_300_000);
 });
 
 test("the packages that are copied into dist/ keep their licences", () => {

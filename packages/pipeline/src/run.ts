@@ -3,7 +3,8 @@ import type { Executor, Host, Stage, State } from "@causeflow/stage";
 import { type Control, EarlyStop, taskSettingsOf } from "@causeflow/stage";
 import { lastValueFrom, tap } from "rxjs";
 import { Announced } from "./announced.js";
-import { type Estimate, estimateRun, shapeOf } from "./estimate.js";
+import { estimateRun, shapeOf } from "./estimate.js";
+import { Pace } from "./pace.js";
 import { toGraph } from "./result/graph.js";
 import { stoppedState } from "./result/partial.js";
 import { settle } from "./result/settle.js";
@@ -38,16 +39,23 @@ export async function runStages(stages: readonly Stage[], start: State, host: Ho
     control.halt.throwIfAborted();
     executor = await host.openExecutor({ settings, dataset, staffing: estimate, signal: control.halt, notify });
     const workers = executor.threads;
-    const announce = ({ cpuSeconds, bytes }: Estimate): void =>
-      control.emit({ type: "estimate", seconds: cpuSeconds / workers, bytes, workers });
-    announce(estimate);
-    let hasFactors = false;
-    const revise = (state: State): void => {
-      if (hasFactors || !state.attributes.factors?.length) return;
-      hasFactors = true;
-      announce(estimateRun({ ...shapeOf(start), factors: state.attributes.factors.length }, settings, host.machine()));
+    const [pace, started] = [new Pace(estimate.cpuSeconds / workers), performance.now()];
+    const announce = (seconds?: number): void => {
+      if (seconds !== undefined) control.emit({ type: "estimate", seconds, bytes: estimate.bytes, workers });
     };
-    scheduler = new Scheduler(executor, taskSettingsOf(settings), control.halt, listen);
+    announce(estimate.cpuSeconds / workers);
+    let hasFactors = false;
+    const revise = ({ attributes: { factors = [] } }: State): void => {
+      if (hasFactors || factors.length === 0) return;
+      hasFactors = true;
+      const { cpuSeconds } = estimateRun({ ...shapeOf(start), factors: factors.length }, settings, host.machine());
+      pace.expect(cpuSeconds / workers);
+      announce(cpuSeconds / workers);
+    };
+    scheduler = new Scheduler(executor, taskSettingsOf(settings), control.halt, (event) => {
+      listen(event);
+      if (event.type === "progress") announce(pace.revised((performance.now() - started) / 1000, event.share));
+    });
     const end = ending(await lastValueFrom(scheduler.run(stages, start).pipe(tap(revise))));
     scheduler.finish();
     return end;

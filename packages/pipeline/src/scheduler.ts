@@ -89,7 +89,7 @@ export class Scheduler implements Ask {
       this.soFar = () => state;
       if (stage.name) {
         this.progress = { stage: stage.name, done: 0, total: 0 };
-        this.share.enter(stage, state.settings, state.dataset.variables.length);
+        this.share.enter(stage, state);
         this.reported.at = -Infinity;
         this.emit({ type: "stage", stage: stage.name });
       }

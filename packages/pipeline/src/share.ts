@@ -1,15 +1,16 @@
-import type { Settings, Stage, StageName } from "@causeflow/stage";
+import type { Settings, Stage, StageName, State } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
 
 /** Roughly how a search's time is spread. Any other stage counts as `MINOR_WEIGHT`. */
-const WEIGHTS: Partial<Record<StageName, number>> = { skeleton: 25, cpdag: 5, orient: 20, refine: 40, measure: 15 };
+const WEIGHTS: Partial<Record<StageName, number>> = { skeleton: 25, cpdag: 5, orient: 3, refine: 45, measure: 20 };
+const OCCASIONAL: typeof WEIGHTS = { time: 35, factors: 8, leads: 20, interventions: 20, rank: 40 };
 const MINOR_WEIGHT = 1;
 /** The tasks that a stage is first expected to ask for, for each variable. */
 const TASKS_PER_VARIABLE = 3;
 
 function weightOf({ name }: Stage, { stopAfter, resamples = 0 }: Settings): number {
   if (!name || (stopAfter && (name === "orient" || name === "refine"))) return 0;
-  if (name !== "resample") return WEIGHTS[name] ?? MINOR_WEIGHT;
+  if (name !== "resample") return WEIGHTS[name] ?? OCCASIONAL[name] ?? MINOR_WEIGHT;
   return resamples * SUBSAMPLE_SHARE * Object.values(WEIGHTS).reduce((sum, weight) => sum + weight);
 }
 
@@ -30,8 +31,17 @@ export class RunShare {
   }
 
   /** Gives the stage its part of the rest of the run. */
-  enter(stage: Stage, settings: Settings, variables: number): void {
-    const rest = this.stages.slice(this.stages.indexOf(stage));
+  enter(stage: Stage, state: State): void {
+    const {
+      settings,
+      dataset: {
+        variables: { length: variables },
+      },
+    } = state;
+    const rest = [
+      stage,
+      ...this.stages.slice(this.stages.indexOf(stage) + 1).filter((later) => later.applies?.(state) !== false),
+    ];
     // The last weight is that of putting the result together.
     const weights = rest.reduce((sum, later) => sum + weightOf(later, settings), MINOR_WEIGHT);
     const start = this.end;

@@ -2,6 +2,7 @@ import { parseOptions } from "@causeflow/core";
 import { expect, test } from "vitest";
 import { discoverOptions } from "../../stage/src/options.js";
 import { estimateRun } from "../src/estimate.js";
+import { Pace } from "../src/pace.js";
 
 const SERVER = { cores: 64, bytes: 256e9 };
 const LAPTOP = { cores: 64, bytes: 2e9 };
@@ -49,4 +50,10 @@ test("factors and dates add to the time, and categories and regulators take from
   const secondsWith = (more) => estimateRun({ variables: 2000, rows: 1000, ...more }, settings, SERVER).cpuSeconds;
   const changes = [{ factors: 3 }, { dated: true }, { categorical: 2000 }, { causes: 100 }];
   expect(changes.map((more) => Math.sign(secondsWith(more) - secondsWith({})))).toEqual([1, 1, -1, -1]);
+});
+
+test("a run that proves slow revises its estimate, and one on time does not", () => {
+  const [slow, onTime] = [new Pace(2), new Pace(10)];
+  expect([slow.revised(0.1, 0.001), slow.revised(4, 0.2), slow.revised(5, 0.22)]).toEqual([undefined, 20, undefined]);
+  expect(onTime.revised(3, 0.25)).toBeUndefined();
 });
