@@ -1,4 +1,5 @@
 // The short answers of the commands that give no graph.
+import { toDigits } from "@causeflow/core";
 import { alignRows, visible } from "@causeflow/formats";
 
 export function toJson(answer: unknown): string {
@@ -12,7 +13,7 @@ export function toText(lines: (string | false)[]): string {
 
 /** Three significant figures. */
 export function figure(value: number): string {
-  const rounded = Number(value.toPrecision(3));
+  const rounded = toDigits(value, 3);
   return rounded !== 0 && Math.abs(rounded) < 0.0001 ? rounded.toExponential() : `${rounded}`;
 }
 

@@ -1,5 +1,5 @@
 // The answers of `effect`, as text and as rows.
-import { counted } from "@causeflow/core";
+import { counted, toDigits } from "@causeflow/core";
 import type { DoseResponse, Effect, Responses } from "@causeflow/effects";
 import { aligned, figure, toText } from "./answer.js";
 import { csvLines } from "./effect-model.js";
@@ -7,8 +7,7 @@ import { csvLines } from "./effect-model.js";
 type Interval = Pick<Effect, "estimate" | "low" | "high">;
 
 /** A cause such as a year needs more figures than an estimate does. */
-const shown = (value: number | string): string =>
-  typeof value === "number" ? `${Number(value.toPrecision(5))}` : value;
+const shown = (value: number | string): string => (typeof value === "number" ? `${toDigits(value, 5)}` : value);
 
 export async function describeEffect({
   cause,

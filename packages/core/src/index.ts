@@ -1,3 +1,4 @@
+export * from "./arithmetic.js";
 export * from "./calibration.js";
 export * from "./dataset.js";
 export * from "./doubts.js";

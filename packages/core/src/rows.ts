@@ -82,3 +82,11 @@ export function gather(values: Float64Array, rows: ArrayLike<number>): Float64Ar
   for (let row = 0; row < rows.length; row++) gathered[row] = values[rows[row]];
   return gathered;
 }
+
+/** The cells that are not missing. */
+export function present(values: Float64Array): Float64Array {
+  const kept = new Float64Array(values.length);
+  let count = 0;
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) kept[count++] = values[row];
+  return kept.subarray(0, count);
+}

@@ -1,8 +1,7 @@
 // A result, or a caller's own graph, as links among a table's columns.
 
 import { type Doubt, InputError, listed } from "@causeflow/core";
-import { type GivenEdge, type GivenGraph, isUndirected, reachable } from "@causeflow/graph";
-import { laggedName } from "@causeflow/prepare";
+import { type GivenEdge, type GivenGraph, isUndirected, laggedName, reachable } from "@causeflow/graph";
 import * as z from "zod";
 import { EVEN } from "./model/possibilities.js";
 import type { Hidden } from "./model/structure.js";

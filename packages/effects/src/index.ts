@@ -1,6 +1,5 @@
 export type { DoseResponse, Effect } from "./effect.js";
 export type { NodeMechanism } from "./mechanism.js";
-export type { Quantity } from "./model/readings.js";
 export { type EffectModel, type Effects, effectsOn } from "./model.js";
 export type { ResponsesQuestion } from "./questions.js";
 export {

@@ -1,8 +1,9 @@
 // A what-if keeps a column of its kind: counts stay whole, and nothing passes a bound that the column shows.
 
+import { present } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { mean } from "@causeflow/numerics";
-import { observedOf, rangeOf, within } from "@causeflow/regression";
+import { rangeOf, within } from "@causeflow/regression";
 import { everyRow } from "./model/family.js";
 
 /** The share of the rows that must pile up at a column's extreme for it to be a floor or a ceiling. */
@@ -28,7 +29,7 @@ function holdAt(bound: number, side: number, values: Float64Array, rows: Int32Ar
 
 /** `after`, of the kind that `before` is. Rounding is at random, so that small changes still add up. */
 export function keptInKind(before: Float64Array, after: Float64Array, random: Random): Float64Array {
-  const [seen, values] = [observedOf(before), after.slice()];
+  const [seen, values] = [present(before), after.slice()];
   const [least, most] = boundsOf(seen);
   const changed = everyRow(after.length).filter((row) => after[row] !== before[row] && !Number.isNaN(after[row]));
   holdAt(least, 1, values, changed);

@@ -1,35 +1,11 @@
 // What the caller knows, as far as it bears on effects: instruments, and the links that cannot be.
 
 import type { Notice } from "@causeflow/core";
-import { createMatcher, InputError, listed, quoted, refuseAll, unknownColumn } from "@causeflow/core";
-import type { GivenGraph, KnowledgeOptions, Rule } from "@causeflow/graph";
-import { blocksOf, compileKnowledge, DIRECTED, GIVEN, laggedName, pairName } from "@causeflow/graph";
+import { createMatcher, listed } from "@causeflow/core";
+import type { GivenGraph, KnowledgeOptions, NamedPair } from "@causeflow/graph";
+import { compileKnowledge, DIRECTED, GIVEN, laggedName, namesInRules, pairName } from "@causeflow/graph";
 import type { Grounds } from "./model/grounds.js";
 import type { Pair } from "./model/structure.js";
-
-export type NamedPair = readonly [instrument: string, moved: string];
-
-/** Each instrument with each column that it moves. `strict` refuses names that are no columns, in place of skipping them. */
-export function instrumentsAmong(
-  rules: readonly Rule[] = [],
-  columns: readonly string[],
-  strict: boolean,
-): NamedPair[] {
-  const match = createMatcher(columns);
-  const resolve = (patterns: readonly string[]): string[] => {
-    if (strict)
-      refuseAll(patterns.filter((pattern) => match(pattern).length === 0).map((name) => unknownColumn(name, columns)));
-    return patterns.flatMap(match).map((at) => columns[at]);
-  };
-  return rules.flatMap((rule) => {
-    const [{ from, to }, reverse] = blocksOf(rule);
-    if (reverse) throw new InputError(`The instrument ${JSON.stringify(rule)} needs a direction, as in "z -> x".`);
-    const [instruments, moved] = [from, to].map(resolve);
-    const own = instruments.find((name) => moved.includes(name));
-    if (own !== undefined) throw new InputError(`${quoted(own)} cannot be its own instrument.`);
-    return instruments.flatMap((instrument) => moved.map((name): NamedPair => [instrument, name]));
-  });
-}
 
 /** The pairs that are both among the variables, once each and in an order that owes nothing to their names. */
 export function placed(pairs: readonly NamedPair[], positions: ReadonlyMap<string, number>): Pair[] {
@@ -76,7 +52,7 @@ export function obeying(graph: GivenGraph, named: readonly NamedPair[]): { graph
 
 function namesIn({ forbid = [], tiers = [], causeOnly = [] }: KnowledgeOptions): string[] {
   return [
-    ...forbid.flatMap(blocksOf).flatMap(({ from, to }) => [...from, ...to]),
+    ...namesInRules(forbid),
     ...tiers.flatMap((tier) => (Array.isArray(tier) ? tier : tier.columns)),
     ...causeOnly,
   ];

@@ -1,6 +1,6 @@
 import { InputError, quoted } from "@causeflow/core";
+import { laggedName } from "@causeflow/graph";
 import { mean } from "@causeflow/numerics";
-import { laggedName } from "@causeflow/prepare";
 import { directedFrom } from "./model/possibilities.js";
 import { hasOrder } from "./model/readings.js";
 import type { EffectStudy } from "./study.js";

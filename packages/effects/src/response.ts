@@ -1,8 +1,7 @@
 // Responses to a shock, in the caller's names and units.
 import type { Notice } from "@causeflow/core";
-import { noticeAbout } from "@causeflow/core";
+import { noticeAbout, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { observedOf } from "@causeflow/regression";
 import { accumulated } from "./accumulate.js";
 import { valueNotices } from "./ends.js";
 import { evenlySpread, everyRow } from "./model/family.js";
@@ -49,7 +48,7 @@ export function converterOf(study: EffectStudy, variable: number): (change: numb
   const [{ toOwn, level, own }, { values }] = [study.units[variable], study.dataset.variables[variable]];
   const rows = rowsOf(study, variable);
   if (level) {
-    const usual = level.toScale(mean(observedOf(level.values)));
+    const usual = level.toScale(mean(present(level.values)));
     return (change) => level.fromScale(usual + change) - level.fromScale(usual);
   }
   if (own === values) return Number;

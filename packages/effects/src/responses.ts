@@ -1,9 +1,8 @@
 // Every series' response to every other's shock, with the shares of their forecast variance.
 
 import type { ForecastGain, Notice } from "@causeflow/core";
-import { InputError, parseOptions } from "@causeflow/core";
+import { InputError, parseOptions, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { observedOf } from "@causeflow/regression";
 import { accumulated } from "./accumulate.js";
 import { askedEnds } from "./ends.js";
 import type { Interval } from "./model/intervals.js";
@@ -70,7 +69,7 @@ export function* responsesIn(study: EffectStudy, asked?: ResponsesQuestion): Wor
     1,
     inTurn(variables, function* (cause, from) {
       const step = systems[0].deviations[systems[0].members.indexOf(cause)];
-      const center = mean(observedOf(study.worlds[0].readings.values(now(cause))));
+      const center = mean(present(study.worlds[0].readings.values(now(cause))));
       const paths = yield* pathsOf(study, systems, cause, [center - step / 2, center + step / 2], variables, periods);
       const { identified } = standings[from];
       return variables.map((outcome, to) => ({

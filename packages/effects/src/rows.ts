@@ -24,7 +24,7 @@ export function layoutOf({ table, columns, sourceRows, notices }: EffectStudy): 
 }
 
 /** Values of the analysed rows, on the rows of an answer. */
-export function laidOut(values: Float64Array, { analysed }: RowLayout): Float64Array {
+function laidOut(values: Float64Array, { analysed }: RowLayout): Float64Array {
   return Float64Array.from(analysed, (row) => (row < 0 ? Number.NaN : values[row]));
 }
 

@@ -1,11 +1,11 @@
 import type { Dataset, EdgeAttributes, NodeAttributes } from "@causeflow/core";
-import { isConfounded, isDirected } from "@causeflow/graph";
+import { instrumentsAmong, isConfounded, isDirected } from "@causeflow/graph";
 import type { Ask, Stage } from "@causeflow/stage";
 import { chunks, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
 import type { TimedState } from "@causeflow/time";
 import * as z from "zod";
 import { withFoundContext } from "./context.js";
-import { instrumentsAmong, placed } from "./knowledge.js";
+import { placed } from "./knowledge.js";
 import { withOwnLevels } from "./levels.js";
 import { type EdgeEffect, edgeEffects } from "./model/edge-effects.js";
 import { Readings } from "./model/readings.js";

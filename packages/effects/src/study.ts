@@ -13,7 +13,7 @@ import {
 } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
-import { knowledgeOptionsShape } from "@causeflow/graph";
+import { instrumentsAmong, knowledgeOptionsShape } from "@causeflow/graph";
 import { deriveSeed } from "@causeflow/numerics";
 import { columnNames, prepare, prepareOptionsShape } from "@causeflow/prepare";
 import type { Table } from "@causeflow/read";
@@ -29,7 +29,7 @@ import {
 import { pivotedValues, withEveryColumn } from "./columns.js";
 import { withFoundContext } from "./context.js";
 import { nodeSources, sourceOf, structureOf } from "./graph.js";
-import { allowedBy, instrumentsAmong, obeying, placed } from "./knowledge.js";
+import { allowedBy, obeying, placed } from "./knowledge.js";
 import { withOwnLevels } from "./levels.js";
 import { FittedWorld } from "./model/fitted-world.js";
 import type { Grounds } from "./model/grounds.js";

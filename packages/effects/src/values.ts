@@ -1,11 +1,20 @@
 // The names and values in a question, checked against the data.
-import { InputError, listed, type Notice, noticeAbout, quoted, unknownColumn } from "@causeflow/core";
+import {
+  InputError,
+  listed,
+  type Notice,
+  noticeAbout,
+  present,
+  quoted,
+  toDigits,
+  unknownColumn,
+} from "@causeflow/core";
 import { sourceOf } from "./graph.js";
 import type { Input } from "./model/structure.js";
 import type { Value } from "./questions.js";
 import type { EffectStudy } from "./study.js";
 
-export const short = (value: number): number => Number(value.toPrecision(4));
+export const short = (value: number): number => toDigits(value, 4);
 
 export function inputNamed({ positions, columns, timed, unsearched, table }: EffectStudy, name: string): Input {
   const source = sourceOf(name, (column) => positions.has(column));
@@ -23,7 +32,7 @@ export function inputNamed({ positions, columns, timed, unsearched, table }: Eff
 
 /** The variable's values in the caller's units, ascending. */
 export function seenValues({ units }: EffectStudy, variable: number): Float64Array {
-  return units[variable].own.filter((value) => !Number.isNaN(value)).sort();
+  return present(units[variable].own).sort();
 }
 
 /** A number's text where the variable is a text column, or else the number. */

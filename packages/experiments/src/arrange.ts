@@ -1,8 +1,8 @@
 // From each link's own verdict to one acyclic graph.
-import { DECIDED_CONFIDENCE } from "@causeflow/core";
+import { DECIDED_CONFIDENCE, logistic } from "@causeflow/core";
 import { type Direction, type Knowledge, Pdag, pairKey } from "@causeflow/graph";
 import { Propagator } from "@causeflow/pc";
-import { chanceOf, type Prior, type Verdict } from "./verdict.js";
+import type { Prior, Verdict } from "./verdict.js";
 
 /** A lead of this many nats is the experiments' own word, even if nothing else spoke for the arrow. */
 export const TELLING_LEAD = Math.log(DECIDED_CONFIDENCE / (1 - DECIDED_CONFIDENCE));
@@ -37,7 +37,7 @@ export function arrange(
     if (sides.every((side) => side?.target === middle && side.logOdds > 0)) return 0;
     const [first, second] = [x, y].map((end) => verdicts.get(pairKey(end, middle))?.dependence);
     const trace = first && second ? first.strength * second.strength * Math.sqrt(Math.min(first.rows, second.rows)) : 0;
-    return 0.5 + (NON_COLLIDER_CONFIDENCE - 0.5) * chanceOf(trace - VISIBLE_TRACE);
+    return 0.5 + (NON_COLLIDER_CONFIDENCE - 0.5) * logistic(trace - VISIBLE_TRACE);
   };
   const permits = (source: number, target: number): boolean => {
     const verdict = verdicts.get(pairKey(source, target));
@@ -47,7 +47,7 @@ export function arrange(
     source,
     target,
     basis,
-    confidence: chanceOf(logOdds),
+    confidence: logistic(logOdds),
   });
 
   const surestFirst = [...verdicts.values()].sort((a, b) => (a.logOdds === b.logOdds ? 0 : b.logOdds - a.logOdds));

@@ -1,6 +1,6 @@
-import { type Dataset, indicatorColumns, MIN_ROWS, subtractLevelMeans, type Variable } from "@causeflow/core";
+import { type Dataset, indicatorColumns, MIN_ROWS, present, subtractLevelMeans, type Variable } from "@causeflow/core";
 import { evened, isEvenedByLogs, logged, splineBasis, standardize, withPanels } from "@causeflow/numerics";
-import { amongMissing, type Column, Fit, observedOf, onObserved } from "@causeflow/regression";
+import { amongMissing, type Column, Fit, onObserved } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import type { Plan } from "./plan.js";
 
@@ -58,7 +58,7 @@ function stabilized(values: Float64Array): Float64Array {
 
 /** Applies `change` to the observed cells, and puts each column that it makes back in their rows. */
 function columnsFrom(values: Float64Array, change: (observed: Float64Array) => ArrayLike<number>[]): Float64Array[] {
-  return change(observedOf(values)).map((column) => amongMissing(values, column));
+  return change(present(values)).map((column) => amongMissing(values, column));
 }
 
 /** Each variable as standardized columns, made on first use and kept within a fixed budget. */

@@ -1,6 +1,6 @@
 // How far each condition moves one variable, through all paths. The rows that are left alone give its centre and its
 // spread, so this needs no control, and no more than one row a level.
-import { COARSE_SHARE, commonestShare, mean } from "@causeflow/numerics";
+import { COARSE_SHARE, commonestShare, mean, quantile } from "@causeflow/numerics";
 import type { ExperimentColumns } from "./experiment.js";
 import { LEAST_VARIANCE } from "./shifts.js";
 
@@ -28,8 +28,7 @@ export function sumBy<Item>(items: readonly Item[], term: (item: Item) => number
 }
 
 function median(values: ArrayLike<number>): number {
-  const sorted = Float64Array.from(values).sort();
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+  return quantile(Float64Array.from(values).sort(), 0.5);
 }
 
 const squaresAbout = (values: readonly number[], centre: number): number =>

@@ -1,10 +1,11 @@
+import { logistic } from "@causeflow/core";
 import type { RankedEdge } from "@causeflow/graph";
 import { highestFirst, knowledgeAmong } from "@causeflow/search";
 import type { Stage } from "@causeflow/stage";
 import { type Move, moveOf, moversOf } from "./moves.js";
 import type { ExperimentState } from "./stages.js";
 import { CLEAR_SHIFT } from "./totals.js";
-import { chanceOf, priorLinkOdds } from "./verdict.js";
+import { priorLinkOdds } from "./verdict.js";
 
 /**
  * Puts first the pairs whose source's knock-out directly moves the target, and lowers those where it does not. A pair
@@ -31,8 +32,8 @@ export const rankByShifts: Stage<ExperimentState> = {
       const [source, target] = [positions.get(edge.source), positions.get(edge.target)];
       const move = source !== undefined && target !== undefined && moveOf(totals, source, target, causes[target]);
       if (!move) return edge;
-      const lift = chanceOf(move.gain + priorLinkOdds(names.length)) * (move.score / CLEAR_SHIFT);
-      return { ...edge, score: 2 * chanceOf(move.gain) * edge.score + best * Math.log1p(lift) };
+      const lift = logistic(move.gain + priorLinkOdds(names.length)) * (move.score / CLEAR_SHIFT);
+      return { ...edge, score: 2 * logistic(move.gain) * edge.score + best * Math.log1p(lift) };
     };
     const keyOf = ({ source, target }: RankedEdge): string => JSON.stringify([source, target]);
     const moved = direct

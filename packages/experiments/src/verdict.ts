@@ -1,4 +1,5 @@
 // What the experiments say of one link: either end may cause the other, or neither.
+import { logistic } from "@causeflow/core";
 import type { Dependence } from "./family.js";
 
 /** A link as the search left it, by position. */
@@ -64,7 +65,6 @@ const REFUTED = 2;
 
 const sumOf = (gains: ReadonlyMap<number, number>): number => [...gains.values()].reduce((sum, gain) => sum + gain, 0);
 const levelled = (nats: number): number => MOST_NATS * Math.tanh(nats / MOST_NATS);
-export const chanceOf = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** Each variable has about two links. */
 export const priorLinkOdds = (variables: number): number => -Math.log(Math.max(1, variables / 2));
@@ -103,7 +103,7 @@ export function judge(
     levelled(direct < -REFUTED ? Math.min(direct, sumOf(gains)) : sumOf(gains)),
   );
   const best = forced ? gain : Math.max(gain, rivalGain);
-  const neither = chanceOf(Math.log(prior.confounded ? MARKED_HIDDEN_ODDS : hiddenOdds) - best);
+  const neither = logistic(Math.log(prior.confounded ? MARKED_HIDDEN_ODDS : hiddenOdds) - best);
   const levels = new Set([...winner.gains.keys(), ...loser.gains.keys()]);
   const gainIn = ({ gains }: Support, level: number): number => gains.get(level) ?? 0;
   return {

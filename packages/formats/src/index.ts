@@ -13,7 +13,7 @@ export { parseGraph } from "./read/graph.js";
 export { parseRanking } from "./read/ranking.js";
 export { shownPart } from "./shown.js";
 export { isOnlyLinkSure, LIKELY, type Standing, standingOf, sureLinksLine, wrongArrowsLine } from "./standing.js";
-export { INCOMPLETE_WARNING, summarize } from "./summary.js";
+export { INCOMPLETE_WARNING } from "./summary.js";
 export { escapeMarkup, formatConfidence, formatSigned, visible } from "./text.js";
 export { thresholdLine, withLikelyArrows } from "./threshold.js";
 export { delimited, FORMULA, renderRanking, toCsv } from "./write/csv.js";

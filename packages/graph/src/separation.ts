@@ -31,7 +31,7 @@ export class MoralGraph {
 }
 
 /** In a graph without loops. */
-export function areSeparated(
+function areSeparated(
   parents: Parents,
   xs: readonly number[],
   ys: readonly number[],

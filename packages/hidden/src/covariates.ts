@@ -1,8 +1,8 @@
-import { type Dataset, gatherRows, subtractLevelMeans, type Variable } from "@causeflow/core";
+import { type Dataset, gatherRows, present, subtractLevelMeans, type Variable } from "@causeflow/core";
 import { COARSE_SHARE, commonestShare, isEvenedByLogs, logged } from "@causeflow/numerics";
 
 function centred(variable: Variable, groupings: readonly Float64Array[]): Variable {
-  const observed = variable.values.filter((value) => !Number.isNaN(value));
+  const observed = present(variable.values);
   // Centring would part the tied values of each level, and so write the level into the ranks.
   if (variable.kind === "categorical" || commonestShare(observed) > COARSE_SHARE) return variable;
   const values = isEvenedByLogs(observed) ? logged(variable.values) : variable.values.slice();

@@ -1,17 +1,9 @@
 // What a linear model of the factors cannot see. Curved mechanisms pass a hub's bends, and the factors' squares and
 // products, on to many columns. These echoes look like further factors, but they are no further causes.
+
 import type { FeatureStore } from "@causeflow/independence";
-import {
-  dot,
-  fitSpline,
-  GramFactor,
-  gram,
-  multiplyRows,
-  Panel,
-  standardize,
-  subtract,
-  withPanels,
-} from "@causeflow/numerics";
+import { dot, fitSpline, multiplyRows, Panel, standardize, subtract, withPanels } from "@causeflow/numerics";
+import { fitLastColumn } from "@causeflow/regression";
 import { type Correlations, trendOf } from "./correlations.js";
 import { blend, type LinearModel, type Reach, scaledLoadings } from "./linear-model.js";
 import { uncorrelated } from "./rotation.js";
@@ -47,9 +39,7 @@ function quadraticShare(scores: Float64Array, stronger: readonly Float64Array[])
       multiplyRows(design.slice(used, used + at + 1), linear.slice(0, at + 1), linear.slice(at, at + 1));
     }
     design.set(terms, scores);
-    const fit = new GramFactor(gram(design), terms + 1);
-    fit.useAll();
-    return 1 - fit.residualEnergy(terms) / (rows - terms);
+    return 1 - fitLastColumn(design).energy / (rows - terms);
   });
 }
 

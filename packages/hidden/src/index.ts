@@ -1,10 +1,7 @@
-export { continuousVariables, correlationsOf } from "./correlations.js";
-export { chooseFactors, LEAST_LOADED } from "./count.js";
-export { explainedByNoise } from "./counting-noise.js";
+export { LEAST_LOADED } from "./count.js";
 export { withCovariates } from "./covariates.js";
-export { asContext, drawFactors, drawGivenGraph } from "./draw.js";
+export { drawFactors } from "./draw.js";
 export { curvesOf } from "./echoes.js";
-export { describeFactors } from "./loadings.js";
 export { discountCountingNoise } from "./stages/counting-noise.js";
 export { accountForCovariates } from "./stages/covariates.js";
 export { accountForFactors, type Hidden, redrawn } from "./stages/factors.js";

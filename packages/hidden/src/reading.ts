@@ -1,6 +1,7 @@
 import { type RowSet, spreadOut } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { addProduct, crossProduct, GramFactor, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
+import { addProduct, crossProduct, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
+import { fitLastColumn } from "@causeflow/regression";
 
 /** Each parent acts on the mean through a curve of this many columns, and on the spread along its ranks. */
 export const CURVE_COLUMNS = 4;
@@ -82,15 +83,13 @@ export function readingOf(
   return withPanels(() => {
     const design = Panel.filled(rows.count, 1 + columns.length, 1);
     for (const [at, column] of columns.entries()) design.set(1 + at, column, rows.picked);
-    const fit = new GramFactor(gram(design), design.columns);
-    fit.useAll();
-    const coefficients = fit.coefficients();
+    const { coefficients, energy } = fitLastColumn(design);
     const loadings = coefficients.slice(1, 1 + factors.length);
     const left = design.slice(columns.length);
     addProduct(left, design.slice(0, columns.length), coefficients.fill(0, 1, 1 + factors.length), -1);
     const remainder = spreadOut(left.column(0).slice(), rows, trend.length);
     addProduct(left, design.slice(1, 1 + factors.length), loadings, -1);
-    const noise = Math.max(LEAST_NOISE, fit.residualEnergy(columns.length) / (rows.count - columns.length));
+    const noise = Math.max(LEAST_NOISE, energy / (rows.count - columns.length));
     return {
       rows,
       remainder,

@@ -1,8 +1,15 @@
 import { counted, grouped, InputError, listed, MIN_ROWS, type Notice } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
-import { blocksOf, compileKnowledge, findRegulators, parseTetradKnowledge, type TimedNode } from "@causeflow/graph";
-import { columnNames, deepestLag, laggedName, type Prepared, prepare, prepareOptionsShape } from "@causeflow/prepare";
+import {
+  blocksOf,
+  compileKnowledge,
+  findRegulators,
+  laggedName,
+  parseTetradKnowledge,
+  type TimedNode,
+} from "@causeflow/graph";
+import { columnNames, deepestLag, type Prepared, prepare, prepareOptionsShape } from "@causeflow/prepare";
 import { type Data, toTable } from "@causeflow/read";
 import type { Host } from "@causeflow/stage";
 import { initialState, levelsOf, type Settings, type State, settingsIn } from "@causeflow/stage";

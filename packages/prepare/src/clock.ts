@@ -1,7 +1,8 @@
 // Finds what puts the rows in time order: dates, years with months, or a count of steps.
 
+import { present } from "@causeflow/core";
 import type { Column } from "@causeflow/read";
-import { allDistinct, allPresent, countDistinct, countPresent, present, tally, timesOfDay } from "@causeflow/read";
+import { allDistinct, allPresent, countDistinct, countPresent, tally, timesOfDay } from "@causeflow/read";
 import { byName } from "./frame.js";
 import { isCounter } from "./identifiers.js";
 

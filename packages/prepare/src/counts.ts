@@ -1,6 +1,6 @@
 // Count matrices, as sequencers give them. A sample's depth scales all its counts, and so is a cause of every gene.
 
-import { counted, type Notice } from "@causeflow/core";
+import { counted, type Notice, present } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
 import {
   allPresent,
@@ -11,7 +11,6 @@ import {
   extent,
   MAX_PANEL,
   namesOf,
-  present,
   tally,
 } from "@causeflow/read";
 import { drawDepth } from "./depth-draw.js";

@@ -1,9 +1,9 @@
 // The total of a small panel is a sum of its genes, and so a collider: given it, they seem to offset each other. A draw
 // from the depth's posterior is distributed as the depth itself. Counts are negative binomial about a share of a
 // log-normal depth, and stochastic EM fits that.
+import { present } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { createRandom, deriveSeed, mean, variance } from "@causeflow/numerics";
-import { present } from "@causeflow/read";
 
 const ROUNDS = 12;
 /** In counts: how far a gene's share in one stratum leans on its share in all. */

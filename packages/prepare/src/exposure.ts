@@ -1,7 +1,7 @@
 // Sales rise together as genes do, but what they have in common may be in the table: the visitors.
 
+import { present } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
-import { present } from "@causeflow/read";
 import { geneOf } from "./depth-draw.js";
 
 /** Standard errors from which the counts are taken to have more in common than the column. */

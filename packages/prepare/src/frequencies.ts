@@ -1,8 +1,8 @@
 // Series of mixed frequencies. The finer keep their rows, and a coarser one holds its value through each of its periods.
 
-import { counted, listed, MIN_ROWS, type Notice, noticeAbout } from "@causeflow/core";
+import { counted, listed, MIN_ROWS, type Notice, noticeAbout, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { countDistinct, namesOf, present, rowsWhere } from "@causeflow/read";
+import { countDistinct, namesOf, rowsWhere } from "@causeflow/read";
 import type { Frame, KindedColumn } from "./frame.js";
 import { variablesOf } from "./frame.js";
 import { continues, DAY, rhythmOf, type Timeline } from "./steps.js";

@@ -1,6 +1,5 @@
 export { canonicalize, subsetRows } from "./canonical.js";
 export { labelOf } from "./frame.js";
-export { laggedName } from "./lags.js";
 export { autocorrelation, isKey, Noises } from "./noises.js";
 export { deepestLag, type PrepareOptions, prepareOptionsShape } from "./options.js";
 export { spanOf } from "./period.js";

@@ -1,9 +1,9 @@
 // A covariate that is an average of the variables, as an equal-weighted index is, holds each one's own noise: given it,
 // they would all seem to offset each other. It stands for the factor behind them, which the search then looks
 // for in its place.
-import { type Dataset, type Notice, noticeAbout, type Variable } from "@causeflow/core";
+import { type Dataset, type Notice, noticeAbout, present, type Variable } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
-import { correlation, present } from "@causeflow/read";
+import { correlation } from "@causeflow/read";
 import { DEPTH_NAME } from "./counts.js";
 import { completeRows, probeRows, SPARE_ROWS, scanRelations } from "./relation.js";
 

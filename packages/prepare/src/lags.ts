@@ -4,8 +4,6 @@ import { refuseOversize } from "@causeflow/read";
 import { type Frame, filterRows, variablesOf } from "./frame.js";
 import { rowsBefore } from "./steps.js";
 
-export { laggedName };
-
 /** The names of each variable's copies from 1 to `count` steps back, with their lags. */
 export function lagsOf(names: readonly string[], count: number): Map<string, number> {
   const lags = new Map<string, number>();

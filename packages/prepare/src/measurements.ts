@@ -1,8 +1,8 @@
 // The variables' values: missing codes out, counts recognized, the most variable chosen, and each on its scale.
 
-import { InputError, type Notice, noticeAbout, quoted, refuseAll } from "@causeflow/core";
+import { InputError, type Notice, noticeAbout, present, quoted, refuseAll } from "@causeflow/core";
 import { variance } from "@causeflow/numerics";
-import { type Column, faultsOf, namesOf, overdispersionOf, present } from "@causeflow/read";
+import { type Column, faultsOf, namesOf, overdispersionOf } from "@causeflow/read";
 import { type CountMatrix, findCounts } from "./counts.js";
 import { amountsOf, type Rescaled, refuseNegatives, rescalerOf, toLogs, withNoise } from "./expression.js";
 import type { Layout } from "./layout.js";

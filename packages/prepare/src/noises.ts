@@ -1,18 +1,9 @@
 // Rows that are sorted, grouped or laid out by a design resemble their neighbours because of their keys. Once the other
 // columns are given, their noises do not: only likeness between neighbouring noises shows a series.
-import { indicatorColumns, type Variable } from "@causeflow/core";
+import { indicatorColumns, present, type Variable } from "@causeflow/core";
 import { fenced, fitSpline, standardize, withPanels } from "@causeflow/numerics";
 import { countDistinct } from "@causeflow/read";
-import {
-  amongMissing,
-  type Block,
-  codesOf,
-  Fit,
-  observedOf,
-  onObserved,
-  selectForward,
-  zeroFilled,
-} from "@causeflow/regression";
+import { amongMissing, type Block, codesOf, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
 
 /** A column that takes the same step this often, or nearly always goes the same way, lays the table out. */
 const LAYOUT_SHARE = 0.45;
@@ -52,10 +43,10 @@ export function autocorrelation(values: Float64Array, lag: number): number {
 /** Whether a column lays the rows out, as a group, a factor of a design or the key of a sort does. */
 export function isKey({ kind, values }: Ordered): boolean {
   if (kind === "categorical") return true;
-  const distinct = [...new Set(observedOf(values))].sort((a, b) => a - b);
+  const distinct = [...new Set(present(values))].sort((a, b) => a - b);
   const places = new Map(distinct.map((value, place) => [value, place]));
   const placeOf = (row: number): number => places.get(values[row]) ?? Number.NaN;
-  const steps = observedOf(values.subarray(1).map((_, row) => placeOf(row + 1) - placeOf(row))).sort();
+  const steps = present(values.subarray(1).map((_, row) => placeOf(row + 1) - placeOf(row))).sort();
   const run = Math.floor(LAYOUT_SHARE * steps.length);
   const [rises, falls] = [steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length];
   return steps.some((step, at) => step === steps[at + run]) || Math.max(rises, falls) > ONE_WAY_SHARE * (rises + falls);
@@ -65,7 +56,7 @@ const levelsOf = (values: Float64Array): Float32Array[] => indicatorColumns(code
 
 export function curvesOf({ kind, values }: Ordered): Float32Array[] {
   if (kind === "categorical") return levelsOf(values);
-  return fitSpline(fenced(observedOf(values))).columns.map((curve) => new Float32Array(amongMissing(values, curve)));
+  return fitSpline(fenced(present(values))).columns.map((curve) => new Float32Array(amongMissing(values, curve)));
 }
 
 /** What the keys may do: each alone, and two together, along curves or with a mean for every cell. */

@@ -12,13 +12,14 @@ import {
   unknownColumn,
   type Variable,
 } from "@causeflow/core";
+import { laggedName } from "@causeflow/graph";
 import { type Data, namesOf, toTable } from "@causeflow/read";
 import { withSortedRows } from "./canonical.js";
 import { datasetOf } from "./design.js";
 import type { KindedColumn } from "./frame.js";
 import { variablesOf } from "./frame.js";
 import { withoutAverages } from "./indexes.js";
-import { addLags, laggedName, lagsOf } from "./lags.js";
+import { addLags, lagsOf } from "./lags.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { deepestLag, type PrepareOptions, prepareOptionsSchema } from "./options.js";
 import { informativeColumns } from "./redundancy.js";

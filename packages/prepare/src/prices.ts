@@ -1,6 +1,6 @@
 // A price is all in its returns. Any other level that wanders says more than its changes do, so it stays as it is.
+import { present } from "@causeflow/core";
 import { crossProduct, gram, mean, normalScores, Panel, standardize, withPanels } from "@causeflow/numerics";
-import { present } from "@causeflow/read";
 import { energyOf, onObserved, zeroFilled } from "@causeflow/regression";
 import { isPositive } from "./changes.js";
 import type { KindedColumn } from "./frame.js";

@@ -1,7 +1,7 @@
 // Tells levels that wander like a random walk from series that keep returning to their mean.
-import { MIN_ROWS } from "@causeflow/core";
+import { MIN_ROWS, present } from "@causeflow/core";
 import { mean, quantile, ranks, variance } from "@causeflow/numerics";
-import { isMonotone, present } from "@causeflow/read";
+import { isMonotone } from "@causeflow/read";
 import type { KindedColumn } from "./frame.js";
 
 /** A random walk's ratio, times its length, stays under this in all but a few runs in 1,000. */

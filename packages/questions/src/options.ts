@@ -47,4 +47,3 @@ export const checkOptions = z.strictObject({ ...checkOptionsShape, ...inLibrary 
 export type ContrastOptions = z.input<typeof contrastOptions>;
 export type ContrastSettings = z.output<typeof contrastOptions>;
 export type CheckOptions = z.input<typeof checkOptions>;
-export type CheckSettings = z.output<typeof checkOptions>;

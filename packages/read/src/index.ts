@@ -1,7 +1,7 @@
 export { argumentColumn } from "./argument.js";
 export { parseDate } from "./cells/dates.js";
 export { timesOfDay } from "./cells/durations.js";
-export { columnOfValues, type Data, toTable } from "./data.js";
+export { type Data, toTable } from "./data.js";
 export { type Depths, depthWeight, MAX_PANEL } from "./depth.js";
 export { isMatrixName, matrixWithLists } from "./files/matrix/ten-x-names.js";
 export { choiceOptionsShape, type FileInput, type ReadOptions, readOptionsShape } from "./files/options.js";
@@ -21,7 +21,6 @@ export {
   isFunctionOf,
   isMonotone,
   orderMissingLast,
-  present,
   rowsWhere,
   sequence,
   tally,

@@ -1,13 +1,6 @@
 // Small operations on columns of numbers in which NaN marks a missing cell.
-import { gather } from "@causeflow/core";
+import { gather, present } from "@causeflow/core";
 import { dot, sortOrder, standardize } from "@causeflow/numerics";
-
-export function present(values: Float64Array): Float64Array {
-  const kept = new Float64Array(values.length);
-  let count = 0;
-  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) kept[count++] = values[row];
-  return kept.subarray(0, count);
-}
 
 export function countPresent(values: Float64Array): number {
   let count = 0;

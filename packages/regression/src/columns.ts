@@ -1,9 +1,7 @@
 // Columns with missing cells, which are NaN.
-import { indicatorColumns } from "@causeflow/core";
+import { indicatorColumns, present } from "@causeflow/core";
 
 export type Column = Float32Array | Float64Array;
-
-export const observedOf = (values: Float64Array): Float64Array => values.filter((value) => !Number.isNaN(value));
 
 /** Columns of the observed cells alone, put back among the missing cells of `values`. */
 export function amongMissing(values: Float64Array, column: ArrayLike<number>): Float64Array {
@@ -14,13 +12,13 @@ export function amongMissing(values: Float64Array, column: ArrayLike<number>): F
 
 /** `change` of the observed cells. */
 export function onObserved(values: Float64Array, change: (observed: Float64Array) => Float64Array): Float64Array {
-  const observed = observedOf(values);
+  const observed = present(values);
   return observed.length > 0 ? amongMissing(values, change(observed)) : values;
 }
 
 /** An indicator of each of the commonest levels but one. */
 export function indicatorsOf(codes: Float64Array, most: number): Float64Array[] {
-  return indicatorColumns(observedOf(codes), most).map((column) => amongMissing(codes, column));
+  return indicatorColumns(present(codes), most).map((column) => amongMissing(codes, column));
 }
 
 export function zeroFilled(values: Float64Array): Float64Array {

@@ -5,12 +5,11 @@ export {
   codesOf,
   indicatorsOf,
   isFixedWithin,
-  observedOf,
   onObserved,
   times,
   zeroFilled,
 } from "./columns.js";
-export { Design, type Groups, oneGroup, remaindersOf } from "./design.js";
+export { Design, fitLastColumn, type Groups, oneGroup, remaindersOf } from "./design.js";
 export * from "./estimate.js";
 export { type Block, type BlockTest, energyOf, Fit } from "./fit.js";
 export * from "./least-squares.js";

@@ -1,7 +1,7 @@
 import { discover } from "@causeflow/causeflow";
 import { NOTICES, noticeAbout } from "@causeflow/core";
+import { laggedName } from "@causeflow/graph";
 import { createRandom } from "@causeflow/numerics";
-import { laggedName } from "@causeflow/prepare";
 import { parseHTML } from "linkedom";
 import { expect, test } from "vitest";
 import { AWKWARD_NAMES, dataFor, mixedResult, ratedResult, resultOf, treeOf } from "../../formats/test/graphs.js";

@@ -18,7 +18,7 @@ export const DAG_MODELS = [
   "dag-post-nonlinear",
 ] as const;
 export const NOISE_LAWS = ["gaussian", "laplace", "uniform", "exponential", "beta", "continuous-bernoulli"] as const;
-export const READOUTS = ["saturating", "ceiling", "floor"] as const;
+const READOUTS = ["saturating", "ceiling", "floor"] as const;
 
 export type Readout = (typeof READOUTS)[number];
 export type PairModel = (typeof PAIR_MODELS)[number];

@@ -1,4 +1,5 @@
 // The location-scale and additive models of the CAREFL-H paper, Appendices M and P.
+import { logistic } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { drawCoefficient, drawNoise } from "./draws.js";
 import type { PairModel, SimulateSettings } from "./options.js";
@@ -7,7 +8,6 @@ import type { Sample } from "./sample.js";
 type Curve = (x: number) => number;
 type CurveFamily = (random: Random) => Curve;
 
-const logistic: Curve = (x) => 1 / (1 + Math.exp(-x));
 const drawParameter = (random: Random): number => drawCoefficient(random, 0.5, 2);
 
 /** shape(x * inner) * outer, for two random parameters. */

@@ -1,6 +1,6 @@
 import { InputError, parseOptions } from "@causeflow/core";
+import { laggedName } from "@causeflow/graph";
 import { createRandom } from "@causeflow/numerics";
-import { laggedName } from "@causeflow/prepare";
 import { DirectedGraph } from "graphology";
 import { sampleDag } from "./dags.js";
 import { sampleMixture } from "./mixtures.js";

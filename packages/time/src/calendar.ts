@@ -1,10 +1,10 @@
 // Trends and calendar patterns, as columns to regress on.
 
-import { indicatorColumns } from "@causeflow/core";
+import { indicatorColumns, present } from "@causeflow/core";
 import { fitSpline, quantile } from "@causeflow/numerics";
-import { isFixedWithin, observedOf } from "@causeflow/regression";
+import { isFixedWithin } from "@causeflow/regression";
 
-export const CYCLES = ["trend", "daily", "weekly", "monthly", "yearly", "span"] as const;
+const CYCLES = ["trend", "daily", "weekly", "monthly", "yearly", "span"] as const;
 export type Cycle = (typeof CYCLES)[number];
 
 export interface Pattern {
@@ -32,7 +32,7 @@ const SPAN_CURVES = 3;
 const ROWS_PER_PIECE = 20;
 
 function distinctTimes(time: Float64Array): Float64Array {
-  return Float64Array.from(new Set(observedOf(time))).sort();
+  return Float64Array.from(new Set(present(time))).sort();
 }
 
 /** Whether these are dates. Years and numbered steps are far smaller than milliseconds since 1970. */

@@ -1,10 +1,10 @@
 // Whether undated rows are a series: whether the noises of neighbouring rows are alike, and less so further off.
 
 import type { Variable } from "@causeflow/core";
-import { type Dataset, gather } from "@causeflow/core";
+import { type Dataset, gather, present } from "@causeflow/core";
 import { chiSquareTail, normalScores, sortOrder, standardize } from "@causeflow/numerics";
 import { autocorrelation, isKey, Noises } from "@causeflow/prepare";
-import { observedOf, onObserved } from "@causeflow/regression";
+import { onObserved } from "@causeflow/regression";
 
 /** The first rows tell enough, and keep the question cheap. */
 const MAX_ROWS = 4096;
@@ -57,7 +57,7 @@ export function seriesInFileOrder({ variables, context = [], design, rows }: Dat
   const level = LEVEL / variables.length;
   const isAlike = (values: Float64Array, lag: number, least: number): boolean => {
     const correlation = autocorrelation(values, lag);
-    return correlation > least && chiSquareTail(observedOf(values).length * correlation ** 2, 1) < 2 * level;
+    return correlation > least && chiSquareTail(present(values).length * correlation ** 2, 1) < 2 * level;
   };
   const columns = [...variables, ...context].map((variable) => ({
     ...variable,

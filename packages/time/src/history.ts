@@ -1,7 +1,7 @@
 // The data set that the tasks about time work on.
-import { type Dataset, type Design, subtractLevelMeans, type Variable } from "@causeflow/core";
+import { type Dataset, type Design, present, subtractLevelMeans, type Variable } from "@causeflow/core";
 import { COARSE_SHARE, commonestShare, evened, sortOrder, standardize } from "@causeflow/numerics";
-import { indicatorsOf, observedOf, onObserved } from "@causeflow/regression";
+import { indicatorsOf, onObserved } from "@causeflow/regression";
 import { areDates, clockTeller } from "./calendar.js";
 
 /** Rarer levels of a categorical series are modelled as one. */
@@ -47,7 +47,7 @@ export interface History extends Dataset {
 
 function isTied({ kind, values }: Variable): boolean {
   if (kind === "categorical") return true;
-  const sorted = observedOf(values).sort();
+  const sorted = present(values).sort();
   if (!(commonestShare(sorted) > COARSE_SHARE)) return false;
   const reach = Math.floor(COARSE_SHARE * sorted.length);
   return sorted[0] === sorted[reach] || sorted.at(-1) === sorted.at(-1 - reach) || new Set(sorted).size <= FEW_VALUES;

@@ -1,7 +1,7 @@
 // What is new in each row, once the past and the calendar are taken out.
-import { type ContextVariable, type Dataset, gatherRows, type Variable } from "@causeflow/core";
+import { type ContextVariable, type Dataset, gatherRows, present, type Variable } from "@causeflow/core";
 import { standardize, subtract, withPanels } from "@causeflow/numerics";
-import { Fit, observedOf, onObserved, zeroFilled } from "@causeflow/regression";
+import { Fit, onObserved, zeroFilled } from "@causeflow/regression";
 import type { Equation, Past } from "./past.js";
 
 /** Forecasts of tied columns become covariates, which every test pays for: one for this many rows, and few in all. */
@@ -82,7 +82,7 @@ export function toInnovations(
   const courses = past.history.variables;
   const changed = remainders.filter(({ foretold, scale }) => foretold || scale);
   const leftOver = ({ shocks }: Remainder): number => {
-    const observed = observedOf(shocks);
+    const observed = present(shocks);
     return observed.reduce((sum, shock) => sum + shock * shock, 0) / observed.length;
   };
   const isCategorical = ({ equation }: Remainder): number => Number(courses[equation.effect].kind === "categorical");

@@ -1,7 +1,7 @@
 // In a panel, what sets a subject apart, and what befalls all subjects on one date, is a cause of every column.
-import { type ContextVariable, type Dataset, subtractLevelMeans, type Variable } from "@causeflow/core";
+import { type ContextVariable, type Dataset, present, subtractLevelMeans, type Variable } from "@causeflow/core";
 import { chiSquareTail, normalScores } from "@causeflow/numerics";
-import { codesOf, energyOf, indicatorsOf, isFixedWithin, observedOf, onObserved } from "@causeflow/regression";
+import { codesOf, energyOf, indicatorsOf, isFixedWithin, onObserved } from "@causeflow/regression";
 
 /** With fewer subjects on a date, their mean would take too much of each one's own shock with it. */
 const LEAST_SUBJECTS_PER_DATE = 5;
@@ -22,9 +22,9 @@ function differs(variable: Variable, codes: Float64Array, earlier: Float64Array[
   const groups = new Set(codes.filter((_, row) => !Number.isNaN(values[row]))).size;
   return columns.some((column) => {
     subtractLevelMeans(column, earlier.length > 0 ? earlier : [new Float64Array(codes.length)]);
-    const before = observedOf(column);
+    const before = present(column);
     subtractLevelMeans(column, [codes]);
-    const within = energyOf(observedOf(column));
+    const within = energyOf(present(column));
     const freedom = before.length - groups - earlier.reduce((sum, other) => sum + new Set(other).size, 0);
     // Bartlett's form of the likelihood ratio, which holds for groups of few rows.
     const statistic = (freedom + (groups - 3) / 2) * Math.log(energyOf(before) / within);

@@ -1,8 +1,8 @@
 // The regressions of a series on the past.
 
-import { MIN_ROWS } from "@causeflow/core";
+import { MIN_ROWS, present } from "@causeflow/core";
 import { fitSpline, withPanels } from "@causeflow/numerics";
-import { amongMissing, type Block, type Column, Fit, observedOf, times, zeroFilled } from "@causeflow/regression";
+import { amongMissing, type Block, type Column, Fit, times, zeroFilled } from "@causeflow/regression";
 import { type Pattern, patternsOf, spanPattern } from "./calendar.js";
 import { type History, timesOf } from "./history.js";
 import { Timeline } from "./timeline.js";
@@ -60,7 +60,7 @@ export class Past {
   curveOf(source: number): readonly Column[] {
     const { kind, responses } = this.history.variables[source];
     if (kind === "categorical") return responses;
-    this.curves[source] ??= fitSpline(observedOf(responses[0]), CURVE_COLUMNS).columns.map(
+    this.curves[source] ??= fitSpline(present(responses[0]), CURVE_COLUMNS).columns.map(
       (column) => new Float32Array(amongMissing(responses[0], column)),
     );
     return this.curves[source];

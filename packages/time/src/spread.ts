@@ -25,7 +25,7 @@ const ASYMMETRY_LEVEL = 0.002;
 
 type Lead = Omit<Term, "curved">;
 
-export const sizeScores = (values: Float64Array): Float64Array =>
+const sizeScores = (values: Float64Array): Float64Array =>
   onObserved(values, (observed) => normalScores(observed.map(Math.abs)));
 
 /** Each variable's size and its signed value, since a fall may stir more than a rise. */

@@ -1,6 +1,7 @@
 // Calm and wild spells. Series that share them are dependent, though neither moves the other.
+import { present } from "@causeflow/core";
 import { mean, withPanels } from "@causeflow/numerics";
-import { type Block, Fit, observedOf, selectForward } from "@causeflow/regression";
+import { type Block, Fit, selectForward } from "@causeflow/regression";
 import type { Past } from "./past.js";
 import type { Timeline } from "./timeline.js";
 
@@ -33,7 +34,7 @@ export interface Volatility {
 /** Absolute values with a mean of 1. */
 export function sizesOf(shocks: Float64Array): Float64Array {
   const sizes = shocks.map(Math.abs);
-  const usual = mean(observedOf(sizes)) || 1;
+  const usual = mean(present(sizes)) || 1;
   for (let row = 0; row < sizes.length; row++) sizes[row] /= usual;
   return sizes;
 }

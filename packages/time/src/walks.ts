@@ -1,7 +1,6 @@
-import { gather } from "@causeflow/core";
+import { gather, present } from "@causeflow/core";
 import { variance } from "@causeflow/numerics";
 import { autocorrelation } from "@causeflow/prepare";
-import { observedOf } from "@causeflow/regression";
 import type { Past } from "./past.js";
 
 /** A walk's steps have under this share of its variance. */
@@ -18,5 +17,5 @@ export function stepsOf(past: Past, variable: number): Float64Array {
 /** Whether a series goes on from wherever it has got to, as a random walk does. */
 export function isWalk(past: Past, variable: number): boolean {
   const steps = gather(stepsOf(past, variable), past.timeline.order);
-  return variance(observedOf(steps)) < STEP_SHARE && autocorrelation(steps, 1) > MOST_UNDONE;
+  return variance(present(steps)) < STEP_SHARE && autocorrelation(steps, 1) > MOST_UNDONE;
 }

@@ -4,7 +4,7 @@ import { DOUBTS } from "../doubts.js";
 import type { Spelt } from "./fields.js";
 import { count, original, pair, share } from "./fields.js";
 
-export const BASES = [
+const BASES = [
   "knowledge",
   "time",
   "instrument",

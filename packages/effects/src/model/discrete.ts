@@ -1,5 +1,5 @@
 // A variable with a few levels, as a run of logistic choices: the first level or a later one, the second or a later one...
-import { gather } from "@causeflow/core";
+import { gather, logistic } from "@causeflow/core";
 import { createRandom, mean } from "@causeflow/numerics";
 import { leastSquares, type Solution, type Term, within } from "@causeflow/regression";
 import type { Family } from "./family.js";
@@ -10,8 +10,6 @@ const SCORING_STEPS = 8;
 const MAX_LOG_ODDS = 8;
 /** The weight of a row that an earlier choice has settled. Not zero, so that a group of such rows has a mean. */
 const NO_WEIGHT = 1e-9;
-
-const logistic = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
 /** The odds of stopping at `place`, among the rows that have come so far. */
 function fitChoice(

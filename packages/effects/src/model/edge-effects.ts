@@ -1,6 +1,6 @@
 // The slope of each edge into one variable, and what the edge changes in it.
 
-import { type EdgeAttributes, gather, subtractLevelMeans } from "@causeflow/core";
+import { type EdgeAttributes, gather, subtractLevelMeans, toDigits } from "@causeflow/core";
 import { dot, mean, standardize, subtract, variance } from "@causeflow/numerics";
 import {
   combined,
@@ -95,7 +95,7 @@ function additiveEffects(readings: Readings, question: FamilyQuestion, exposure:
 
 /** Nothing if the slope has no bounds. */
 function effectOf(figures: number[]): EdgeEffect {
-  const [slope, low, high] = figures.map((figure) => Number(figure.toPrecision(DIGITS)));
+  const [slope, low, high] = figures.map((figure) => toDigits(figure, DIGITS));
   return Number.isFinite(low + high) ? { effect: { slope, low, high } } : {};
 }
 

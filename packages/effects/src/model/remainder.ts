@@ -1,11 +1,11 @@
 // What a cause does by ways that the graph lacks. Once the known routes' part is taken out of the outcome, whatever still
 // follows the cause, given all that comes before it, is the rest of its effect (Robins's g-estimation, 1994).
 
-import { gather } from "@causeflow/core";
+import { gather, present } from "@causeflow/core";
 import { reachable } from "@causeflow/graph";
 import { dot, mean, quantile, standardize, variance } from "@causeflow/numerics";
 import type { Predictor, Term } from "@causeflow/regression";
-import { combined, leastSquares, observedOf, onObserved, partOf, unshrunk, zeroFilled } from "@causeflow/regression";
+import { combined, leastSquares, onObserved, partOf, unshrunk, zeroFilled } from "@causeflow/regression";
 import { evenlySpread, everyRow, MAX_ROWS, plainTerms } from "./family.js";
 import type { FittedWorld } from "./fitted-world.js";
 import type { Convert, Experiment } from "./push.js";
@@ -84,7 +84,7 @@ function likeliestOf(
       return { variable, weight: (Math.abs(dot(values, x)) + Math.sqrt(x.length)) * Math.abs(dot(values, y)) };
     })
     .sort((a, b) => b.weight - a.weight)
-    .slice(0, Math.min(MAX_EARLIER, observedOf(ends[1]).length / ROWS_EACH))
+    .slice(0, Math.min(MAX_EARLIER, present(ends[1]).length / ROWS_EACH))
     .map(({ variable }) => ({ values: filled(readings.values(now(variable))), shape: "line", optional: true }));
 }
 

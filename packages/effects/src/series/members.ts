@@ -1,7 +1,7 @@
 // Which series a vector autoregression holds, and which pasts each is given.
 
+import { present } from "@causeflow/core";
 import { reachable } from "@causeflow/graph";
-import { observedOf } from "@causeflow/regression";
 import type { Grounds } from "../model/grounds.js";
 import { withinReach } from "../model/grounds.js";
 import { hasOrder } from "../model/readings.js";
@@ -34,7 +34,7 @@ function coreOf(
       nearest.add(other);
   }
   const isFull = (variable: number): boolean =>
-    observedOf(readings.values(now(variable))).length >= (1 - MAX_GAPS) * dataset.rows;
+    present(readings.values(now(variable))).length >= (1 - MAX_GAPS) * dataset.rows;
   const others = [...new Set([...nearest, ...structure.parents.keys()])].filter(
     (variable) => !asked.includes(variable) && isFull(variable),
   );

@@ -7,12 +7,12 @@ import {
   isConfounded,
   isDirected,
   isUndirected,
+  laggedName,
   type Marks,
   mergeOpposites,
   pairName,
   UNDIRECTED,
 } from "@causeflow/graph";
-import { laggedName } from "@causeflow/prepare";
 import type { Attributes } from "graphology-types";
 import type { AnyGraph } from "../edges.js";
 

@@ -1,8 +1,9 @@
 import { createMatcher, InputError } from "@causeflow/core";
 import { findCycle } from "../order.js";
+import { instrumentSides } from "./instruments.js";
 import { type Arrow, type Knowledge, NO_KNOWLEDGE } from "./knowledge.js";
-import type { KnowledgeOptions, Rule, Tier } from "./options.js";
-import { type Block, blocksOf } from "./rules.js";
+import type { KnowledgeOptions, Tier } from "./options.js";
+import { blocksOf, directedSides, type Resolve, type Sides } from "./rules.js";
 
 /** A node of the graph: a column as it was `lag` rows earlier. */
 export interface TimedNode {
@@ -11,21 +12,15 @@ export interface TimedNode {
   lag: number;
 }
 
-type Sides = readonly [from: readonly number[], to: readonly number[]];
-type Resolve = (patterns: readonly string[]) => number[];
-
 /** Turns the knowledge into arrows between positions in `nodes`, or names what is unknown or contradictory in it. */
 export function compileKnowledge(options: KnowledgeOptions, nodes: readonly TimedNode[]): Knowledge {
   const names = nodes.map((node) => node.name);
   const { resolve, assertAllKnown } = createResolver(names);
-  const sidesOf = ({ from, to }: Block): Sides => [resolve(from), resolve(to)];
   const atEveryLag = createShifter(nodes);
-  const instrumented = directedBlocks(options.instruments, "instrument").map(sidesOf);
-  const required = [...directedBlocks(options.require, "required edge").map(sidesOf), ...instrumented].flatMap(
-    atEveryLag,
-  );
+  const instrumented = instrumentSides(options.instruments, resolve, names);
+  const required = [...directedSides(options.require, resolve, "required edge"), ...instrumented].flatMap(atEveryLag);
   const forbidden = [
-    ...(options.forbid ?? []).flatMap(blocksOf).map(sidesOf),
+    ...(options.forbid ?? []).flatMap(blocksOf).map(({ from, to }): Sides => [resolve(from), resolve(to)]),
     ...againstTiers(options.tiers ?? [], resolve, names),
   ].flatMap(atEveryLag);
   const causes = resolve(options.causeOnly ?? []);
@@ -125,14 +120,6 @@ function createResolver(names: readonly string[]): { resolve: Resolve; assertAll
       );
     },
   };
-}
-
-function directedBlocks(rules: readonly Rule[] = [], what: string): Block[] {
-  return rules.map((rule) => {
-    const [block, reverse] = blocksOf(rule);
-    if (reverse) throw new InputError(`The ${what} ${JSON.stringify(rule)} needs a direction, as in "a -> b".`);
-    return block;
-  });
 }
 
 function againstTiers(tiers: readonly Tier[], resolve: Resolve, names: readonly string[]): Sides[] {

@@ -24,3 +24,20 @@ export function blocksOf(rule: Rule): Block[] {
   if (arrow.endsWith(">")) return [forward];
   return arrow.startsWith("<") ? [backward] : [forward, backward];
 }
+
+/** The names and patterns at either end of the rules. */
+export function namesInRules(rules: readonly Rule[]): string[] {
+  return rules.flatMap(blocksOf).flatMap(({ from, to }) => [...from, ...to]);
+}
+
+/** A block, as positions among the names. */
+export type Sides = readonly [from: readonly number[], to: readonly number[]];
+export type Resolve = (patterns: readonly string[]) => number[];
+
+export function directedSides(rules: readonly Rule[] | undefined, resolve: Resolve, what: string): Sides[] {
+  return (rules ?? []).map((rule) => {
+    const [{ from, to }, reverse] = blocksOf(rule);
+    if (reverse) throw new InputError(`The ${what} ${JSON.stringify(rule)} needs a direction, as in "a -> b".`);
+    return [resolve(from), resolve(to)];
+  });
+}

@@ -1,4 +1,5 @@
 // Limited-memory BFGS with a backtracking line search (Nocedal and Wright, Algorithm 7.5).
+import { dot } from "@causeflow/numerics";
 
 export interface Evaluation {
   value: number;
@@ -19,7 +20,6 @@ const MAX_HALVINGS = 30;
 /** Objectives here are log probabilities, for which such a gain is nothing. */
 const TOLERANCE = 1e-5;
 
-const dot = (a: Float64Array, b: Float64Array): number => a.reduce((sum, value, at) => sum + value * b[at], 0);
 const plus = (a: Float64Array, weight: number, b: Float64Array): Float64Array =>
   a.map((value, at) => value + weight * b[at]);
 

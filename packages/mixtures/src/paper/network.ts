@@ -1,5 +1,6 @@
 // theta = a network of (cause, effect), with one layer of logistic units.
 // Each unit has four weights in a row: on the cause, on the effect, its bias, and on its output. The output's bias follows.
+import { logistic } from "@causeflow/core";
 
 const UNITS = 20;
 const OUTPUT_BIAS = 4 * UNITS;
@@ -20,7 +21,7 @@ export function computeTheta(
 ): number {
   let theta = weights[OUTPUT_BIAS];
   for (let unit = 0, at = 0; unit < UNITS; unit++, at += 4) {
-    const activation = 1 / (1 + Math.exp(-(weights[at] * x + weights[at + 1] * y + weights[at + 2])));
+    const activation = logistic(weights[at] * x + weights[at + 1] * y + weights[at + 2]);
     if (activations) activations[offset + unit] = activation;
     theta += weights[at + 3] * activation;
   }

@@ -1,8 +1,8 @@
 // Pairs whose correlation has one sign in some stretch of the period, or of the year, week or day, and the other elsewhere.
 
-import { gather, subtractLevelMeans } from "@causeflow/core";
+import { gather, present, subtractLevelMeans } from "@causeflow/core";
 import { gram, Panel, ranks, withPanels } from "@causeflow/numerics";
-import { observedOf, times, zeroFilled } from "@causeflow/regression";
+import { times, zeroFilled } from "@causeflow/regression";
 import type { Ask } from "@causeflow/stage";
 import { slotsOf } from "@causeflow/time";
 import { pValueOf } from "../significance.js";
@@ -30,7 +30,7 @@ export interface Flip {
 
 function slicesOf(slots: Float64Array): Int32Array[] {
   const rows = Int32Array.from(slots.keys());
-  return [...new Set(observedOf(slots).sort())]
+  return [...new Set(present(slots).sort())]
     .map((slot) => rows.filter((row) => slots[row] === slot))
     .filter(({ length }) => length >= LEAST_SLICE_ROWS);
 }

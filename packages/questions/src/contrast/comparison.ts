@@ -1,10 +1,10 @@
 // The sample in its groups, with the covariates held fixed and the dependence of its rows allowed for.
 
 import type { Variable } from "@causeflow/core";
-import { InputError, listed, subtractLevelMeans } from "@causeflow/core";
+import { InputError, listed, present, subtractLevelMeans } from "@causeflow/core";
 import { mean, standardize } from "@causeflow/numerics";
 import { namesOf } from "@causeflow/read";
-import { codesOf, indicatorsOf, isFixedWithin, observedOf, onObserved } from "@causeflow/regression";
+import { codesOf, indicatorsOf, isFixedWithin, onObserved } from "@causeflow/regression";
 import { Timeline } from "@causeflow/time";
 import { deviateOf } from "../significance.js";
 import type { Adjusted } from "./adjustment.js";
@@ -44,7 +44,7 @@ export class Comparison {
     readonly sample: Sample,
     readonly groups: Groups,
   ) {
-    const levelsIn = (values: Float64Array): number => new Set(observedOf(values)).size;
+    const levelsIn = (values: Float64Array): number => new Set(present(values)).size;
     const all = covariatesOf(sample).filter(({ values }) => levelsIn(values) > 1);
     const isNested = ({ kind, values }: Variable): boolean =>
       groups.count > 1 && kind === "categorical" && isFixedWithin(groups.codes, values);

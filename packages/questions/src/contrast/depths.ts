@@ -1,9 +1,10 @@
 // A gene that falls takes its cells' depth with it, and so seems to raise all the others. Most genes stay where
 // they are, so the median gene shows the error of each condition's depth, as in Anders and Huber's (2010) size factors.
 
+import { present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
 import { extent } from "@causeflow/read";
-import { energyOf, observedOf } from "@causeflow/regression";
+import { energyOf } from "@causeflow/regression";
 import type { Inquiry, Span } from "../inquiry.js";
 import type { Comparison } from "./comparison.js";
 import type { ShiftFit } from "./shifts.js";
@@ -16,7 +17,7 @@ const SAMPLED_ROWS = 1000;
 /** How the mean of log2(1 + count) moves with the logarithm of a Poisson rate. `values` are about their mean. */
 function sensitivityOf(values: Float32Array): number {
   const stride = Math.ceil(values.length / SAMPLED_ROWS);
-  const logs = observedOf(
+  const logs = present(
     Float64Array.from({ length: Math.floor(values.length / stride) }, (_, at) => values[at * stride]),
   );
   const [least] = extent(logs);

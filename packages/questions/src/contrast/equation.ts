@@ -1,8 +1,9 @@
 // One variable, and the columns that it is regressed on.
 
+import { present } from "@causeflow/core";
 import { fitSpline, withPanels } from "@causeflow/numerics";
 import type { Block } from "@causeflow/regression";
-import { amongMissing, Fit, observedOf } from "@causeflow/regression";
+import { amongMissing, Fit } from "@causeflow/regression";
 import type { Adjusted } from "./adjustment.js";
 import type { Comparison } from "./comparison.js";
 import type { Cause } from "./families.js";
@@ -28,7 +29,7 @@ function bendsOf({ groups }: Comparison, { target, causes, past }: Omit<Equation
   return withPanels(() => {
     const straight = Fit.of(groups.within(target.values)).with([within([...causes, ...past])]);
     return causes.flatMap((cause) => {
-      const curve = fitSpline(observedOf(cause), CURVE_COLUMNS).columns.slice(1);
+      const curve = fitSpline(present(cause), CURVE_COLUMNS).columns.slice(1);
       const bends = curve.map((column) => amongMissing(cause, column));
       return straight.test(within(bends)).pValue < CURVE_LEVEL ? bends : [];
     });

@@ -1,9 +1,8 @@
 import type { Design } from "@causeflow/core";
-import { present } from "@causeflow/read";
 // The prepared table, as a contrast needs it.
 
 import type { ContextVariable, Dataset, Notice, Variable } from "@causeflow/core";
-import { createMatcher, noticeAbout } from "@causeflow/core";
+import { createMatcher, noticeAbout, present } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import { mean } from "@causeflow/numerics";
 import type { Prepared } from "@causeflow/prepare";

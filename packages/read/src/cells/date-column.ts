@@ -1,7 +1,7 @@
-import { quoted } from "@causeflow/core";
+import { present, quoted } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
 import type { Column } from "../table.js";
-import { allDistinct, allPresent, countPresent, isMonotone, present } from "../vectors.js";
+import { allDistinct, allPresent, countPresent, isMonotone } from "../vectors.js";
 import type { DateOrder, Locate } from "./cell.js";
 import { DATE_ORDERS, isDate, parseDate } from "./dates.js";
 

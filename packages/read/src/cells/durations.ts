@@ -1,7 +1,7 @@
 // Lengths of time, and times of day, as numbers of seconds.
-import { quoted } from "@causeflow/core";
+import { present, quoted } from "@causeflow/core";
 import type { Column } from "../table.js";
-import { allDistinct, allPresent, countPresent, present } from "../vectors.js";
+import { allDistinct, allPresent, countPresent } from "../vectors.js";
 import { isMissingNumber, type Locate } from "./cell.js";
 import { parseDate } from "./dates.js";
 

@@ -1,4 +1,4 @@
-import { counted, InputError } from "@causeflow/core";
+import { counted, InputError, toDigits } from "@causeflow/core";
 import type { DoseResponse, Effect, Responses } from "@causeflow/effects";
 import type { PictureFormat } from "@causeflow/formats";
 import * as Plot from "@observablehq/plot";
@@ -72,7 +72,7 @@ function drawGrid({ series, periods, responses, notices }: Responses, format: Pi
     responses
       .filter(({ outcome }) => outcome === name)
       .map(({ cause, size, share, response }) => {
-        const x = `periods after ${labels.get(cause)} +${Number(size.toPrecision(2))}`;
+        const x = `periods after ${labels.get(cause)} +${toDigits(size, 2)}`;
         const y = `${labels.get(name)}: ${Math.round(100 * share.estimate)}% of its variance`;
         return bandPlot(
           { name: x, values: Float64Array.from(response, ({ period }) => period) },
@@ -107,7 +107,7 @@ export function drawEffect(answer: DoseResponse | Effect | Responses, format: Pi
   }
   if (!answer.response) throw new InputError("This effect is one number. Draw the model's doseResponse for its curve.");
   const [from, to] = [answer.from, answer.to].map((value) =>
-    typeof value === "number" ? Number(value.toPrecision(3)) : shorten(value, MAX_NAME),
+    typeof value === "number" ? toDigits(value, 3) : shorten(value, MAX_NAME),
   );
   const periods = {
     name: `periods after ${cause} is ${to} in place of ${from}`,

@@ -1,9 +1,10 @@
 // Small pieces of English that the explanations and the report share.
+import { toDigits } from "@causeflow/core";
 
 /** Two significant figures. */
 export function figure(value: number): string {
   const size = Math.abs(value);
-  return size !== 0 && (size < 0.001 || size >= 1e6) ? value.toExponential(1) : `${Number(value.toPrecision(2))}`;
+  return size !== 0 && (size < 0.001 || size >= 1e6) ? value.toExponential(1) : `${toDigits(value, 2)}`;
 }
 
 /** Rounded down, so that 89.9% does not read as the 90% at which an arrow is decided. */

@@ -1,7 +1,7 @@
 // What the reader has chosen, as the part of the page's URL after "#". It holds names, so it outlives a rerun.
 
 /** The ways to pick out a group of variables. */
-export const SCOPES = ["variable", "factor", "group", "condition", "notice", "search"] as const;
+const SCOPES = ["variable", "factor", "group", "condition", "notice", "search"] as const;
 
 export interface Scope {
   kind: (typeof SCOPES)[number];

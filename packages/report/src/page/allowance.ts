@@ -1,10 +1,10 @@
 // The table as the search saw it, so that a plot shows a link and not what was accounted for.
-import { type Dataset, InputError, parseOptions, type Variable } from "@causeflow/core";
+import { type Dataset, InputError, parseOptions, present, type Variable } from "@causeflow/core";
 import { standardize, withPanels } from "@causeflow/numerics";
 import { engineOn, inCallingThread } from "@causeflow/pipeline";
 import { prepareOptionsShape } from "@causeflow/prepare";
 import type { Data } from "@causeflow/read";
-import { type Block, Fit, indicatorsOf, observedOf, onObserved } from "@causeflow/regression";
+import { type Block, Fit, indicatorsOf, onObserved } from "@causeflow/regression";
 import { discoverOptions, discoverOptionsShape, type State, settingsIn } from "@causeflow/stage";
 import type { Findings } from "../explanation/findings.js";
 
@@ -51,7 +51,7 @@ export function allowingFor(inputs: readonly Input[]): (values: Float64Array) =>
   const blocks = inputs.map(blockOf).filter(({ columns }) => columns.length > 0);
   return (values) => {
     if (blocks.length === 0) return values;
-    const observed = observedOf(values);
+    const observed = present(values);
     const middle = observed.reduce((sum, value) => sum + value, 0) / observed.length;
     const centred = values.map((value) => value - middle);
     return withPanels(() => Fit.of(centred, undefined, blocks).with(blocks).residuals()).map((rest) => middle + rest);

@@ -1,6 +1,6 @@
 // Columns as a page carries them.
+import { present } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
-import { observedOf } from "@causeflow/regression";
 import type { Levels } from "@causeflow/stage";
 import { presentAscending } from "../plots/axis.js";
 import type { PackedColumn } from "./payload.js";
@@ -26,7 +26,7 @@ export function packCategories(name: string, codes: Float64Array, own?: Levels):
     const number = own?.numbers.get(code);
     return number === undefined ? `#${code + 1}` : (own?.texts?.get(number) ?? String(number));
   };
-  const cells = Array.from(new Set(observedOf(codes)), (code) => ({ code, cell: cellOf(code) }));
+  const cells = Array.from(new Set(present(codes)), (code) => ({ code, cell: cellOf(code) }));
   const named = cells.length <= MAX_NAMED_LEVELS;
   const collator = new Intl.Collator("en", { numeric: true });
   if (named)

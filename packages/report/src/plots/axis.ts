@@ -1,3 +1,4 @@
+import { toDigits } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
 import { scaleLinear, scaleLog } from "d3-scale";
 import { distinctLabels, shorten } from "./labels.js";
@@ -58,7 +59,7 @@ function categoricalAxis({ name, values }: Series, levels: string[], stride: num
 /** Short at any magnitude: 0.05, 1200, 2.5e+7. */
 function tickText(value: number): string {
   const size = Math.abs(value);
-  const rounded = Number(value.toPrecision(8));
+  const rounded = toDigits(value, 8);
   return size >= 1e6 || (size > 0 && size < 1e-3) ? rounded.toExponential() : String(rounded);
 }
 

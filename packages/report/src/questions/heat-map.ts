@@ -1,4 +1,4 @@
-import { counted } from "@causeflow/core";
+import { counted, toDigits } from "@causeflow/core";
 import type { Contrast, Shift } from "@causeflow/questions";
 import { SHOWN_Q_VALUE } from "@causeflow/questions";
 import * as Plot from "@observablehq/plot";
@@ -81,6 +81,6 @@ export function drawHeatMap({ shifts, variables }: Contrast): HeatMap {
   plot.setAttribute("font-size", "11");
   const isPart = across.all > columns.labels.length || down.all > rows.labels.length;
   const part = `Shown: the clearest ${columns.labels.length} of ${counted(across.all, "condition")}, and ${rows.labels.length} of ${counted(down.all, "variable")}. `;
-  const scale = `Full colour is a shift of ${Number(full.toPrecision(2))} standard deviations or more. A dot marks a q-value of ${SHOWN_Q_VALUE} or less.`;
+  const scale = `Full colour is a shift of ${toDigits(full, 2)} standard deviations or more. A dot marks a q-value of ${SHOWN_Q_VALUE} or less.`;
   return { plot, width, height, note: (isPart ? part : "") + scale };
 }

@@ -1,11 +1,10 @@
 // One edge for each cause, lag and present-day effect.
 
 import type { Notice } from "@causeflow/core";
-import { counted } from "@causeflow/core";
+import { counted, present } from "@causeflow/core";
 import type { Edge } from "@causeflow/graph";
 import { DIRECTED, laggedName } from "@causeflow/graph";
 import { variance } from "@causeflow/numerics";
-import { observedOf } from "@causeflow/regression";
 import type { Ask, Stage, State } from "@causeflow/stage";
 import { keepsLinks, prefixed, rounded, surpriseIn } from "@causeflow/stage";
 import { isForecast } from "../innovations.js";
@@ -43,7 +42,7 @@ function toEdge({ history: { variables } }: TimeModel, lead: Found): Edge {
 function noteSeries({ ledger }: State, { history, equations }: TimeModel): void {
   for (const { effect, terms } of equations) {
     const { name, shocks, weights, nature } = history.variables[effect];
-    const left = shocks ? variance(observedOf(shocks)) : 1;
+    const left = shocks ? variance(present(shocks)) : 1;
     ledger.noteColumn(name, {
       memory: Math.log1p(-Math.log(Math.min(1, Math.max(Number.EPSILON, left)))),
       ownLags: Math.log1p(terms.filter(({ source }) => source === effect).length),

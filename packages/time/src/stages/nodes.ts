@@ -2,8 +2,7 @@
 
 import { InputError, quoted } from "@causeflow/core";
 import type { Knowledge } from "@causeflow/graph";
-import { type Arrow, compileKnowledge, type TimedNode } from "@causeflow/graph";
-import { laggedName } from "@causeflow/prepare";
+import { type Arrow, compileKnowledge, laggedName, type TimedNode } from "@causeflow/graph";
 import type { CustomTest } from "@causeflow/stage";
 import type { TimedState } from "./model.js";
 

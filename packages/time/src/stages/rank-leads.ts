@@ -1,6 +1,5 @@
 import type { Variable } from "@causeflow/core";
-import { possibleCauses } from "@causeflow/graph";
-import { laggedName } from "@causeflow/prepare";
+import { laggedName, possibleCauses } from "@causeflow/graph";
 import { knowledgeAmong, rankAmong } from "@causeflow/search";
 import type { Stage } from "@causeflow/stage";
 import { Past } from "../past.js";

@@ -1,6 +1,7 @@
 // Tells the cells that carry a guide from those that only hold stray copies of it, by a mixture fitted with EM, after
 // Replogle et al. (2020), Nature Biotechnology 38. Stray counts are negative binomial, about each guide's own mean.
 // Carriers' counts are log-normal, with one law for all guides, so that a guide with no carriers is given none.
+import { logistic } from "@causeflow/core";
 import { logGamma } from "@causeflow/numerics";
 
 /** As in Cell Ranger: one or two molecules are never enough. */
@@ -60,7 +61,7 @@ function improve(guides: Tally[][], allCells: number): void {
       const { count, cells } = tally;
       const carried =
         -0.5 * ((Math.log(count) - centre) / spread) ** 2 - Math.log(count * spread * Math.sqrt(2 * Math.PI));
-      const share = 1 / (1 + Math.exp(logNegativeBinomial(count, mean, size) - carried - logOdds));
+      const share = logistic(carried - logNegativeBinomial(count, mean, size) + logOdds);
       tally.carriers = count >= Math.max(MIN_COUNT, MIN_ENRICHMENT * mean) ? share * cells : 0;
     }
   });
