@@ -1,14 +1,14 @@
 // A covariate that is an average of the variables, as an equal-weighted index is, holds each one's own noise: given it,
 // they would all seem to offset each other. It stands for the factor behind them, which the search then looks
 // for in its place.
-import { type Dataset, type Notice, noticeAbout, present, type Variable } from "@causeflow/core";
-import { mean, variance } from "@causeflow/numerics";
+import { type Dataset, gather, type Notice, noticeAbout, present, type Variable } from "@causeflow/core";
+import { dot, mean, standardize, variance } from "@causeflow/numerics";
 import { correlation } from "@causeflow/read";
 import { DEPTH_NAME } from "./counts.js";
-import { completeRows, probeRows, SPARE_ROWS, scanRelations } from "./relation.js";
+import { completeRows, probeRows, type Relation, SPARE_ROWS, scanRelations, type Term } from "./relation.js";
 
-/** The variables pin a true common cause down no better than their noises allow. An average they fix far better. */
-const MAX_UNCERTAINTY_SHARE = 0.25;
+/** Given an average or a sum, its members' noises cancel to less than this share. Given a common cause, they add up. */
+const MAX_UNCANCELLED = 0.25;
 /** Up to this many variables, any weights are found; beyond it, only equal ones. */
 const MAX_WEIGHTED = 200;
 /** An index that stands for a factor follows the variables' mean, and that has a factor, in this share of its variance. */
@@ -35,17 +35,35 @@ function averageOf(variables: readonly Variable[], rows: number): { means: Float
   return { means, noiseShare: Math.min(1, mean(present(noises)) / variance(present(means))) };
 }
 
-/** Whether the covariate is a weighted sum of the variables. */
+/** Whether what the covariate leaves of the members cancels in their weighted sum. */
+function cancelGiven(covariate: Term, members: Relation): boolean {
+  const sums = new Float64Array(covariate.values.length);
+  let apart = 0;
+  for (const { column, weight } of members) {
+    const rows = completeRows([column, covariate]);
+    if (rows.length < SPARE_ROWS) continue;
+    const [given, left] = [standardize(gather(covariate.values, rows)), gather(column.values, rows)];
+    const [centre, slope] = [mean(left), dot(given, left) / rows.length];
+    for (let at = 0; at < rows.length; at++) {
+      const part = weight * (left[at] - centre - slope * given[at]);
+      sums[rows[at]] += part;
+      apart += part * part;
+    }
+  }
+  return dot(sums, sums) < MAX_UNCANCELLED * apart;
+}
+
+/** Whether the covariate is a weighted sum of the variables, and not a cause that they follow closely. */
 function isSum(covariate: Variable, variables: readonly Variable[]): boolean {
-  let isExact = false;
+  let members: Relation = [];
   const terms = [...variables, covariate];
   const rows = completeRows(terms);
   if (variables.length > MAX_WEIGHTED || rows.length < terms.length + SPARE_ROWS) return false;
   scanRelations(terms, probeRows(rows, terms.length), (near) => {
-    isExact ||= near.at(-1)?.column === covariate;
+    if (near.at(-1)?.column === covariate) members = near.slice(0, -1);
     return true;
   });
-  return isExact;
+  return cancelGiven(covariate, members);
 }
 
 /** The data set, in canonical order, with each such covariate left out. */
@@ -54,13 +72,13 @@ export function withoutAverages(dataset: Dataset, notices: Notice[]): Dataset {
   const variables = dataset.variables.filter(isOpen);
   if (!dataset.context?.some(isOpen) || variables.length < 2) return dataset;
   const { means, noiseShare } = averageOf(variables, dataset.rows);
+  const equally = variables.map((column) => ({ column, weight: 1 }));
   const [indexes, dropped]: string[][] = [[], []];
   const context = dataset.context.filter((covariate) => {
     if (!isOpen(covariate)) return true;
     const shared = correlation(covariate.values, means) ** 2;
     const hasMembers = variables.length >= MIN_MEMBERS;
-    // Among a few variables, a true common cause is as close to their mean as an index is.
-    const isAverage = hasMembers && 1 - shared < MAX_UNCERTAINTY_SHARE * noiseShare;
+    const isAverage = hasMembers && 1 - shared < MAX_UNCANCELLED && cancelGiven(covariate, equally);
     if (!isAverage && !isSum(covariate, variables)) return true;
     const isFactor = hasMembers && shared * (1 - noiseShare) > LEAST_SHARED;
     (isFactor ? indexes : dropped).push(covariate.name);

@@ -71,6 +71,23 @@ describe("covariates", () => {
     expect(noticed(prepare({ x, y, z, sum }, { adjust: ["sum"] }), "not-adjusted")).toEqual(["sum"]);
   });
 
+  it.each([2, 3, 4, 5, 6])("that cause %i variables stay, in any units and at any noise", (count) => {
+    const noises = times(count, (at) => noise(ROWS, 20 + at));
+    for (const size of [0.03, 0.1, 0.3, 1, 3]) {
+      for (const unit of [1, -1, 3, 10]) {
+        const effects = noises.map((own, at) => own.map((value, row) => unit ** at * (z[row] + size * value)));
+        const prepared = prepare({ ...named(effects), age: z }, { adjust: ["age"], transform: "none" });
+        expect(contextOf(prepared), `noise ${size}, unit ${unit}`).toEqual({ age: "continuous" });
+      }
+    }
+  });
+
+  it.each([3, 6, 40])("that average %i variables go, though they are a little off", (count) => {
+    const stocks = times(count, (at) => noise(ROWS, 20 + at).map((own, row) => own + (0.5 + at / count) * z[row]));
+    const index = x.map((error, row) => mean(stocks.map((values) => values[row])) + (0.2 * error) / Math.sqrt(count));
+    expect(contextOf(prepare({ ...named(stocks), index }, { adjust: ["index"] }))).toEqual({});
+  });
+
   it("are the sample sheet's columns that are neither chosen nor excluded", () => {
     const sheet = { batch: cycle(6), sex: cycle(2, (level) => "fm"[level]), who: cycle(ROWS, (row) => `p${row}`) };
     const table = new Table(
