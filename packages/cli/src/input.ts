@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { InputError, listed, type Notice, quoted } from "@causeflow/core";
 import { parseTargets } from "@causeflow/experiments";
 import type { AnyGraph } from "@causeflow/formats";
+import { namesInRules } from "@causeflow/graph";
 import { describeTable, type PreparedColumns, prepareColumns, prepareOptionsShape } from "@causeflow/prepare";
 import { readOptionsShape, type Table } from "@causeflow/read";
 import { filesAt, readTableLeniently } from "@causeflow/runtime-node";
@@ -25,6 +26,19 @@ async function targetGenes({ topVariance, targets, condition }: Flags): Promise<
   if (!topVariance || typeof targets !== "string") return [];
   const parsed = readFile(targets, "utf8").then((text) => parseTargets(text, targets, `${condition}`));
   return Object.values(await parsed.catch(() => ({}))).flat();
+}
+
+function linkedGenes({ topVariance, instruments, require }: Flags): string[] {
+  const rules = topVariance ? ([instruments ?? [], require ?? []].flat() as string[]) : [];
+  return namesInRules(rules).filter((name) => name !== "*");
+}
+
+/** A symbol that several genes share stands for each of them. */
+function withHeirs(names: string[], { aliases }: Table): string[] {
+  return names.flatMap((name) => {
+    const heirs = aliases.get(name) ?? [];
+    return heirs.length > 0 ? heirs : name;
+  });
 }
 
 export interface OpenedTable {
@@ -64,7 +78,7 @@ export async function openTable(
     ...(result && recalledDesign(result)),
     ...genes,
     ...needed,
-    keep: await targetGenes(flags),
+    keep: [...(await targetGenes(flags)), ...linkedGenes(flags)],
     signal,
     onProgress: progress.show,
   };
@@ -75,6 +89,9 @@ export async function openTable(
   const chosen = choice.settle(columns);
   // Columns of obs that were asked for stay variables, whichever genes are chosen.
   if (chosen.columns && reading.obs) chosen.columns = [chosen.columns, reading.obs].flat();
+  for (const option of ["regulators", "around"]) {
+    if (chosen[option]) chosen[option] = withHeirs(chosen[option] as string[], table);
+  }
   const rest = Object.fromEntries(Object.entries(flags).filter(([name]) => !(name in reading || name in chosen)));
   return { table, options: { ...(await expandLists(rest, columns)), ...chosen }, reading: recordOf(reading, first) };
 }

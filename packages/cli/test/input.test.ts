@@ -28,6 +28,22 @@ it("hands the choice of genes to the reader", async () => {
   expect(await names({}, ["G4", "G7_lag1"])).toEqual(["G4", "G7"]);
 });
 
+it("keeps instruments and what they move beside the most variable genes", async () => {
+  const cells = fileURLToPath(new URL("../../read/test/fixtures/cells.h5ad", import.meta.url));
+  const top = namesIn(await openTable(cells, { topVariance: 3 }));
+  const [from, to] = namesIn(await openTable(cells, {})).filter((name) => !top.includes(name));
+  const kept = namesIn(await openTable(cells, { topVariance: 3, instruments: [`${from} -> ${to}`] }));
+  expect(kept.sort()).toEqual([...top, from, to].sort());
+});
+
+it("takes a regulator's symbol for each gene that has it", async () => {
+  const files = ["matrix.mtx", "genes.tsv"].map((name) => join(folder, name));
+  writeFileSync(files[0], "%%MatrixMarket matrix coordinate integer general\n3 2 3\n1 1 4\n2 2 5\n3 1 6\n");
+  writeFileSync(files[1], "E1\tTF\nE2\tTF\nE3\tB\n");
+  const { options } = await openTable(files, { regulators: ["TF,absent"] });
+  expect(options.regulators).toEqual(["TF_E1", "TF_E2", "absent"]);
+});
+
 it("lets a column's own name hold a comma or start with @", async () => {
   expect((await openTable(path, { columns: ["a,b", "@c"] })).options.columns).toEqual(["a,b", "@c"]);
   await expect(openTable(path, { columns: ["@absent"] })).rejects.toThrow(/Cannot read absent/);
