@@ -51,6 +51,7 @@ describe("rules", () => {
     [{ require: ["a -> b", "b -> c", "c -> a"] }, /cycle: a -> b -> c -> a/],
     [{ require: ["a -> a"] }, /cycle: a -> a/],
     [{ require: ["a -- b"] }, /needs a direction/],
+    [{ instruments: ["a -> a"] }, /its own instrument/],
     [{ require: ["a -> b -> c"] }, /Write one edge/],
     [{ forbid: ["a"] }, /Write one edge/],
     [{ require: ["a -> b"], forbid: ["a -- b"] }, /a -> b is both required and forbidden/],

@@ -1,7 +1,5 @@
-import type { Design } from "@causeflow/core";
 // The prepared table, as a contrast needs it.
-
-import type { ContextVariable, Dataset, Notice, Variable } from "@causeflow/core";
+import type { ContextVariable, Dataset, Design, Notice, Variable } from "@causeflow/core";
 import { createMatcher, noticeAbout, present } from "@causeflow/core";
 import { withTargetsFile } from "@causeflow/experiments";
 import { mean } from "@causeflow/numerics";
@@ -55,7 +53,11 @@ function measuresOf({ dataset, levels }: Pick<State, "dataset" | "levels">, noti
   });
 }
 
-function slabsOf(table: Table, { columns, exclude, adjust = [], condition, topVariance }: Settings): string[][] {
+function slabsOf(
+  table: Table,
+  { columns, exclude, adjust = [], condition, topVariance }: Settings,
+  cells: number,
+): string[][] {
   // Only conditions come in such numbers of rows, and the choice by variance needs all columns at once.
   if (condition === undefined || topVariance) return [];
   const match = createMatcher(namesOf(table.columns));
@@ -63,7 +65,7 @@ function slabsOf(table: Table, { columns, exclude, adjust = [], condition, topVa
     (list) => new Set(list.flatMap(match)),
   );
   const names = namesOf(table.columns.filter(({ type }, at) => type === "number" && chosen.has(at) && !left.has(at)));
-  const count = Math.min(Math.ceil((names.length * table.rows) / SLAB_CELLS), names.length >> 1);
+  const count = Math.min(Math.ceil((names.length * table.rows) / cells), names.length >> 1);
   return Array.from({ length: count }, (_, slab) => names.sort().filter((_, at) => at % count === slab));
 }
 
@@ -84,9 +86,10 @@ export async function takeSample(
   settings: Settings,
   inquiry: Inquiry,
   span: Span,
+  slabCells: number = SLAB_CELLS,
 ): Promise<Sample> {
   const table = toTable(data);
-  const slabs = slabsOf(table, settings);
+  const slabs = slabsOf(table, settings, slabCells);
   const hasAllGenes = !settings.columns && !settings.topVariance && !table.depth;
   if (slabs.length < 2) {
     const study = await engine.study(table, settings);
