@@ -3,7 +3,7 @@ import {
   addProduct,
   copyScaled,
   crossProduct,
-  dot,
+  GramFactor,
   gram,
   Panel,
   standardize,
@@ -102,8 +102,7 @@ export function remaindersOf(
 
 /** Least squares of a panel's last column on the others, as they are. `energy` is the sum of squares that is left. */
 export function fitLastColumn(panel: Panel): { coefficients: Float64Array; energy: number } {
-  const [products, last] = [gram(panel), panel.columns - 1];
-  const equations = NormalEquations.among(products, [...Array(last).keys()], last);
-  const { coefficients } = equations.solve(withRidge(equations));
-  return { coefficients, energy: Math.max(0, products[products.length - 1] - dot(coefficients, equations.along)) };
+  const factor = new GramFactor(gram(panel), panel.columns);
+  factor.useAll();
+  return { coefficients: factor.coefficients().slice(), energy: factor.residualEnergy(panel.columns - 1) };
 }
