@@ -116,11 +116,14 @@ describe("numbers that count the rows", () => {
 it("numbered values are in order, unless what they shift turns", () => {
   const { between } = createRandom(5);
   const g = times(ROWS, () => Math.floor(between(0, 3)));
-  const kindWith = (means) => variableOf(prepare({ g, y: g.map((at, row) => means[at] + r[row]) }), "g").kind;
-  expect([kindWith([0, 1, 2]), kindWith([0, 1, 1]), kindWith([0, 2, 1])]).toEqual([
-    "continuous",
-    "continuous",
-    "categorical",
+  const readWith = (means) => {
+    const prepared = prepare({ g, y: g.map((at, row) => means[at] + r[row]) });
+    return [variableOf(prepared, "g").kind, prepared.notices.find(({ columns }) => columns.includes("g")).code];
+  };
+  expect([readWith([0, 1, 2]), readWith([0, 1, 1]), readWith([0, 2, 1])]).toEqual([
+    ["categorical", "ordered"],
+    ["categorical", "ordered"],
+    ["categorical", "few-values"],
   ]);
 });
 

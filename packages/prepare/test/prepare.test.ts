@@ -114,10 +114,9 @@ describe("kinds", () => {
     const ordered = {
       cylinders: [4, 6, 8],
       answer: [1, 2, 3, 4, 5],
-      c: [0, 1, 2],
       mood: ["Agree", "Strongly disagree", "neutral"],
     };
-    const coded = { flag: [0, 5], batch: [1, 2, 3, 4, 5, 6, 7], tint: ["low", "high", "red"] };
+    const coded = { flag: [0, 5], c: [0, 1, 2], batch: [1, 2, 3, 4, 5, 6, 7], tint: ["low", "high", "red"] };
     const data = Object.fromEntries(
       Object.entries({ ...ordered, ...coded }).map(([name, values], at) => [name, draw(values, at)]),
     );
