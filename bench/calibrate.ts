@@ -18,7 +18,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     reuse: { type: "boolean", default: false },
-    worlds: { type: "string", default: "16000" },
+    worlds: { type: "string", default: "10400" },
     folder: { type: "string", default: ".cache/worlds" },
   },
 });

@@ -1,6 +1,7 @@
 // Stated probabilities against what proved true.
 
 import { backwardChance, forwardChance, type Model } from "@causeflow/verdict";
+import { printTable } from "../table.js";
 import type { Searched } from "./examples.js";
 import { waysOf } from "./examples.js";
 
@@ -32,4 +33,14 @@ export function reliabilityOf(arrows: readonly Stated[]): { arrows: number; expe
     const expected = own.reduce((sum, { probability }) => sum + probability, 0);
     return { arrows: own.length, expected, right: own.filter(({ isTrue }) => isTrue).length };
   });
+}
+
+export function printReliability(title: string, arrows: readonly Stated[]): void {
+  const rows = reliabilityOf(arrows).map(({ arrows: count, expected, right }, at) => [
+    `${BANDS[at]} to ${BANDS[at + 1]}`,
+    `${count}`,
+    expected / count,
+    right / count,
+  ]);
+  printTable(title, ["Probability", "Arrows", "Mean probability", "Share true"], rows);
 }

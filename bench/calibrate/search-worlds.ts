@@ -13,13 +13,8 @@ const short = (_: string, value: unknown): unknown =>
 for (let index = first; index < end; index += step) {
   const path = `${folder}/${index}.json`;
   if (existsSync(path)) continue;
-  const started = process.cpuUsage();
   try {
-    const searched = await searchWorld(index);
-    writeFileSync(
-      path,
-      JSON.stringify({ ...searched, kind: kindOfWorld(index), cpu: process.cpuUsage(started).user / 1e6 }, short),
-    );
+    writeFileSync(path, JSON.stringify(await searchWorld(index), short));
   } catch (error) {
     console.error(`World ${index} (${kindOfWorld(index)}) failed:`, error);
     process.exitCode = 1;

@@ -6,9 +6,7 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { Model } from "@causeflow/verdict";
-import { printTable } from "../table.js";
-import type { Searched } from "./examples.js";
-import { BANDS, reliabilityOf, statedFor } from "./reliability.js";
+import { printReliability, statedFor } from "./reliability.js";
 import { storedNetwork, trainNetwork } from "./train.js";
 import { searchesIn, trainingSetIn } from "./training-set.js";
 import { repeated } from "./worlds/draws.js";
@@ -42,17 +40,6 @@ async function searchWorlds({ folder, reuse, worlds }: VerdictRun): Promise<void
   if ((await Promise.all(exits)).some(([code]) => code !== 0)) throw new Error("Some worlds could not be searched.");
 }
 
-function report(model: Model, searches: Iterable<Searched>): void {
-  const arrows = [...searches].flatMap((searched) => statedFor(model, searched));
-  const rows = reliabilityOf(arrows).map(({ arrows: count, expected, right }, at) => [
-    `${BANDS[at]} to ${BANDS[at + 1]}`,
-    `${count}`,
-    expected / count,
-    right / count,
-  ]);
-  printTable("Worlds that went into no fit", ["Probability", "Arrows", "Mean probability", "Share true"], rows);
-}
-
 export async function fitVerdict(run: VerdictRun): Promise<void> {
   await searchWorlds(run);
   const [fitted, heldOut] = [false, true].map((held) =>
@@ -63,7 +50,11 @@ export async function fitVerdict(run: VerdictRun): Promise<void> {
     storedNetwork(trainNetwork(set, seed, DRAWS_PER_WORLD * fitted.length), set),
   );
   const stored = { inputs: set.inputs, lows: set.lows, highs: set.highs, networks };
-  report(new Model(stored), searchesIn(run.folder, heldOut));
+  const model = new Model(stored);
+  printReliability(
+    "Worlds that went into no fit",
+    [...searchesIn(run.folder, heldOut)].flatMap((searched) => statedFor(model, searched)),
+  );
   const lines = [
     `// Fitted to ${set.tables.length} simulated worlds. \`npm run calibrate\` writes this file: change bench/calibrate/, not it.`,
     'import type { StoredModel } from "./model.js";',

@@ -1,9 +1,10 @@
-// One thread of ours against one of causal-learn's PC, on the same tables.
+// One thread of ours against one of causal-learn's PC and of bnlearn's searches, on the same tables.
+import { execFileSync } from "node:child_process";
 import { discover } from "@causeflow/causeflow";
 import { simulate } from "@causeflow/simulation";
 import { type PeerMethod, runPeer } from "../peers.js";
 import { printTable } from "../table.js";
-import { leastTime, timeCli } from "./timing.js";
+import { leastTime, TABLE_FILE, timeCli } from "./timing.js";
 
 export default async function benchPeers(): Promise<void> {
   const small = simulate({ variables: 10, edges: 12, rows: 1000 });
@@ -27,4 +28,14 @@ export default async function benchPeers(): Promise<void> {
       row("100 x 2,000, whole command", seconds, "fisherz", medium),
     ],
   );
+  const rscript = process.env.PEER_R;
+  const searches = (rscript ? ["hc", "mmhc"] : []).map((method) => {
+    const peer = Number(
+      execFileSync(`${rscript}`, ["bench/bnlearn.R", method, TABLE_FILE], {
+        env: { ...process.env, OPENBLAS_NUM_THREADS: "1" },
+      }),
+    );
+    return [method, seconds, peer, peer / seconds];
+  });
+  printTable("100 x 2,000, beside bnlearn (set PEER_R)", ["Search", "Ours (s)", "Peer (s)", "Times faster"], searches);
 }

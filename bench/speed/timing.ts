@@ -3,6 +3,8 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { compareGraphs, type Simulation } from "@causeflow/simulation";
 
 export const FOLDER = ".cache/bench";
+/** Where `timeCli` leaves its table. */
+export const TABLE_FILE = `${FOLDER}/table.csv`;
 const REPORT_MEMORY =
   'data:text/javascript,import{writeSync as w}from"node:fs";process.on("exit",()=>w(3,process.resourceUsage().maxRSS+"\\n"))';
 
@@ -34,8 +36,8 @@ export async function timeCli(
   const values = Object.values(columns);
   const lines = Array.from(values[0], (_, row) => values.map((column) => column[row].toPrecision(7)).join());
   mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(`${FOLDER}/table.csv`, `${Object.keys(columns).join()}\n${lines.join("\n")}\n`);
-  const command = ["dist/cli.js", "discover", `${FOLDER}/table.csv`, "--format", "json", "--workers", `${workers}`];
+  writeFileSync(TABLE_FILE, `${Object.keys(columns).join()}\n${lines.join("\n")}\n`);
+  const command = ["dist/cli.js", "discover", TABLE_FILE, "--format", "json", "--workers", `${workers}`];
   let output: (string | null)[] = [];
   const milliseconds = await leastTime(runs, () => {
     const run = spawnSync(process.execPath, ["--import", REPORT_MEMORY, ...command, ...flags], {

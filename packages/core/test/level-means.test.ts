@@ -1,0 +1,27 @@
+import { subtractLevelMeans } from "../src/levels.js";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+
+test("centring within one grouping agrees with subtracting each level's mean, and keeps missing cells", () => {
+  const cell = fc.oneof(fc.integer({ min: -50, max: 50 }), fc.constant(Number.NaN));
+  fc.assert(
+    fc.property(fc.array(fc.tuple(fc.nat(4), cell), { minLength: 1, maxLength: 40 }), (rows) => {
+      const values = Float64Array.from(rows, ([, value]) => value);
+      subtractLevelMeans(values, [Float64Array.from(rows, ([level]) => level)]);
+      for (const [at, [level, value]] of rows.entries()) {
+        const peers = rows.filter(([other, own]) => other === level && !Number.isNaN(own));
+        if (Number.isNaN(value)) expect(values[at]).toBeNaN();
+        else expect(values[at]).toBeCloseTo(value - peers.reduce((sum, [, own]) => sum + own, 0) / peers.length, 9);
+      }
+    }),
+    { seed: 1, numRuns: 50 },
+  );
+});
+
+test("crossed groupings with cells of unequal size leave nothing of their added effects", () => {
+  const batch = Float64Array.from({ length: 61 }, (_, row) => row % 3);
+  const donor = Float64Array.from({ length: 61 }, (_, row) => (row * row) % 7);
+  const values = batch.map((level, row) => 5 * level - donor[row] ** 2);
+  subtractLevelMeans(values, [batch, donor]);
+  expect(Math.max(...values.map(Math.abs))).toBeLessThan(1e-3);
+});
