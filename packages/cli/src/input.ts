@@ -33,14 +33,6 @@ function linkedGenes({ topVariance, instruments, require }: Flags): string[] {
   return namesInRules(rules).filter((name) => name !== "*");
 }
 
-/** A symbol that several genes share stands for each of them. */
-function withHeirs(names: string[], { aliases }: Table): string[] {
-  return names.flatMap((name) => {
-    const heirs = aliases.get(name) ?? [];
-    return heirs.length > 0 ? heirs : name;
-  });
-}
-
 export interface OpenedTable {
   table: Table;
   /** The flags that do not concern reading, with their lists expanded. */
@@ -89,9 +81,6 @@ export async function openTable(
   const chosen = choice.settle(columns);
   // Columns of obs that were asked for stay variables, whichever genes are chosen.
   if (chosen.columns && reading.obs) chosen.columns = [chosen.columns, reading.obs].flat();
-  for (const option of ["regulators", "around"]) {
-    if (chosen[option]) chosen[option] = withHeirs(chosen[option] as string[], table);
-  }
   const rest = Object.fromEntries(Object.entries(flags).filter(([name]) => !(name in reading || name in chosen)));
   return { table, options: { ...(await expandLists(rest, columns)), ...chosen }, reading: recordOf(reading, first) };
 }

@@ -10,7 +10,7 @@ import {
   type TimedNode,
 } from "@causeflow/graph";
 import { columnNames, deepestLag, type Prepared, prepare, prepareOptionsShape } from "@causeflow/prepare";
-import { type Data, toTable } from "@causeflow/read";
+import { type Data, type Table, toTable } from "@causeflow/read";
 import type { Host } from "@causeflow/stage";
 import { initialState, levelsOf, type Settings, type State, settingsIn } from "@causeflow/stage";
 import { combine, givenNotices } from "./given-graph.js";
@@ -19,8 +19,8 @@ import { subsampleSize } from "./resampling/rows.js";
 
 /** Checks everything that can be checked before the search. With a `given` graph, its nodes are the variables. */
 export async function prepareStudy(data: Data, options: Settings, host: Host, given?: GivenGraph): Promise<State> {
-  const settings = await withTargetsFile(await withKnowledgeFile(options, host), host);
   const table = toTable(data);
+  const settings = withHeirs(await withTargetsFile(await withKnowledgeFile(options, host), host), table);
   const prepared = given
     ? prepareNodes(table, settings, given)
     : prepare(table, settingsIn(prepareOptionsShape, settings), namedIn(settings));
@@ -43,6 +43,17 @@ export async function prepareStudy(data: Data, options: Settings, host: Host, gi
     nodeAttributes: prepared.nodeAttributes,
     levels: levelsOf(table, prepared),
   };
+}
+
+/** A symbol that several genes share stands for each of them. */
+function withHeirs(settings: Settings, { aliases }: Table): Settings {
+  const spelled = { ...settings };
+  for (const option of ["regulators", "around"] as const) {
+    const names = settings[option];
+    if (names)
+      spelled[option] = names.flatMap((name) => (aliases.get(name)?.length ? (aliases.get(name) ?? []) : name));
+  }
+  return spelled;
 }
 
 /** The columns that the settings give a part to play. */
