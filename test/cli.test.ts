@@ -26,7 +26,7 @@ beforeAll(async () => {
 
 describe("discover", () => {
   test("gives the table to standard output, all else to standard error, and the library's graph to the files", async () => {
-    expect(found.stdout).toMatch(/^from +to +effect +acts on +confidence/);
+    expect(found.stdout).toMatch(/^from +to +probability +either way +effect/);
     expect(found.stderr.split("\n")).toEqual([
       "500 samples x 5 variables (x1, x2, x3, x4, x5)",
       expect.stringMatching(/^Expect about .* GB/),

@@ -72,7 +72,9 @@ describe("the references", () => {
   test("docs/cli.md names every command and every flag, and no other flag", () => {
     const page = read("docs/cli.md");
     for (const { usage } of COMMANDS)
-      expect(page).toContain(`\`${usage.replace(/<([\w.]+)>/g, (_, name) => name.toUpperCase())}\``);
+      expect(page).toContain(
+        `\`${usage.replace(/<([\w.]+)>|(\[\w+\])/g, (_, name, optional) => (name ?? optional).toUpperCase())}\``,
+      );
     expect([...flagsIn(page)].sort()).toEqual([...flags, "--help", "--version"].sort());
   });
 

@@ -10,9 +10,9 @@ import { repeated } from "./worlds/draws.js";
 const HIDDEN_UNITS = [48, 24];
 const PAIRS_PER_BATCH = 128;
 const RATE = 0.004;
-const DECAY = 0.25;
+const DECAY = 0.15;
 /** The table's inputs are the same for all its examples, and would let a network learn tables by heart. */
-const INPUT_NOISE = { table: 0.5, other: 0.25 };
+const INPUT_NOISE = { table: 0.3, other: 0.1 };
 /** A table is drawn in proportion to this power of its examples, so that wide ones do not drown the rest. */
 const TABLE_WEIGHT = 0.6;
 

@@ -13,7 +13,7 @@ import { repeated } from "./worlds/draws.js";
 
 const NETWORKS = 5;
 /** Each network sees about this many examples for each world. */
-const DRAWS_PER_WORLD = 100;
+const DRAWS_PER_WORLD = 160;
 /** One world in this many is kept out of the fit, to report on. */
 const HELD_OUT = 20;
 

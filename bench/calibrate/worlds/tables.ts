@@ -43,9 +43,12 @@ export function hiddenRoots(random: Random, wiring: Wiring, trouble: number): nu
   return [...narrow, ...broad];
 }
 
-function groupShifts(random: Random, rows: number): (values: Values) => void {
+export function groupShifts(random: Random, rows: number, apart?: number): (values: Values) => void {
   const groups = Math.round(spanning(random, 2, 20));
-  const [codes, size] = [filled(rows, () => Math.floor(groups * random.unit() ** 1.3)), spanning(random, 0.4, 2)];
+  const [codes, size] = [
+    filled(rows, () => Math.floor(groups * random.unit() ** 1.3)),
+    apart ?? spanning(random, 0.4, 2),
+  ];
   return (values) => {
     const means = repeated(groups, () => size * random.gaussian());
     for (let row = 0; row < rows; row++) values[row] = (values[row] + means[codes[row]]) / Math.hypot(1, size);

@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { discover } from "@causeflow/causeflow";
 import { DirectedGraph } from "graphology";
 import { afterAll, expect, it, vi } from "vitest";
 import { checkWritable } from "../src/files.js";
@@ -38,10 +39,15 @@ it("keeps instruments and what they move beside the most variable genes", async 
 
 it("takes a regulator's symbol for each gene that has it", async () => {
   const files = ["matrix.mtx", "genes.tsv"].map((name) => join(folder, name));
-  writeFileSync(files[0], "%%MatrixMarket matrix coordinate integer general\n3 2 3\n1 1 4\n2 2 5\n3 1 6\n");
+  const cells = Array.from(
+    { length: 120 },
+    (_, at) => `${1 + (at % 3)} ${1 + Math.floor(at / 3)} ${1 + (at ** 3 % 97)}\n`,
+  );
+  writeFileSync(files[0], `%%MatrixMarket matrix coordinate integer general\n3 40 120\n${cells.join("")}`);
   writeFileSync(files[1], "E1\tTF\nE2\tTF\nE3\tB\n");
-  const { options } = await openTable(files, { regulators: ["TF,absent"] });
-  expect(options.regulators).toEqual(["TF_E1", "TF_E2", "absent"]);
+  const { table, options } = await openTable(files, { regulators: ["TF,absent"] });
+  const graph = await discover(table, { ...options, workers: 1 });
+  expect(graph.getAttribute("options").regulators).toEqual(["TF_E1", "TF_E2", "absent"]);
 });
 
 it("lets a column's own name hold a comma or start with @", async () => {

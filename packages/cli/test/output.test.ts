@@ -88,14 +88,15 @@ test("pair says when it cannot tell, and when the conditional variances mislead"
   const sides = { forward: 0.5, backward: 0.25 };
   const result = {
     direction: "backward",
-    confidence: 0.899,
+    probability: 0.899,
+    confidence: 0.95,
     scores: sides,
     conditionalVariances: sides,
     rows: 9,
     rowsUsed: 9,
   };
   expect(await describePair("a", "b", { ...result, decided: false, misleadingVariances: true })).toMatch(
-    /^Undecided.* b -> a \(confidence 0\.89\).*misleading/s,
+    /^Undecided.* b -> a \(probability 0\.89\).*misleading/s,
   );
   expect(await describePair("a", "b", { ...result, decided: true, misleadingVariances: false })).not.toMatch(
     /Undecided|misleading/,

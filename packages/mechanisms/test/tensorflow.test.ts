@@ -1,5 +1,5 @@
 import { InputError } from "@causeflow/core";
-import { orientPair } from "@causeflow/orientation";
+import { orientPair } from "@causeflow/pipeline";
 import * as tf from "@tensorflow/tfjs";
 import { expect, it, vi } from "vitest";
 import { describeAgreement } from "./tensorflow-agreement.js";

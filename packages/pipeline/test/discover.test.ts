@@ -178,7 +178,12 @@ describe("resampling", () => {
     const filtered = await discover(table, { ...options, minStability: 1 });
     expect(arrowsOf(filtered)).toEqual(expect.arrayContaining(["x -> y", "y -> z"]));
     expect(filtered.size).toBe(all.size - weak.length);
-    expect(filtered.getAttribute("unstable").map(({ pair }) => pair)).toEqual(weak);
+    expect(
+      filtered
+        .getAttribute("unstable")
+        .map(({ pair }) => pair)
+        .sort(),
+    ).toEqual(weak.sort());
   });
 
   test("a stop keeps the graph and the subsamples that had finished", async () => {

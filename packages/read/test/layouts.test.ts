@@ -157,9 +157,8 @@ describe("filled cells", () => {
   });
 });
 
-it("brings mixed frequencies to the coarsest, however the coarse column is written", () => {
+it("keeps the finer rows of mixed frequencies, however the coarse column is written", () => {
   const months = times(420, month);
-  const lastOfQuarter = (values) => values.filter((_, row) => row % 3 === 2);
   const spellings = [
     (row) => (row % 3 === 0 ? b[row] : null),
     (row) => (row % 3 === 2 ? b[row - 2] : null),
@@ -167,17 +166,16 @@ it("brings mixed frequencies to the coarsest, however the coarse column is writt
   ];
   for (const spelling of spellings) {
     const prepared = prepare({ date: months, a, gdp: times(420, spelling), t });
-    const ends = lastOfQuarter(a);
-    expect(inSourceOrder(prepared, "a")).toEqual(near(ends.slice(1).map((price, at) => Math.log(price / ends[at]))));
-    expect(inSourceOrder(prepared, "gdp")[0]).toBeCloseTo(Math.log(b[3] / b[0]), 9);
-    expect(inSourceOrder(prepared, "t")[0]).toBeCloseTo((t[3] + t[4] + t[5]) / 3, 9);
+    expect(inSourceOrder(prepared, "a").at(-1)).toBeCloseTo(Math.log(a[419] / a[418]), 9);
+    expect(inSourceOrder(prepared, "gdp").at(-1)).toBeCloseTo(Math.log(b[417] / b[414]), 9);
+    expect(inSourceOrder(prepared, "t").at(-1)).toBe(t[419]);
   }
   const holed = b.map((price, row) => (r[row] > 0 ? price : null));
   expect(prepare({ date, a, holed, month: date.map((text) => Number(text.slice(5, 7))) }).dataset.rows).toBe(419);
 });
 
 describe("a column's transform", () => {
-  it("is differences for a rate, by its name or by how it moves", () => {
+  it("is returns for what moves as a price does, whatever its name, and none for a rate", () => {
     const lowest = Math.min(...a);
     const data = {
       date,
@@ -185,7 +183,7 @@ describe("a column's transform", () => {
       q: a.map((price) => 0.1 + (price - lowest) / 5),
       exchange_rate: c,
     };
-    expect(transforms(prepare(data))).toEqual({ DGS10: "differences", q: "differences", exchange_rate: "returns" });
+    expect(transforms(prepare(data))).toEqual({ DGS10: "returns", exchange_rate: "returns" });
   });
 
   it("is the user's, or else the file's", () => {

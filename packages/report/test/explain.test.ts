@@ -23,7 +23,7 @@ test.each([
     "y",
     "x",
     { verdict: "linked", source: "x", target: "y" },
-    /^y and x are linked: .*400 rows\)\. The arrow is x -> y because .*\(confidence \d+%\)\./,
+    /^x -> y has a probability of \d+%.* y and x are linked: .*400 rows\)\. The arrow is x -> y because /,
   ],
   ["w", "y", { verdict: "linked", evidence: { basis: "knowledge" } }, /given, not tested.*background knowledge/],
   [

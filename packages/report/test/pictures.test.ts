@@ -1,6 +1,6 @@
 import { clusterMechanisms } from "@causeflow/mixtures";
 import { createRandom } from "@causeflow/numerics";
-import { orientPair } from "@causeflow/orientation";
+import { orientPair } from "@causeflow/pipeline";
 import fc from "fast-check";
 import { DOMParser } from "linkedom";
 import { expect, test } from "vitest";

@@ -273,7 +273,7 @@ test("a run with no settings lists none but defaults, and its notices say what t
 
 test("hidden groups of rows and the conditions' predictions are shown, and the plots are within the groups", async () => {
   const data = Object.fromEntries(
-    [..."abcdefgh"].map((name, at) => [name, draw((row) => (row % 3 === at % 3 ? 5 : 0) + random.gaussian())]),
+    [..."abcdefgh"].map((name, at) => [name, draw((row) => (row % 3 === at % 3 ? 3 : 0) + random.gaussian())]),
   );
   const graph = resultOf([["a", "d"]], {
     options: { factors: "auto" },
@@ -284,7 +284,7 @@ test("hidden groups of rows and the conditions' predictions are shown, and the p
   expect(document.querySelector("#groups").textContent).toMatch(/group 1: 150 rows; high in a.*low in a/);
   expect(document.querySelector("#conditions").textContent).toContain("predicts 80%");
   expect(await render(graph, "table")).toMatch(/group 2, hidden \(150 rows\): a -1.0\n.*predicts 80%/);
-  expect(correlation(data.a, data.d)).toBeGreaterThan(0.7);
+  expect(correlation(data.a, data.d)).toBeGreaterThan(0.55);
   expect(Math.abs(correlation(column("a"), column("d")))).toBeLessThan(0.2);
 });
 

@@ -1,0 +1,79 @@
+// Larger systems whose structure the plain tables rarely draw.
+
+import { ascending } from "@causeflow/graph";
+import type { Random } from "@causeflow/numerics";
+import { drawOne } from "@causeflow/simulation";
+import { chance, ROOT_LAWS, repeated, spanning } from "./draws.js";
+import type { Style } from "./equations.js";
+import { solveEquations, styleOf } from "./equations.js";
+import { recorded } from "./recording.js";
+import { hiddenRoots } from "./tables.js";
+import { wire, withRoots } from "./wiring.js";
+import type { World } from "./world.js";
+import { columnsAmong, truthAmong } from "./world.js";
+
+/** Many instruments that read the same few inputs, and share some of their disturbances. */
+export function panelTable(random: Random): World {
+  const [inputs, settings, sensors] = [2 + random.below(3), random.below(5), 3 + random.below(6)];
+  const [roots, reach] = [inputs + settings, random.between(0.6, 1.2)];
+  const core = repeated(roots + sensors, (node) =>
+    node < roots ? [] : repeated(roots, (root) => root).filter((root) => chance(random, root < inputs ? reach : 0.2)),
+  );
+  const readings = repeated(sensors, (at) => roots + at);
+  const hidden = repeated(random.below(4), () =>
+    random.shuffled(readings).slice(0, drawOne(random, [2, 2, 3, sensors])),
+  );
+  const [wiring, shown] = [withRoots(core, hidden), repeated(core.length, (node) => node + hidden.length)];
+  const style: Style = {
+    ...styleOf(random),
+    mechanism: drawOne(random, ["linear", "linear", "interacting", "scaled", "mixed", "inside", "product"] as const),
+    rootLaws: drawOne(random, [["uniform"], ["uniform", "levels"], ROOT_LAWS]),
+    noise: spanning(random, 0.08, 0.9),
+    weakest: spanning(random, 0.15, 0.5),
+    discrete: 0,
+    exact: 0,
+  };
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 45_000 / core.length)));
+  return { columns: columnsAmong(recorded(random, values, 0.4), shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** Heavy-tailed loads that are passed along, often nearly unchanged, so that a neighbour can stand in for the true cause. */
+export function relayTable(random: Random): World {
+  const nodes = Math.round(spanning(random, 5, 24));
+  const core = wire(random, nodes, drawOne(random, ["line", "line", "random"] as const), random.between(0.8, 1.2));
+  const hidden = hiddenRoots(random, core, 1.5);
+  const wiring = withRoots(core, hidden);
+  const unseen = chance(random, 0.4) ? Math.floor(nodes * random.between(0.1, 0.3)) : 0;
+  const shown = ascending(random.shuffled(core.keys()).slice(unseen)).map((node) => node + hidden.length);
+  const laws = drawOne(random, [["lognormal"], ["lognormal", "student", "exponential"], ROOT_LAWS]);
+  const style: Style = {
+    ...styleOf(random),
+    mechanism: drawOne(random, ["linear", "linear", "inside", "scaled", "mixed"] as const),
+    laws,
+    rootLaws: laws,
+    exact: random.between(0.3, 0.6),
+    discrete: 0,
+  };
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 200, 1500)));
+  return { columns: columnsAmong(recorded(random, values, 0.7), shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** Linear and nearly Gaussian, so that only the pattern of links can direct them. */
+export function gaussianTable(random: Random): World {
+  const nodes = Math.round(spanning(random, 8, 45));
+  const wiring = wire(random, nodes, drawOne(random, ["random", "hubs"] as const), random.between(0.9, 1.8));
+  const unseen = chance(random, 0.3) ? Math.floor(nodes * random.between(0.1, 0.3)) : 0;
+  const shown = ascending(random.shuffled(wiring.keys()).slice(unseen));
+  const style: Style = {
+    ...styleOf(random),
+    mechanism: "linear",
+    laws: ["gaussian"],
+    rootLaws: ["gaussian"],
+    noise: spanning(random, 0.4, 2.5),
+    unevenness: random.between(0, 0.9),
+    discrete: 0,
+    exact: 0,
+  };
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 300, 2000)));
+  return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
+}
