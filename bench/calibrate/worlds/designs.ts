@@ -7,7 +7,7 @@ import { drawOne } from "@causeflow/simulation";
 import { chance, either, filled, noiseFrom, ROOT_LAWS, repeated, spanning } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { asCounts, recorded } from "./recording.js";
-import { systemOf, troubleOf } from "./tables.js";
+import { type System, systemOf, troubleOf } from "./tables.js";
 import { closeLoops, wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
 import { columnsAmong, nameOfNode, truthAmong } from "./world.js";
@@ -19,10 +19,10 @@ interface Condition {
   rows: number;
 }
 
-export function screenTable(random: Random): World {
-  const variables = Math.round(spanning(random, 4, 22));
+export function screenTable(random: Random, system?: System): World {
+  const variables = system?.shown.length ?? Math.round(spanning(random, 4, 22));
   const trouble = troubleOf(random);
-  const { wiring, shown, style, roots } = systemOf(random, variables, trouble);
+  const { wiring, shown, style, roots } = system ?? systemOf(random, variables, trouble);
   const size = Math.round(spanning(random, 12, 300));
   const targets = random
     .shuffled(shown)

@@ -5,6 +5,7 @@ import { flowingSeries, meteredSeries } from "./flows.js";
 import { courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
 import { cancellingTable, countedTable, groupedTable, turningSeries } from "./masked.js";
 import { pairTable } from "./pairs.js";
+import { confoundedScreen, knockDownTable, quietTable } from "./quiet.js";
 import { steppedSeries } from "./series.js";
 import {
   categoricalTable,
@@ -45,6 +46,9 @@ const KINDS = {
   cancelling: cancellingTable,
   counted: countedTable,
   grouped: groupedTable,
+  quiet: quietTable,
+  knockDowns: knockDownTable,
+  confoundedScreen,
 };
 export type Kind = keyof typeof KINDS;
 
@@ -79,6 +83,10 @@ const BLOCKS: { end: number; shares: Partial<Record<Kind, number>> }[] = [
   { end: 11_800, shares: { panel: 20, relay: 16, gaussian: 18, exact: 16, confounded: 14, linear: 10, genes: 6 } },
   { end: 12_500, shares: { turning: 45, cancelling: 20, counted: 20, screen: 15 } },
   { end: 12_700, shares: { grouped: 1 } },
+  {
+    end: 14_000,
+    shares: { quiet: 20, knockDowns: 8, confoundedScreen: 14, linear: 25, exact: 18, confounded: 10, panel: 5 },
+  },
 ];
 
 /** How many worlds a fit takes. Beyond them the blocks come round again, with other draws. */

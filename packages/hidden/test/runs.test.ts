@@ -152,7 +152,9 @@ describe("a pair with an instrument", () => {
   it("is put down to a hidden cause if the instrument does not reach its other end", async () => {
     const graph = await find(table(true));
     expect(graph.getAttribute("confounded").map(({ pair }) => pair.toSorted())).toEqual([["x", "y"]]);
-    expect(arrowsOf(graph)).toEqual(["instrument -> x"]);
+    // An arrow from y is no worse a story than the hidden cause, but the instrument rules out one from x.
+    expect(graph.filterEdges((_, { decided }) => decided)).toEqual(["instrument -> x"]);
+    expect(graph.hasDirectedEdge("x", "y")).toBe(false);
   });
 
   it("keeps its arrow if it does", async () => {

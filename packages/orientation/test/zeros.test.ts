@@ -26,8 +26,8 @@ describe("a spike of zeros in the effect", () => {
   });
 
   it("decides nothing there, and says why", async () => {
-    const { confidence, doubts } = await orientPair(cause, straight);
-    expect(confidence).toBeLessThan(0.8);
-    expect(["coarse", "recording"]).toContain(doubts[0]);
+    const { decided, doubts } = await orientPair(cause, straight);
+    expect(decided).toBe(false);
+    expect(doubts).toContain("direction");
   });
 });

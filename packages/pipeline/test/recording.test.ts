@@ -37,9 +37,19 @@ describe.each(Object.keys(RECORDINGS))("%s", (name) => {
   });
 });
 
-it("a ceiling is named among the doubts", async () => {
-  const { x, y } = recorded("a ceiling", 1);
-  expect((await orientPair(x, y)).doubts).toContain("recording");
+it("a ceiling is named among the doubts where it clouds a direction that would show", async () => {
+  const { gaussian, between } = createRandom(1);
+  const x = Float64Array.from({ length: 1000 }, gaussian);
+  const y = x.map((value) => value + between(-1.7, 1.7));
+  expect(await orientPair(x, y)).toMatchObject({ direction: "forward", decided: true });
+  expect(
+    (
+      await orientPair(
+        x,
+        y.map((value) => Math.min(value, 0.3)),
+      )
+    ).doubts,
+  ).toContain("recording");
 });
 
 it("changes no decided arrow for other names, units or an order of the columns", async () => {

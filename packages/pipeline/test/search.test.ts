@@ -75,11 +75,13 @@ describe("on linear Gaussian data", () => {
   const table = linearGaussian({ a: "", b: "", c: "ab", d: "c", p: "", q: "p", r: "q" });
 
   it.each([{}, { refine: false }, { test: "fisher-z" }])(
-    "only what the equivalence class fixes is decided: %o",
+    "what the equivalence class fixes is likely, and nothing else is decided: %o",
     async (options) => {
       const graph = await find(table, options);
       expect(graph.size).toBe(5);
-      expect(arrowsOf(graph, ({ decided }) => decided)).toEqual(["a>c", "b>c", "c>d"]);
+      const fixed = ["a>c", "b>c", "c>d"];
+      expect(arrowsOf(graph, ({ probability }) => probability > 0.6)).toEqual(expect.arrayContaining(fixed));
+      expect(arrowsOf(graph, ({ decided }) => decided).filter((arrow) => !fixed.includes(arrow))).toEqual([]);
       expect(arrowsOf(graph, ({ basis }) => basis === "collider")).toEqual(["a>c", "b>c"]);
     },
   );

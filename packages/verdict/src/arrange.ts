@@ -67,7 +67,9 @@ export function arrange(cases: readonly Case[], all: readonly Chances[], freedom
     const chances = all[at];
     const isFree = freedom.directions || isConfounded(asked.edge);
     const way = isFree ? likelierWay(asked, chances) : { asked, chances, isForward: true };
-    const isShown = freedom.links ? linkChance(chances) >= least : !isConfounded(asked.edge);
+    // A link that the search kept is shown even if its direction is open. One that it dropped must earn its arrow.
+    const merit = asked.edge.missed ? chanceOfWay(way) : linkChance(chances);
+    const isShown = freedom.links ? merit >= least : !isConfounded(asked.edge);
     const isHidden = freedom.links ? !asked.edge.missed && !asked.isLead && chances.hidden > chances.none : true;
     if (isShown) shown.push(way);
     else if (isHidden) arranged.confounded.push({ ...way, chance: chances.hidden });

@@ -17,7 +17,7 @@ const TROUBLES: Partial<Record<Doubt, RegExp>> = {
   "counting-noise": /:(countingNoise|counted)$/,
 };
 /** A trouble is named if the arrow would have this many more log odds without it. */
-const TELLING_TROUBLE = 0.7;
+const TELLING_TROUBLE = 0.2;
 /** A rival outcome is named if it has this share of the strongest rival's chance. */
 const TELLING_RIVAL = 0.5;
 /** A link counts as the trace of a path, not as chance, once other variables explain this share of it. */

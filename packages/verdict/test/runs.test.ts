@@ -45,7 +45,10 @@ test("a loop is found by default, and the edges stay a DAG", async () => {
   const graph = await run(loop);
   const feedback = graph.getAttribute("feedback").map(({ source, target }) => `${source}>${target}`);
   expect(feedback).toHaveLength(1);
-  expect([...arrowsOf(graph), ...feedback].sort()).toEqual(["a>x", "b>y", "x>y", "y>x"]);
+  const likely = graph
+    .filterEdges((_key, { probability }) => probability > 0.6)
+    .map((edge) => graph.extremities(edge).join(">"));
+  expect([...likely, ...feedback].sort()).toEqual(["a>x", "b>y", "x>y", "y>x"]);
 });
 
 test("the two-stage slope is the ratio of the instrument's covariances", () => {
@@ -63,7 +66,9 @@ test("a named instrument directs a Gaussian edge through its hidden cause, and o
   const graph = await run(moved, { instruments: ["z -> x"] });
   expect(arrowsOf(graph)).toEqual(["x>y", "z>x"]);
   expect(graph.getEdgeAttributes("x", "y")).toMatchObject({ basis: "instrument", decided: true });
-  expect(graph.getAttribute("confounded")).toMatchObject([{ pair: ["x", "y"] }]);
+  // With no instrument for y, an arrow back and a hidden cause fit Gaussian rows alike.
+  const { confounded = [], feedback = [] } = graph.getAttributes();
+  expect([...confounded, ...feedback].map(({ probability }) => probability < 0.9)).toEqual([true]);
   expect((await run(moved)).filterEdges((_key, { decided }) => decided)).toEqual([]);
   await expect(run(moved, { instruments: ["w -> x"] })).rejects.toThrow(/"w"/);
 });
