@@ -1,7 +1,6 @@
-// Whole graphs beside causal-learn's methods, on awkward columns, and how far confidence can be trusted.
+// Whole graphs beside causal-learn's methods, and on awkward columns.
 
 import { discover } from "@causeflow/causeflow";
-import type { EdgeAttributes } from "@causeflow/core";
 import { createRandom, mean } from "@causeflow/numerics";
 import { type SimulateOptions, type Simulation, simulate } from "@causeflow/simulation";
 import type { DiscoverOptions } from "@causeflow/stage";
@@ -23,7 +22,6 @@ const PEERS: [string, PeerMethod][] = [
 ];
 /** PC with RCIT takes minutes on a dense graph, so it runs on the small ones only. */
 const SLOW_PEER = "rcit";
-const CONFIDENCE_BANDS = [0.5, 0.6, 0.75, 0.9, 0.97, 1.01];
 
 const DAMAGE: Record<string, (value: number, chance: number) => number> = {
   "log-normal columns": Math.exp,
@@ -33,10 +31,6 @@ const DAMAGE: Record<string, (value: number, chance: number) => number> = {
   "clipped, about 40% tied": (value) => Math.max(value, -0.3),
 };
 
-interface Verdict extends EdgeAttributes {
-  right: boolean;
-}
-
 function arrowF1(edges: Arrow[], { truth }: Simulation): number {
   const [right, all] = countArrows(
     edges,
@@ -45,8 +39,8 @@ function arrowF1(edges: Arrow[], { truth }: Simulation): number {
   return (2 * right) / (all + truth.size);
 }
 
-/** Our mean F1 in each family; the true links' verdicts are added to `verdicts`. */
-async function ours(suites: Simulation[][], options: DiscoverOptions, verdicts: Verdict[] = []): Promise<number[]> {
+/** Our mean F1 in each family. */
+async function ours(suites: Simulation[][], options: DiscoverOptions): Promise<number[]> {
   const means: number[] = [];
   for (const suite of suites) {
     const scores: number[] = [];
@@ -58,11 +52,6 @@ async function ours(suites: Simulation[][], options: DiscoverOptions, verdicts: 
           simulation,
         ),
       );
-      graph.forEachEdge((_key, attributes, source, target) => {
-        const { truth } = simulation;
-        if (truth.areNeighbors(source, target))
-          verdicts.push({ ...attributes, right: truth.hasDirectedEdge(source, target) });
-      });
     }
     means.push(mean(scores));
   }
@@ -94,33 +83,14 @@ function damaged(suites: Simulation[][], damage: (typeof DAMAGE)[string]): Simul
   );
 }
 
-function printReliability(verdicts: Verdict[]): void {
-  const rows = CONFIDENCE_BANDS.slice(0, -1).map((low, index) => {
-    const band = verdicts.filter(({ confidence }) => confidence >= low && confidence < CONFIDENCE_BANDS[index + 1]);
-    const stated = mean(band.map(({ confidence }) => confidence));
-    return [
-      `${low} to ${Math.min(1, CONFIDENCE_BANDS[index + 1])}`,
-      `${band.length}`,
-      stated,
-      mean(band.map(({ right }) => Number(right))),
-    ];
-  });
-  printTable(
-    "Reliability, over all the default runs above",
-    ["Confidence", "True links", "Mean confidence", "Share right"],
-    rows,
-  );
-}
-
 const graphs: Section = async () => {
-  const verdicts: Verdict[] = [];
   for (const shape of [DENSE, SMALL]) {
     const suites = suitesOf(shape);
     printTable(
       `Arrow F1: ${shape.variables} variables, ${shape.edges} edges, ${shape.rows} rows`,
       ["Method", ...HEADER],
       [
-        ["causeflow", ...(await ours(suites, {}, verdicts))],
+        ["causeflow", ...(await ours(suites, {}))],
         ["causeflow --no-refine", ...(await ours(suites, { refine: false }))],
         ...peerRows(suites, shape === SMALL),
       ],
@@ -128,11 +98,10 @@ const graphs: Section = async () => {
   }
   const rows: (string | number)[][] = [];
   for (const count of [100, 300])
-    rows.push([`${count} rows`, ...(await ours(suitesOf({ ...SMALL, rows: count }), {}, verdicts))]);
+    rows.push([`${count} rows`, ...(await ours(suitesOf({ ...SMALL, rows: count }), {}))]);
   for (const [name, damage] of Object.entries(DAMAGE))
-    rows.push([name, ...(await ours(damaged(suitesOf(SMALL), damage), {}, verdicts))]);
+    rows.push([name, ...(await ours(damaged(suitesOf(SMALL), damage), {}))]);
   printTable("Arrow F1 of the small graphs, on harder data", ["Data", ...HEADER], rows);
-  printReliability(verdicts);
 };
 
 export default graphs;

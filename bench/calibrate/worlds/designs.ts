@@ -4,13 +4,16 @@ import { arrowsInto } from "@causeflow/graph";
 import type { Random } from "@causeflow/numerics";
 import { standardize, subtract } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
-import { chance, either, filled, noiseFrom, ROOT_LAWS, repeated, spanning } from "./draws.js";
+import { chance, either, filled, noiseFrom, ROOT_LAWS, repeated, spanning, type Values } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { asCounts, recorded } from "./recording.js";
 import { type System, systemOf, troubleOf } from "./tables.js";
 import { closeLoops, wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
 import { columnsAmong, nameOfNode, truthAmong } from "./world.js";
+
+/** Enough for a loop to settle. */
+const SWEEPS = 5;
 
 interface Condition {
   label: string;
@@ -60,6 +63,40 @@ export function screenTable(random: Random, system?: System): World {
     shown,
   );
   return { columns, labels, truth: truthAmong(wiring, shown), options: { condition: "condition" } };
+}
+
+/** A screen whose readings are mostly noise of their own, as when a gene acts through its protein. Only shifts show its links. */
+export function faintScreen(random: Random): World {
+  const genes = Math.round(spanning(random, 5, 20));
+  const wiring = wire(random, genes, undefined, random.between(0.2, 1.4));
+  if (chance(random, 0.3)) closeLoops(random, wiring, 1 + random.below(2));
+  const weights = wiring.map((parents) => parents.map(() => either(random, random.between(0.35, 1))));
+  const targets = random.shuffled(wiring.keys()).slice(0, Math.ceil(genes * random.between(0.3, 1.3)));
+  const size = Math.round(spanning(random, 1, 1200 / targets.length));
+  const [strength, intrinsic] = [random.between(1, 3) + 8 / size, drawOne(random, [0, 0, 0.2, 0.5])];
+  const failing = size > 30 && chance(random, 0.3) ? 0.3 : 0;
+  const rows = size * targets.length + Math.max(12, 2 * size);
+  const targetOf = (row: number): number | undefined => targets[Math.floor(row / size)];
+  const values = wiring.map((): Values => new Float64Array(rows));
+  for (let row = 0; row < rows; row++) {
+    const hit = chance(random, failing) ? undefined : targetOf(row);
+    const own = wiring.map(() => intrinsic * random.gaussian());
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      for (const [gene, parents] of wiring.entries()) {
+        const input = parents.reduce((sum, parent, at) => sum + weights[gene][at] * values[parent][row], 0);
+        values[gene][row] = gene === hit ? -strength : own[gene] + 2 * strength * Math.tanh(input / (2 * strength));
+      }
+    }
+    for (const column of values) column[row] += random.gaussian();
+  }
+  const condition = repeated(rows, (row) => (targetOf(row) === undefined ? "control" : nameOfNode(targetOf(row) ?? 0)));
+  const shown = [...wiring.keys()];
+  return {
+    columns: columnsAmong(values, shown),
+    labels: { condition },
+    truth: truthAmong(wiring, shown),
+    options: { condition: "condition" },
+  };
 }
 
 export function instrumentedTable(random: Random): World {

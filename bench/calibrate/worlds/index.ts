@@ -1,5 +1,5 @@
 import { createRandom, deriveSeed } from "@causeflow/numerics";
-import { instrumentedTable, screenTable } from "./designs.js";
+import { faintScreen, instrumentedTable, screenTable } from "./designs.js";
 import { weighted } from "./draws.js";
 import { flowingSeries, meteredSeries } from "./flows.js";
 import { courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
@@ -49,6 +49,7 @@ const KINDS = {
   quiet: quietTable,
   knockDowns: knockDownTable,
   confoundedScreen,
+  faintScreen,
 };
 export type Kind = keyof typeof KINDS;
 
@@ -87,6 +88,7 @@ const BLOCKS: { end: number; shares: Partial<Record<Kind, number>> }[] = [
     end: 14_000,
     shares: { quiet: 20, knockDowns: 8, confoundedScreen: 14, linear: 25, exact: 18, confounded: 10, panel: 5 },
   },
+  { end: 15_000, shares: { faintScreen: 40, pair: 40, knockOuts: 5, metered: 8, relay: 7 } },
 ];
 
 /** How many worlds a fit takes. Beyond them the blocks come round again, with other draws. */

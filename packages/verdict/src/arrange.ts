@@ -97,7 +97,9 @@ export function arrange(cases: readonly Case[], all: readonly Chances[], freedom
     } else if (freedom.links) {
       if (chances.bothWays > LIKELY) arranged.feedback.push(reversed(way));
       const chance = chances.hidden + chances.forwardAndHidden + chances.backwardAndHidden;
-      if (chance > LIKELY && !way.asked.isLead) arranged.confounded.push({ ...way, chance });
+      // A loop and a hidden cause can leave the same trace, so both are named until the loop is likely.
+      const isHidden = chances.bothWays < LIKELY_FEEDBACK && chance > LIKELY * (1 - chances.bothWays);
+      if (isHidden && !way.asked.isLead) arranged.confounded.push({ ...way, chance });
     }
   }
   return arranged;

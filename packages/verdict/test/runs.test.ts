@@ -67,8 +67,9 @@ test("a named instrument directs a Gaussian edge through its hidden cause, and o
   expect(arrowsOf(graph)).toEqual(["x>y", "z>x"]);
   expect(graph.getEdgeAttributes("x", "y")).toMatchObject({ basis: "instrument", decided: true });
   // With no instrument for y, an arrow back and a hidden cause fit Gaussian rows alike.
-  const { confounded = [], feedback = [] } = graph.getAttributes();
-  expect([...confounded, ...feedback].map(({ probability }) => probability < 0.9)).toEqual([true]);
+  const { confounded, feedback = [] } = graph.getAttributes();
+  expect(confounded).toMatchObject([{ pair: ["x", "y"] }]);
+  expect(feedback.filter(({ decided }) => decided)).toEqual([]);
   expect((await run(moved)).filterEdges((_key, { decided }) => decided)).toEqual([]);
   await expect(run(moved, { instruments: ["w -> x"] })).rejects.toThrow(/"w"/);
 });
