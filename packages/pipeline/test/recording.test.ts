@@ -42,14 +42,8 @@ it("a ceiling is named among the doubts where it clouds a direction that would s
   const x = Float64Array.from({ length: 1000 }, gaussian);
   const y = x.map((value) => value + between(-1.7, 1.7));
   expect(await orientPair(x, y)).toMatchObject({ direction: "forward", decided: true });
-  expect(
-    (
-      await orientPair(
-        x,
-        y.map((value) => Math.min(value, 0.3)),
-      )
-    ).doubts,
-  ).toContain("recording");
+  const capped = x.map((value) => Math.min(value, 0.8));
+  expect((await orientPair(capped, y)).doubts).toContain("recording");
 });
 
 it("changes no decided arrow for other names, units or an order of the columns", async () => {
