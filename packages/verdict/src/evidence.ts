@@ -52,13 +52,13 @@ function evidenceOf(way: Way): EdgeAttributes {
   };
 }
 
-export function edgesOf(ways: readonly Way[]): Edge[] {
+export async function edgesOf(ways: readonly Way[]): Promise<Edge[]> {
   const edges = ways.map((way): Edge => {
     const [source, target] = endsOfWay(way);
     return { source, target, marks: isUndirected(way.asked.edge) ? UNDIRECTED : DIRECTED, evidence: evidenceOf(way) };
   });
   const doubtful = [...edges.keys()].filter((at) => isDirected(edges[at]) && !edges[at].evidence.decided);
-  for (const [place, doubts] of doubtsAbout(doubtful.map((at) => ways[at])).entries())
+  for (const [place, doubts] of (await doubtsAbout(doubtful.map((at) => ways[at]))).entries())
     edges[doubtful[place]].evidence.doubts = doubts;
   return edges;
 }

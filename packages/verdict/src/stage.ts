@@ -18,14 +18,14 @@ function separationOf(way: Way, stage: Separation["stage"]): Separation {
 /** Turns every pair's record into probabilities, and those into the graph. */
 export const giveVerdict: Stage = {
   name: "verdict",
-  run(state) {
+  async run(state) {
     const { refine, stopAfter, minProbability = 0 } = state.settings;
     const cases = casesOf(state);
     const freedom = { links: !keepsLinks(state), directions: refine && !stopAfter };
-    const { arrows, feedback, confounded, unlinked } = arrange(cases, chancesOf(cases), freedom);
+    const { arrows, feedback, confounded, unlinked } = arrange(cases, await chancesOf(cases), freedom);
     const isLikely = (way: Way): boolean =>
       isUndirected(way.asked.edge) || !way.asked.allowed.unlinked || stated(chanceOfWay(way)) >= minProbability;
-    const [shown, loops] = [arrows, feedback].map((ways) => edgesOf(ways.filter(isLikely)));
+    const [shown, loops] = await Promise.all([arrows, feedback].map((ways) => edgesOf(ways.filter(isLikely))));
     const pairs = confounded.map(
       ({ asked: { edge }, chance }): Edge => ({
         ...edge,

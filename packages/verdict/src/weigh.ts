@@ -6,7 +6,6 @@ import type { Case } from "./cases.js";
 import { Model } from "./model.js";
 import type { Chances } from "./outcomes.js";
 import { backwardChance, forwardChance, linkChance } from "./outcomes.js";
-import { WEIGHTS } from "./weights.js";
 
 /** The troubles that a user can do something about, by the inputs that show them. Each is 0 where all is well. */
 const TROUBLES: Partial<Record<Doubt, RegExp>> = {
@@ -24,8 +23,9 @@ const TELLING_RIVAL = 0.5;
 const MOSTLY_EXPLAINED = 0.5;
 
 let fitted: Model | undefined;
-function model(): Model {
-  fitted ??= new Model(WEIGHTS);
+/** The weights load when first needed, so that a page or a command that searches nothing does without them. */
+async function loadModel(): Promise<Model> {
+  fitted ??= new Model((await import("./weights.js")).WEIGHTS);
   return fitted;
 }
 
@@ -42,9 +42,10 @@ function atItsWord(chances: Chances, word: number): Chances {
   };
 }
 
-export function chancesOf(cases: readonly Case[]): Chances[] {
-  return model()
-    .chancesOf(cases.map((each) => ({ inputs: model().encode(each), allowed: each.allowed })))
+export async function chancesOf(cases: readonly Case[]): Promise<Chances[]> {
+  const model = await loadModel();
+  return model
+    .chancesOf(cases.map((each) => ({ inputs: model.encode(each), allowed: each.allowed })))
     .map((chances, at) => {
       const { record, allowed } = cases[at];
       return record.word !== undefined && allowed.forward && allowed.backward
@@ -76,10 +77,11 @@ function rivalsOf(way: Way): Doubt[] {
 }
 
 /** For each arrow, the likeliest other outcomes, and then the troubles without which the model would be surer of it. */
-export function doubtsAbout(ways: readonly Way[]): Doubt[][] {
-  const { inputs } = model();
+export async function doubtsAbout(ways: readonly Way[]): Promise<Doubt[][]> {
+  const model = await loadModel();
+  const { inputs } = model;
   const doubts = ways.map(rivalsOf);
-  const encoded = ways.map(({ asked }) => model().encode(asked));
+  const encoded = ways.map(({ asked }) => model.encode(asked));
   for (const [doubt, pattern] of Object.entries(TROUBLES) as [Doubt, RegExp][]) {
     // The reversed half of a case sees the arrow's own side as the rival's.
     const mirrored = (input: string): string =>
@@ -93,7 +95,7 @@ export function doubtsAbout(ways: readonly Way[]): Doubt[][] {
         ? [{ at, allowed: asked.allowed, inputs: encoded[at].map((value, place) => (mask[place] ? 0 : value)) }]
         : [];
     });
-    for (const [trial, chances] of model().chancesOf(trials).entries()) {
+    for (const [trial, chances] of model.chancesOf(trials).entries()) {
       const way = ways[trials[trial].at];
       const gain = logOddsOf(chanceOfWay({ ...way, chances })) - logOddsOf(chanceOfWay(way));
       if (gain > TELLING_TROUBLE) doubts[trials[trial].at].push(doubt);

@@ -58,7 +58,7 @@ async function judge(
   const searched = await lastValueFrom(scheduler.run(SEARCH, start));
   const [tested] = searchOf(searched).verdicts.values();
   const cases = casesOf(await lastValueFrom(scheduler.run([closeSearch, measurePairs], searched)));
-  const [arrow] = edgesOf([likelierWay(cases[0], chancesOf(cases)[0])]);
+  const [arrow] = await edgesOf([likelierWay(cases[0], (await chancesOf(cases))[0])]);
   return { tested, arrow };
 }
 
