@@ -22,5 +22,5 @@ export const linearGraph = taskKind(
 export const direction = taskKind(
   "direction",
   { x: variable, y: variable, parentsOfX: variables, parentsOfY: variables },
-  (question, { models, settings }) => judgeByNetworks(models, question, settings),
+  (question, { models, settings, pause }) => judgeByNetworks(models, question, settings, pause),
 );

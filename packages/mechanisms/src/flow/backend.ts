@@ -1,4 +1,4 @@
-import { InputError, nextTurn } from "@causeflow/core";
+import { InputError } from "@causeflow/core";
 import { trainFlow } from "@causeflow/numerics";
 import type { Trainer } from "./fit.js";
 import type { FlowSettings } from "./options.js";
@@ -26,13 +26,11 @@ export async function loadTensorFlow(): Promise<TensorFlow> {
   }
 }
 
-/** A trainer that stops when `signal` aborts: the kernel between fits, and TensorFlow, which is slow, between steps. */
-export async function createTrainer(backend: FlowSettings["backend"], signal?: AbortSignal): Promise<Trainer> {
-  const pause = async (): Promise<void> => {
-    if (!signal) return;
-    await nextTurn();
-    signal.throwIfAborted();
-  };
+/** A trainer that awaits `pause`, which rejects to stop it: the kernel between fits, and TensorFlow, which is slow, between steps. */
+export async function createTrainer(
+  backend: FlowSettings["backend"],
+  pause = async (): Promise<void> => {},
+): Promise<Trainer> {
   if (backend === "tensorflow") return tensorFlowTrainer(await loadTensorFlow(), pause);
   return async (...job) => {
     await pause();

@@ -67,9 +67,9 @@ async function judge(edge: Prepared, settings: DirectionSettings, train: Trainer
 async function comparePrepared(
   edge: Prepared,
   settings: DirectionSettings,
-  signal?: AbortSignal,
+  pause?: () => Promise<void>,
 ): Promise<DirectionComparison> {
-  const train = await createTrainer(settings.backend, signal);
+  const train = await createTrainer(settings.backend, pause);
   const { scores, confidence, rowsUsed } = await judge(edge, settings, train);
   const [forward, backward] = inCallersOrder(edge, ...scores);
   const direction = backward < forward ? "backward" : "forward";
@@ -80,7 +80,7 @@ async function comparePrepared(
 export function compareDirections(
   columns: EdgeColumns,
   settings: DirectionSettings,
-  signal?: AbortSignal,
+  pause?: () => Promise<void>,
 ): Promise<DirectionComparison> {
-  return comparePrepared(prepareEdge(columns, settings), settings, signal);
+  return comparePrepared(prepareEdge(columns, settings), settings, pause);
 }

@@ -34,7 +34,7 @@ export async function judgeByNetworks(
   models: ModelColumns,
   question: DirectionQuestion,
   settings: DirectionSettings,
-  signal?: AbortSignal,
+  pause?: () => Promise<void>,
 ): Promise<Verdict | null> {
   const { dataset, completeRows } = models.features;
   const { x, y, parentsOfX, parentsOfY } = question;
@@ -43,7 +43,7 @@ export async function judgeByNetworks(
   const parents = parentsOfX.length + parentsOfY.length;
   if (parents > 0 && rows.count < rowsNeeded(parents)) return null;
   const columns = columnsOf(models, question, rows, shapesNetworks(settings));
-  const { direction, confidence, scores, rowsUsed } = await compareDirections(columns, settings, signal);
+  const { direction, confidence, scores, rowsUsed } = await compareDirections(columns, settings, pause);
   return {
     // A direction with no confidence still has to win the tie.
     logOdds: (direction === "forward" ? 1 : -1) * Math.max(logOddsOf(confidence), Number.MIN_VALUE),

@@ -6,7 +6,7 @@ import { standardize } from "@causeflow/numerics";
 import type { DirectionSettings, Flow, PairOptions, Verdict } from "@causeflow/orientation";
 import { LEAST_ROWS, pairOptions } from "@causeflow/orientation";
 import { closeSearch, findCpdag, findSkeleton, orientEdges, refineGraph, searchOf } from "@causeflow/search";
-import { discoverOptions, initialState, taskSettingsOf } from "@causeflow/stage";
+import { createPause, discoverOptions, initialState, taskSettingsOf } from "@causeflow/stage";
 import { casesOf, chancesOf, edgesOf, likelierWay, measurePairs } from "@causeflow/verdict";
 import { lastValueFrom } from "rxjs";
 import { inCallingThread } from "../runner.js";
@@ -53,7 +53,7 @@ async function judge(
   const nodes = dataset.variables.map(({ name }) => ({ name, column: name, lag: 0 }));
   // Too few rows to test leave the link to be taken as given.
   const links = new CompleteRows(dataset).of([0, 1]).count < MIN_ROWS ? [[0, 1] as const] : undefined;
-  const scheduler = new Scheduler(inCallingThread(), taskSettingsOf(settings), signal);
+  const scheduler = new Scheduler(inCallingThread(createPause(signal)), taskSettingsOf(settings), signal);
   const start = initialState({ dataset, nodes, links, knowledge: NO_KNOWLEDGE }, settings, []);
   const searched = await lastValueFrom(scheduler.run(SEARCH, start));
   const [tested] = searchOf(searched).verdicts.values();
