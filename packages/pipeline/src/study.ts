@@ -2,10 +2,10 @@ import { counted, grouped, InputError, listed, MIN_ROWS, type Notice } from "@ca
 import { withTargetsFile } from "@causeflow/experiments";
 import type { GivenGraph } from "@causeflow/graph";
 import {
-  blocksOf,
   compileKnowledge,
   findRegulators,
   laggedName,
+  namesInRules,
   parseTetradKnowledge,
   type TimedNode,
 } from "@causeflow/graph";
@@ -58,7 +58,7 @@ function withHeirs(settings: Settings, { aliases }: Table): Settings {
 
 /** The columns that the settings give a part to play. */
 function namedIn({ regulators = [], around = [], instruments = [], require = [], targets = {} }: Settings): string[] {
-  const ends = [...instruments, ...require].flatMap(blocksOf).flatMap(({ from, to }) => [...from, ...to]);
+  const ends = namesInRules([...instruments, ...require]);
   return [...regulators, ...around, ...[...ends, ...Object.values(targets).flat()].filter((name) => name !== "*")];
 }
 
