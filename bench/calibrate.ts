@@ -5,7 +5,7 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { CALIBRATION } from "@causeflow/core";
 import { fitVerdict } from "./calibrate/verdict.js";
-import { WORLDS } from "./calibrate/worlds/index.js";
+import { worldNames } from "./calibrate/worlds/index.js";
 
 type Fitted = Partial<typeof CALIBRATION>;
 
@@ -19,7 +19,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     reuse: { type: "boolean", default: false },
-    worlds: { type: "string", default: `${WORLDS}` },
+    worlds: { type: "string", default: `${worldNames().length}` },
     folder: { type: "string", default: ".cache/worlds" },
   },
 });

@@ -4,24 +4,17 @@ import { InputError } from "@causeflow/core";
 import type { GivenGraph } from "@causeflow/graph";
 import { UNDIRECTED } from "@causeflow/graph";
 import { createRandom } from "@causeflow/numerics";
-import { casesIn } from "@causeflow/pipeline";
+import { docketIn } from "@causeflow/pipeline";
 import { NODE_HOST } from "@causeflow/runtime-node";
-import type { Measures } from "@causeflow/stage";
-import type { Case, Outcome } from "@causeflow/verdict";
+import type { Docket, Dossier, Outcome } from "@causeflow/verdict";
 import { OUTCOMES, possibleUnder } from "@causeflow/verdict";
-import { worldOf } from "./worlds/index.js";
+import type { WorldName } from "./worlds/index.js";
+import { numberOf, worldOf } from "./worlds/index.js";
 import type { World } from "./worlds/world.js";
 
-export interface Example extends Pick<Case, "allowed"> {
-  /** The case's groups of measures, the table's aside, with its source as the cause. */
-  groups: Record<string, Measures>;
-  outcome: Outcome;
-}
-
-export interface Searched {
-  index: number;
-  table: Measures;
-  examples: Example[];
+export interface Searched extends Dossier {
+  /** What is so of each pair; null where the knowledge leaves nothing to learn. */
+  outcomes: (Outcome | null)[];
 }
 
 /** A few worlds go to `orient`, with their true links and a false one now and then. */
@@ -55,20 +48,20 @@ export function timeOf(node: string): [column: string, lag: number] {
   return [column, Number(lag)];
 }
 
-export async function searchWorld(index: number): Promise<Searched> {
-  const world = worldOf(index);
-  const isOriented = index % ORIENTED_EVERY === 0 && Object.keys(world.options).length === 0;
-  const cases = await casesIn(
+export async function searchWorld(name: WorldName): Promise<Searched> {
+  const world = worldOf(name);
+  const isOriented = numberOf(name) % ORIENTED_EVERY === 0 && Object.keys(world.options).length === 0;
+  const { cases, dossier } = await docketIn(
     tableOfWorld(world),
     { ...world.options, workers: 1 },
     NODE_HOST,
     isOriented ? skeletonOf(world) : undefined,
-  ).catch((error) => {
+  ).catch((error): Docket => {
     // The product refuses some worlds, as it would a user's table.
-    if (error instanceof InputError) return [];
+    if (error instanceof InputError) return { cases: [], dossier: { table: {}, columns: [], pairs: [] } };
     throw error;
   });
-  const examples = cases.flatMap(({ record: { ends }, allowed, ways: [{ table, ...groups }] }) => {
+  const outcomes = cases.map(({ record: { ends }, allowed }) => {
     const [source, lag] = timeOf(ends[0]);
     const outcome = world.truth.outcomeOf(source, ends[1], lag);
     // Under a regulators' list, or tiers, a loop has only one of its arrows to show.
@@ -79,27 +72,7 @@ export async function searchWorld(index: number): Promise<Searched> {
           : "backward"
         : outcome;
     const possible = possibleUnder(allowed);
-    return possible[OUTCOMES.indexOf(seen)] && (allowed.unlinked || allowed.forward === allowed.backward)
-      ? [{ groups, allowed, outcome: seen }]
-      : [];
+    return possible[OUTCOMES.indexOf(seen)] && (allowed.unlinked || allowed.forward === allowed.backward) ? seen : null;
   });
-  return { index, table: cases[0]?.ways[0].table ?? {}, examples };
-}
-
-/** The groups of an example both ways round, as its case had them. */
-export function waysOf({ groups, allowed }: Example, table: Measures): Case["ways"] {
-  const { known, pair, way, rival, cause, effect, causeElsewhere, effectElsewhere } = groups;
-  const mirrored = {
-    pair,
-    way: rival,
-    rival: way,
-    cause: effect,
-    effect: cause,
-    causeElsewhere: effectElsewhere,
-    effectElsewhere: causeElsewhere,
-  };
-  return [
-    { table, ...groups },
-    { table, ...mirrored, known: { ...known, barred: Number(!allowed.backward) } },
-  ];
+  return { ...dossier, outcomes };
 }

@@ -3,7 +3,6 @@
 import { backwardChance, forwardChance, type Model } from "@causeflow/verdict";
 import { printTable } from "../table.js";
 import type { Searched } from "./examples.js";
-import { waysOf } from "./examples.js";
 
 export interface Stated {
   probability: number;
@@ -11,13 +10,10 @@ export interface Stated {
 }
 
 /** Each example's likelier arrow, and the log loss of its outcome. */
-export function statedFor(model: Model, { table, examples }: Searched): (Stated & { loss: number })[] {
-  const questions = examples.map((example) => ({
-    inputs: model.encode({ ways: waysOf(example, table) }),
-    allowed: example.allowed,
-  }));
-  return model.chancesOf(questions).map((chances, at) => {
-    const { outcome } = examples[at];
+export function statedFor(model: Model, searched: Searched): (Stated & { loss: number })[] {
+  return model.judge(searched).chances.flatMap((chances, at) => {
+    const outcome = searched.outcomes[at];
+    if (!outcome) return [];
     const [forward, backward] = [forwardChance(chances), backwardChance(chances)];
     const isTrue = outcome === "bothWays" || outcome.startsWith(forward >= backward ? "forward" : "backward");
     return { probability: Math.max(forward, backward), isTrue, loss: -Math.log(chances[outcome]) };

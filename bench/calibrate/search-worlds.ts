@@ -3,20 +3,20 @@
 
 import { existsSync, writeFileSync } from "node:fs";
 import { searchWorld } from "./examples.js";
-import { kindOfWorld } from "./worlds/index.js";
+import { worldNames } from "./worlds/index.js";
 
 const [folder, ...numbers] = process.argv.slice(2);
 const [first, end, step] = numbers.map(Number);
 const short = (_: string, value: unknown): unknown =>
   typeof value === "number" && !Number.isInteger(value) ? Number(value.toFixed(3)) || 0 : value;
 
-for (let index = first; index < end; index += step) {
-  const path = `${folder}/${index}.json`;
+for (const name of worldNames().filter((_, at) => at < end && at % step === first)) {
+  const path = `${folder}/${name}.json`;
   if (existsSync(path)) continue;
   try {
-    writeFileSync(path, JSON.stringify(await searchWorld(index), short));
+    writeFileSync(path, JSON.stringify(await searchWorld(name), short));
   } catch (error) {
-    console.error(`World ${index} (${kindOfWorld(index)}) failed:`, error);
+    console.error(`The world ${name} failed:`, error);
     process.exitCode = 1;
   }
 }

@@ -2,19 +2,26 @@
 
 import type { Random } from "@causeflow/numerics";
 import { addProduct, countBelow, createRandom, crossProduct, Panel, withPanels } from "@causeflow/numerics";
-import type { Layer, StoredModel } from "@causeflow/verdict";
+import { drawOne } from "@causeflow/simulation";
+import type { Layer, StoredLayer } from "@causeflow/verdict";
 import { activations, chancesIn, OUTPUTS, OUTPUTS_OF } from "@causeflow/verdict";
 import type { TrainingSet } from "./training-set.js";
 import { repeated } from "./worlds/draws.js";
 
-const HIDDEN_UNITS = [48, 24];
 const PAIRS_PER_BATCH = 128;
 const RATE = 0.004;
-const DECAY = 0.15;
-/** The table's inputs are the same for all its examples, and would let a network learn tables by heart. */
-const INPUT_NOISE = { table: 0.3, other: 0.1 };
+
+export interface Recipe {
+  hiddenUnits: number[];
+  /** The examples that a network sees, for each world. */
+  draws: number;
+  decay: number;
+  /** Of the noise on the inputs. The table's are the same for all its pairs, and would let a network learn tables by heart. */
+  noise: { table: number; other: number };
+}
+
 /** A table is drawn in proportion to this power of its examples, so that wide ones do not drown the rest. */
-const TABLE_WEIGHT = 0.6;
+const TABLE_WEIGHT = 0.5;
 
 export interface Batch {
   input: Panel;
@@ -60,45 +67,53 @@ export function lossAndGradients(
   return { loss, gradients };
 }
 
-export function startingLayers(random: Random, inputs: number): Layer[] {
-  const sizes = [inputs, ...HIDDEN_UNITS, OUTPUTS];
+export function startingLayers(random: Random, inputs: number, hiddenUnits: readonly number[]): Layer[] {
+  const sizes = [inputs, ...hiddenUnits, OUTPUTS];
   return sizes.slice(1).map((outputs, at) => ({
     outputs,
     weights: new Float32Array((sizes[at] + 1) * outputs).map(() => random.gaussian() / Math.sqrt(sizes[at])),
   }));
 }
 
-function batchDrawer(random: Random, { inputs: names, tables }: TrainingSet): () => Batch {
-  const width = names.length;
+function batchDrawer(random: Random, { width, centres, spreads, tables }: TrainingSet, recipe: Recipe): () => Batch {
   let total = 0;
-  const bounds = tables.map(({ outcomes }) => (total += outcomes.length ** TABLE_WEIGHT));
+  const bounds = tables.map(({ examples }) => (total += examples.length ** TABLE_WEIGHT));
   const noise = new Float32Array(2 ** 16).map(random.gaussian);
-  const sizes = names.map((name) => (name.startsWith("table:") ? INPUT_NOISE.table : INPUT_NOISE.other));
-  const rows = new Float32Array(2 * PAIRS_PER_BATCH * width);
+  const size = centres.length;
+  const rows = new Float32Array(2 * PAIRS_PER_BATCH * size);
   return () => {
-    const batch: Batch = { input: Panel.filled(2 * PAIRS_PER_BATCH, width + 1, 1), outcomes: [], possible: [] };
-    for (let pair = 0; pair < PAIRS_PER_BATCH; pair++) {
-      const { inputs, outcomes, possible } = tables[countBelow(bounds, total * random.unit())];
-      const at = random.below(outcomes.length);
-      rows.set(inputs.subarray(2 * width * at, 2 * width * (at + 1)), 2 * width * pair);
-      batch.outcomes.push(outcomes[at]);
-      batch.possible.push(possible[at]);
+    const batch: Batch = { input: Panel.allocate(2 * PAIRS_PER_BATCH, size + 1), outcomes: [], possible: [] };
+    batch.input.column(size).fill(1);
+    for (let row = 0; row < 2 * PAIRS_PER_BATCH; row += 2) {
+      const { encoded, shared, examples } = tables[countBelow(bounds, total * random.unit())];
+      const { pair, outcome, possible } = drawOne(random, examples);
+      for (let side = 0; side < 2; side++) {
+        rows.set(encoded.ways.subarray((2 * pair + side) * width, (2 * pair + side + 1) * width), (row + side) * size);
+        rows.set(shared, (row + side) * size + width);
+      }
+      batch.outcomes.push(outcome);
+      batch.possible.push(possible);
     }
-    for (let at = 0; at < width; at++) {
-      const [column, start, size] = [batch.input.column(at), random.below(noise.length - PAIRS_PER_BATCH), sizes[at]];
+    for (let at = 0; at < size; at++) {
+      const column = batch.input.column(at);
+      const start = random.below(noise.length - PAIRS_PER_BATCH);
+      const blur = at < width ? recipe.noise.other : recipe.noise.table;
+      const centre = centres[at];
+      const scale = 1 / spreads[at];
       for (let row = 0; row < column.length; row++)
-        column[row] = rows[row * width + at] + size * noise[start + (row >> 1)];
+        column[row] = scale * (rows[row * size + at] - centre) + blur * noise[start + (row >> 1)];
     }
     return batch;
   };
 }
 
-export function trainNetwork(set: TrainingSet, seed: number, examples: number): Layer[] {
-  const steps = Math.ceil(examples / PAIRS_PER_BATCH);
+export function trainNetwork(set: TrainingSet, recipe: Recipe, seed: number): Layer[] {
+  const { decay, draws, hiddenUnits } = recipe;
+  const steps = Math.ceil((draws * set.tables.length) / PAIRS_PER_BATCH);
   const random = createRandom(seed);
-  const layers = startingLayers(random, set.inputs.length);
+  const layers = startingLayers(random, set.centres.length, hiddenUnits);
   const moments = layers.map(({ weights }) => [0, 1].map(() => new Float32Array(weights.length)));
-  const draw = batchDrawer(random, set);
+  const draw = batchDrawer(random, set, recipe);
   for (let step = 1; step <= steps; step++) {
     const rate = RATE * Math.min(step / 100, 1 - step / steps + 0.01);
     const [first, second] = [1 / (1 - 0.9 ** step), 1 / (1 - 0.995 ** step)];
@@ -109,7 +124,7 @@ export function trainNetwork(set: TrainingSet, seed: number, examples: number): 
           means[place] += 0.1 * (gradient[place] - means[place]);
           squares[place] += 0.005 * (gradient[place] * gradient[place] - squares[place]);
           weights[place] -=
-            rate * ((first * means[place]) / (Math.sqrt(second * squares[place]) + 1e-7) + DECAY * weights[place]);
+            rate * ((first * means[place]) / (Math.sqrt(second * squares[place]) + 1e-7) + decay * weights[place]);
         }
       }
     });
@@ -117,23 +132,25 @@ export function trainNetwork(set: TrainingSet, seed: number, examples: number): 
   return layers;
 }
 
-/** A network as the product stores it: on unscaled inputs, and in 16 bits. */
-export function storedNetwork(
-  [first, ...rest]: readonly Layer[],
-  { centres, spreads }: TrainingSet,
-): StoredModel["networks"][number] {
-  const weights = first.weights.slice();
-  for (let at = 0; at < centres.length * first.outputs; at++) {
-    const input = Math.floor(at / first.outputs);
-    weights[at] /= spreads[input];
-    weights[centres.length * first.outputs + (at % first.outputs)] -= centres[input] * weights[at];
-  }
-  return [{ ...first, weights }, ...rest].map(({ outputs, weights: own }) => {
-    const unit = Number((own.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0) / 32_000).toPrecision(3));
-    return {
-      outputs,
-      unit,
-      weights: Buffer.from(Int16Array.from(own, (weight) => Math.round(weight / unit)).buffer).toString("base64"),
-    };
-  });
+const LARGEST_BYTE = 127;
+
+/** A layer as the product stores it, for inputs that are not yet centred and scaled. */
+function storedLayer({ outputs, weights }: Layer, centres: readonly number[], spreads: readonly number[]): StoredLayer {
+  const inputOf = (at: number): number => Math.floor(at / outputs);
+  const scaled = weights.slice(0, -outputs).map((weight, at) => weight / (spreads[inputOf(at)] ?? 1));
+  const largest = scaled.reduce((most, weight) => Math.max(most, Math.abs(weight)), 0);
+  const unit = Number((largest / (LARGEST_BYTE - 1) ** 2).toPrecision(3));
+  const bytes = Int8Array.from(scaled, (weight) => Math.sign(weight) * Math.round(Math.sqrt(Math.abs(weight) / unit)));
+  const biases = [...weights.slice(-outputs)];
+  for (const [at, byte] of bytes.entries())
+    biases[at % outputs] -= (centres[inputOf(at)] ?? 0) * unit * byte * Math.abs(byte);
+  return {
+    unit,
+    weights: Buffer.from(bytes.buffer).toString("base64"),
+    biases: biases.map((bias) => Number(bias.toFixed(3))),
+  };
+}
+
+export function storedNetwork([first, ...rest]: readonly Layer[], { centres, spreads }: TrainingSet): StoredLayer[] {
+  return [storedLayer(first, centres, spreads), ...rest.map((layer) => storedLayer(layer, [], []))];
 }

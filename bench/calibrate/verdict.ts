@@ -2,20 +2,15 @@
 
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
+import type { StoredModel } from "@causeflow/verdict";
 import { Model } from "@causeflow/verdict";
 import { printReliability, statedFor } from "./reliability.js";
-import { storedNetwork, trainNetwork } from "./train.js";
-import { searchesIn, trainingSetIn } from "./training-set.js";
+import { isHeldOut, searchesIn } from "./training-set.js";
 import { repeated } from "./worlds/draws.js";
-
-const NETWORKS = 5;
-/** Each network sees about this many examples for each world. */
-const DRAWS_PER_WORLD = 160;
-/** One world in this many is kept out of the fit, to report on. */
-const HELD_OUT = 20;
+import { worldNames } from "./worlds/index.js";
 
 export interface VerdictRun {
   /** Where each world's search is saved. */
@@ -25,38 +20,37 @@ export interface VerdictRun {
   worlds: number;
 }
 
-async function searchWorlds({ folder, reuse, worlds }: VerdictRun): Promise<void> {
-  if (!reuse) for (let index = 0; index < worlds; index++) rmSync(`${folder}/${index}.json`, { force: true });
-  mkdirSync(folder, { recursive: true });
-  const [script, cores] = [fileURLToPath(new URL("search-worlds.ts", import.meta.url)), availableParallelism()];
-  const exits = repeated(cores, (first) =>
+const CORES = availableParallelism();
+
+/** Runs one of the scripts beside this file on every core. Their searches make much garbage that soon dies. */
+async function onEveryCore(name: string, { folder, worlds }: VerdictRun): Promise<void> {
+  const script = [...process.execArgv, "--max-semi-space-size=64", fileURLToPath(new URL(name, import.meta.url))];
+  const exits = repeated(CORES, (first) =>
     once(
-      spawn(process.execPath, [...process.execArgv, script, folder, `${first}`, `${worlds}`, `${cores}`], {
-        stdio: "inherit",
-      }),
+      spawn(process.execPath, [...script, folder, `${first}`, `${worlds}`, `${CORES}`], { stdio: "inherit" }),
       "exit",
     ),
   );
-  if ((await Promise.all(exits)).some(([code]) => code !== 0)) throw new Error("Some worlds could not be searched.");
+  if ((await Promise.all(exits)).some(([code]) => code !== 0)) throw new Error(`${name} failed.`);
 }
 
 export async function fitVerdict(run: VerdictRun): Promise<void> {
-  await searchWorlds(run);
-  const [fitted, heldOut] = [false, true].map((held) =>
-    repeated(run.worlds, (index) => index).filter((index) => (index % HELD_OUT === 3) === held),
-  );
-  const set = trainingSetIn(run.folder, fitted);
-  const networks = repeated(NETWORKS, (seed) =>
-    storedNetwork(trainNetwork(set, seed, DRAWS_PER_WORLD * fitted.length), set),
-  );
-  const stored = { inputs: set.inputs, lows: set.lows, highs: set.highs, networks };
+  const { folder, reuse, worlds } = run;
+  if (!reuse) for (const name of worldNames()) rmSync(`${folder}/${name}.json`, { force: true });
+  mkdirSync(folder, { recursive: true });
+  await onEveryCore("search-worlds.ts", run);
+  await onEveryCore("train-networks.ts", run);
+  const parts = repeated(CORES, (at): StoredModel => JSON.parse(readFileSync(`${folder}/networks.${at}.json`, "utf8")));
+  const last = parts.flatMap(({ rounds }) => rounds[rounds.length - 1]);
+  const stored = { ...parts[0], rounds: parts[0].rounds.with(-1, last) };
   const model = new Model(stored);
+  const heldOut = [...searchesIn(folder, worldNames().slice(0, worlds).filter(isHeldOut))];
   printReliability(
-    "Worlds that went into no fit",
-    [...searchesIn(run.folder, heldOut)].flatMap((searched) => statedFor(model, searched)),
+    `${heldOut.length} worlds that went into no fit`,
+    heldOut.flatMap((searched) => statedFor(model, searched)),
   );
   const lines = [
-    `// Fitted to ${set.tables.length} simulated worlds. \`npm run calibrate\` writes this file: change bench/calibrate/, not it.`,
+    "// Fitted to simulated worlds. `npm run calibrate` writes this file: change bench/calibrate/, not it.",
     'import type { StoredModel } from "./model.js";',
     "",
     `export const WEIGHTS: StoredModel = ${JSON.stringify(stored)};`,

@@ -4,9 +4,10 @@ import { arrowsInto } from "@causeflow/graph";
 import type { Random } from "@causeflow/numerics";
 import { standardize, subtract } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
-import { chance, either, filled, noiseFrom, ROOT_LAWS, repeated, spanning, type Values } from "./draws.js";
-import { solveEquations, styleOf } from "./equations.js";
+import { chance, either, filled, lawsOf, noiseFrom, ROOT_LAWS, repeated, spanning, type Values } from "./draws.js";
+import { solveEquations, styleOf, tidyStyle } from "./equations.js";
 import { asCounts, recorded } from "./recording.js";
+import { panelSystem } from "./systems.js";
 import { type System, systemOf, troubleOf } from "./tables.js";
 import { closeLoops, wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
@@ -22,21 +23,42 @@ interface Condition {
   rows: number;
 }
 
-export function screenTable(random: Random, system?: System): World {
+interface Design {
+  /** The rows of a condition, and the most in all of them. */
+  size: number;
+  most: number;
+  /** The variables that may be acted on. */
+  among?: number[];
+  /** The chance that a condition also acts on each other variable, and that it leaves its target's reading alone. */
+  sloppiness?: number;
+  blocking?: number;
+  /** The chance that a condition sets its target, and does not only shift it. */
+  hardness?: number;
+  trouble?: number;
+}
+
+export function screenTable(random: Random, system?: System, design?: Design): World {
   const variables = system?.shown.length ?? Math.round(spanning(random, 4, 22));
-  const trouble = troubleOf(random);
+  const trouble = design?.trouble ?? troubleOf(random);
   const { wiring, shown, style, roots } = system ?? systemOf(random, variables, trouble);
-  const size = Math.round(spanning(random, 12, 300));
+  const {
+    size = Math.round(spanning(random, 12, 300)),
+    most = 2200,
+    among = shown,
+    sloppiness = chance(random, 0.4 * trouble) ? random.between(0.05, 0.4) : 0,
+    blocking = chance(random, 0.1 * trouble) ? 0.5 : 0,
+    hardness = 0.6,
+  } = design ?? {};
   const targets = random
-    .shuffled(shown)
-    .slice(0, Math.min(Math.ceil(2200 / size), Math.ceil(variables * random.between(0.2, 1.3))));
-  const [isNamed, sloppiness] = [chance(random, 0.75), chance(random, 0.4 * trouble) ? random.between(0.05, 0.4) : 0];
+    .shuffled(among)
+    .slice(0, Math.min(Math.ceil(most / size), Math.ceil(variables * random.between(0.2, 1.3))));
+  const isNamed = chance(random, 0.75);
   const [isHard, strength, failing] = [
-    chance(random, 0.6),
+    chance(random, hardness),
     spanning(random, 0.8, 3),
     chance(random, 0.2 * trouble) ? 0.3 : 0,
   ];
-  const rows = Math.round(size * (targets.length + spanning(random, 1, 6)));
+  const rows = Math.round(size * (targets.length + spanning(random, 1, design ? 2 : 6)));
   const noise = noiseFrom(random, ["gaussian"], rows);
   const conditions = targets.map((target, at): Condition => {
     const [level, spread] = [either(random, strength * random.between(0.6, 1.3)), random.between(0.2, 0.6)];
@@ -51,18 +73,69 @@ export function screenTable(random: Random, system?: System): World {
     return { label: isNamed ? nameOfNode(target) : `drug${at}`, acts, rows: size };
   });
   const conditionOf = (row: number): Condition | undefined => conditions[Math.floor(row / size)];
+  const blocked = new Map(targets.flatMap((target) => (chance(random, blocking) ? [[target, noise] as const] : [])));
   const values = solveEquations(random, style, wiring, rows, {
     strong: roots,
     change(node, own) {
+      if (blocked.has(node)) blocked.set(node, own.slice());
       for (let row = 0; row < rows; row++) own[row] = conditionOf(row)?.acts.get(node)?.(own[row], row) ?? own[row];
     },
   });
+  // A drug may stop a protein's work, and leave its amount as it was.
+  for (const [target, amounts] of blocked) {
+    const first = size * targets.indexOf(target);
+    values[target].set(amounts.subarray(first, first + size), first);
+  }
   const labels = { condition: repeated(rows, (row) => conditionOf(row)?.label ?? "control") };
   const columns = columnsAmong(
     chance(random, 0.12 * trouble) ? asCounts(random, values) : recorded(random, values, trouble),
     shown,
   );
   return { columns, labels, truth: truthAmong(wiring, shown), options: { condition: "condition" } };
+}
+
+/** A bench whose inputs are turned up, one in each of a few long runs. */
+export function shiftedPanel(random: Random): World {
+  const system = panelSystem(random);
+  const inputs = system.shown.filter((node) => system.wiring[node].length === 0);
+  const size = Math.round(spanning(random, 80, 600));
+  return screenTable(random, system, {
+    size,
+    most: 2400,
+    among: chance(random, 0.8) ? inputs : undefined,
+    sloppiness: 0,
+    blocking: 0,
+    hardness: 0.25,
+  });
+}
+
+/** Knock-outs of most genes of a linear network, with nothing amiss. */
+export function tidyScreen(random: Random): World {
+  const system = systemOf(random, Math.round(spanning(random, 8, 22)), 0);
+  const laws = lawsOf(random, 0.6);
+  const style = { ...tidyStyle(random), mechanism: "linear" as const, laws, rootLaws: laws };
+  const design = {
+    size: Math.round(spanning(random, 30, 150)),
+    most: 1500,
+    sloppiness: 0,
+    blocking: 0,
+    trouble: 0,
+    hardness: 0.9,
+  };
+  return screenTable(random, { ...system, style }, design);
+}
+
+/** A pathway under a few blunt drugs. */
+export function druggedPathway(random: Random): World {
+  const system = systemOf(random, Math.round(spanning(random, 6, 13)), 1);
+  const [size, sloppiness] = [Math.round(spanning(random, 150, 800)), spanning(random, 0.03, 0.4)];
+  return screenTable(random, system, {
+    size,
+    most: 3500,
+    sloppiness,
+    blocking: random.between(0, 0.7),
+    hardness: 0.25,
+  });
 }
 
 /** A screen whose readings are mostly noise of their own, as when a gene acts through its protein. Only shifts show its links. */

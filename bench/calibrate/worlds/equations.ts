@@ -64,6 +64,20 @@ export function styleOf(random: Random): Style {
   };
 }
 
+/** Clear links, and even noise of about their size. */
+export function tidyStyle(random: Random): Style {
+  const style = styleOf(random);
+  return {
+    ...style,
+    rootLaws: style.laws,
+    noise: random.between(0.6, 1.3),
+    unevenness: 0,
+    weakest: 0.5,
+    discrete: 0,
+    exact: 0,
+  };
+}
+
 /** Standardizes as it did its first column, so that a mechanism stays the same while a loop settles. */
 function scaler(): (values: Values) => Values {
   let fixed: [centre: number, unit: number] | undefined;

@@ -1,4 +1,4 @@
-// Systems that move between the rows: brains, plants, servers and rivers.
+// Systems that move between the rows: plants, servers and rivers.
 
 import { ascending } from "@causeflow/graph";
 import type { Random } from "@causeflow/numerics";
@@ -31,7 +31,7 @@ function inputOf(random: Random, length: number, kind: "jitter" | "bursts" | "dr
   );
 }
 
-/** A reading that follows its quantity slowly, as blood flow does a nerve's work, or a gauge a queue. */
+/** A reading that follows its quantity slowly, as a gauge does a queue. */
 function sluggish(values: Values, pace: number): Values {
   const out = values.slice();
   for (let pass = 0; pass < 3; pass++)
@@ -40,27 +40,26 @@ function sluggish(values: Values, pace: number): Values {
 }
 
 export function flowingSeries(random: Random): World {
-  const isScan = chance(random, 0.4);
-  const variables = Math.round(spanning(random, 4, isScan ? 20 : 16));
+  const variables = Math.round(spanning(random, 4, 16));
   const rows = Math.round(spanning(random, 150, Math.min(5000, 26_000 / variables)));
-  const unseen = chance(random, isScan ? 0.1 : 0.35) ? Math.ceil(variables * random.between(0.1, 0.5)) : 0;
+  const unseen = chance(random, 0.35) ? Math.ceil(variables * random.between(0.1, 0.5)) : 0;
   const core = wire(random, variables + unseen, undefined, random.between(0.8, 1.6));
   if (chance(random, 0.45)) closeLoops(random, core, 1 + random.below(Math.ceil(variables / 3)));
-  const loads = repeated(chance(random, isScan ? 0.15 : 0.5) ? 1 + random.below(2) : 0, () =>
+  const loads = repeated(chance(random, 0.5) ? 1 + random.below(2) : 0, () =>
     random.shuffled(core.keys()).slice(0, core.length * random.between(0.4, 1.1)),
   );
   const wiring = withRoots(core, loads);
-  const [between, kind] = [4, isScan ? "bursts" : weighted(random, { jitter: 3, bursts: 3, drift: 4 })];
+  const [between, kind] = [4, weighted(random, { jitter: 3, bursts: 3, drift: 4 })];
   const length = between * (rows + BURN_IN);
   const [pace, inputPace, coupling] = [
-    isScan || chance(random, 0.3) ? 1 : spanning(random, 0.05, 1),
-    spanning(random, isScan ? 0.06 : 0.01, 0.4),
-    spanning(random, 0.3, isScan ? 0.8 : 1.2),
+    chance(random, 0.3) ? 1 : spanning(random, 0.05, 1),
+    spanning(random, 0.01, 0.4),
+    spanning(random, 0.3, 1.2),
   ];
   const [inhibition, isCurved, unevenness] = [
     drawOne(random, [0, 0, 0.15, 0.4]),
-    !isScan && chance(random, 0.3),
-    isScan ? 0 : drawOne(random, [0, 0.5, 1]),
+    chance(random, 0.3),
+    drawOne(random, [0, 0.5, 1]),
   ];
   const nodes = wiring.map((parents, node) => ({
     input: inputOf(
@@ -90,10 +89,7 @@ export function flowingSeries(random: Random): World {
       values[step] = values[step - 1] + speed * (drive - values[step - 1]);
     }
   }
-  const [lagging, noise] = [
-    isScan || chance(random, 0.3) ? spanning(random, 0.2, 0.7) : 1,
-    spanning(random, 0.03, 0.7),
-  ];
+  const [lagging, noise] = [chance(random, 0.3) ? spanning(random, 0.2, 0.7) : 1, spanning(random, 0.03, 0.7)];
   const sampled = nodes.map(({ values }) => {
     const seen = standardize(lagging < 1 ? sluggish(values, lagging * random.between(0.8, 1.2)) : values);
     return filled(rows, (row) => seen[between * (row + BURN_IN)] + noise * random.gaussian());
@@ -102,14 +98,8 @@ export function flowingSeries(random: Random): World {
   const truth = truthAmong(wiring, shown);
   truth.anyLag = true;
   for (const node of shown) truth.addArrow(nameOfNode(node), nameOfNode(node));
-  const values = !isScan && chance(random, 0.7) ? recorded(random, sampled, 2.5) : sampled;
-  return asSeries(
-    random,
-    values,
-    shown,
-    truth,
-    isScan && chance(random, 0.8) ? 0 : drawOne(random, [0, 1, "auto", "auto"] as const),
-  );
+  const values = chance(random, 0.7) ? recorded(random, sampled, 2.5) : sampled;
+  return asSeries(random, values, shown, truth, drawOne(random, [0, 1, "auto", "auto"] as const));
 }
 
 /**

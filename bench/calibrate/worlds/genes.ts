@@ -3,96 +3,20 @@
 
 import { ascending } from "@causeflow/graph";
 import type { Random } from "@causeflow/numerics";
-import { standardize, subtract } from "@causeflow/numerics";
+import { mean, standardize, subtract } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
 import type { Values } from "./draws.js";
 import { chance, either, filled, lawsOf, ROOT_LAWS, repeated, rising, spanning, weighted } from "./draws.js";
+import { Kinetics, readOut } from "./kinetics.js";
 import { asCounts, recorded } from "./recording.js";
 import { dayOf, lingering } from "./series.js";
 import type { Wiring } from "./wiring.js";
-import { closeLoops, wire } from "./wiring.js";
 import type { World } from "./world.js";
 import { columnsAmong, nameOfNode, truthAmong } from "./world.js";
 
-interface Regulation {
-  source: number;
-  /** The level at which it acts by half, and how steeply. */
-  half: number;
-  steepness: number;
-  represses: boolean;
-  weight: number;
-}
-
-export class Kinetics {
-  readonly wiring: Wiring;
-  private readonly genes: { regulations: Regulation[]; jointly: boolean; leak: number }[];
-
-  constructor(random: Random, genes: number, feedback: number, steepest: number) {
-    this.wiring = wire(random, genes, chance(random, 0.75) ? "hubs" : undefined, random.between(1, 2.3));
-    closeLoops(random, this.wiring, Math.round(feedback * genes));
-    const repression = random.between(0.2, 0.55);
-    this.genes = this.wiring.map((parents) => ({
-      regulations: parents.map((source) => ({
-        source,
-        half: random.between(0.15, 0.85),
-        steepness: random.between(1, steepest),
-        represses: chance(random, repression),
-        weight: random.between(0.3, 1),
-      })),
-      jointly: chance(random, 0.5),
-      leak: spanning(random, 0.01, 0.2),
-    }));
-  }
-
-  /** A gene's rate, from 0 to about 1. */
-  rate(gene: number, levels: Values): number {
-    const { regulations, jointly, leak } = this.genes[gene];
-    let [product, sum, weights] = [1, 0, 0];
-    for (const { source, half, steepness, represses, weight } of regulations) {
-      const bound = 1 / (1 + (half / Math.max(1e-6, levels[source])) ** steepness);
-      const part = represses ? 1 - bound : bound;
-      product *= 1 - Math.sqrt(weight) * (1 - part);
-      sum += weight * part;
-      weights += weight;
-    }
-    return regulations.length === 0 ? 0.6 : leak + (jointly ? product : sum / weights);
-  }
-
-  /** Moves the levels to where they rest, given what `rateOf` makes of each gene's rate. */
-  settle(levels: Values, rateOf: (gene: number, rate: number) => number): void {
-    const sweeps = this.wiring.some((parents, gene) => parents.some((parent) => parent > gene)) ? 8 : 1;
-    for (let sweep = 0; sweep < sweeps; sweep++) {
-      for (let gene = 0; gene < levels.length; gene++) levels[gene] = rateOf(gene, this.rate(gene, levels));
-    }
-  }
-
-  /** One step of a path, with noise that grows with the traffic. */
-  advance(
-    random: Random,
-    levels: Values,
-    speeds: Values,
-    noise: number,
-    rateOf: (gene: number, rate: number) => number,
-  ): void {
-    const rates = levels.map((_, gene) => rateOf(gene, this.rate(gene, levels)));
-    for (let gene = 0; gene < levels.length; gene++) {
-      const jolt = noise * Math.sqrt(speeds[gene] * (rates[gene] + levels[gene])) * random.gaussian();
-      levels[gene] = Math.abs(levels[gene] + speeds[gene] * (rates[gene] - levels[gene]) + jolt);
-    }
-  }
-}
-
-/** Rows of levels, as columns that an array or a sequencer would give. */
-export function readOut(random: Random, rows: readonly Values[]): Values[] {
-  const [relative, absolute] = [spanning(random, 0.02, 0.3), spanning(random, 0.003, 0.06)];
-  const isLogged = chance(random, 0.25);
-  return Array.from(rows[0], (_, gene) =>
-    filled(rows.length, (row) => {
-      const reading = Math.abs(rows[row][gene] * Math.exp(relative * random.gaussian()) + absolute * random.gaussian());
-      return isLogged ? Math.log(0.02 + reading) : reading;
-    }),
-  );
-}
+/** A cell is this many steps, each this share of a gene's lifetime, from the last of its type. */
+const CELL_STEPS = 7;
+const CELL_PACE = 0.4;
 
 const shownOf = (random: Random, genes: number): number[] =>
   ascending(
@@ -101,30 +25,93 @@ const shownOf = (random: Random, genes: number): number[] =>
       .slice(chance(random, 0.25) ? Math.floor(genes * random.between(0, 0.3)) : 0),
   );
 
+function regulatorsAmong(wiring: Wiring, shown: readonly number[]): World["options"] {
+  const regulators = shown.filter((gene) => wiring.some((parents) => parents.includes(gene))).map(nameOfNode);
+  return regulators.length > 0 ? { regulators } : {};
+}
+
+/** Cells of a few types, which differ in their master regulators. Each gene also jitters by its own bursts. */
+export function cellTypeTable(random: Random): World {
+  const genes = Math.round(spanning(random, 14, 70));
+  const [leaders, types] = [Math.ceil(genes * random.between(0.06, 0.3)), Math.round(spanning(random, 2, 10))];
+  const [repression, more, jitter] = [random.between(0.1, 0.5), random.between(0.15, 0.6), spanning(random, 0.07, 0.9)];
+  const wiring: Wiring = repeated(genes, (gene) => {
+    const count =
+      gene < leaders
+        ? Number(gene > 1 && chance(random, 0.3))
+        : 1 + Math.floor(Math.log(random.unit()) / Math.log(more));
+    return [...new Set(repeated(count, () => Math.floor(Math.min(gene, leaders) * random.unit() ** 1.5)))];
+  });
+  const weights = wiring.map((parents) =>
+    parents.map(() => (chance(random, repression) ? -1 : 1) * random.between(1, 5)),
+  );
+  const [halves, basal] = [
+    new Float64Array(genes),
+    repeated(types, () => filled(genes, () => spanning(random, 0.3, 4))),
+  ];
+  const rateOf = (gene: number, levels: Values, type: number): number =>
+    wiring[gene].reduce(
+      (sum, parent, at) => {
+        const bound = levels[parent] ** 2 / (levels[parent] ** 2 + halves[parent] ** 2);
+        return sum + Math.abs(weights[gene][at]) * (weights[gene][at] > 0 ? bound : 1 - bound);
+      },
+      wiring[gene].length > 0 ? 0 : basal[type][gene],
+    );
+  const cells = repeated(types, () => new Float64Array(genes));
+  for (const gene of wiring.keys()) {
+    for (const [type, levels] of cells.entries()) levels[gene] = rateOf(gene, levels, type);
+    halves[gene] = mean(cells.map((levels) => levels[gene]));
+  }
+  const rows = repeated(Math.round(spanning(random, 200, 25_000 / genes)), (row) => {
+    const levels = cells[row % types];
+    for (let step = 0; step < CELL_STEPS; step++) {
+      for (let gene = genes - 1; gene >= 0; gene--) {
+        const [rate, level] = [rateOf(gene, levels, row % types), levels[gene]];
+        const jolt = jitter * Math.sqrt(CELL_PACE * (rate + level)) * random.gaussian();
+        levels[gene] = Math.max(0, level + CELL_PACE * (rate - level) + jolt);
+      }
+    }
+    return levels.slice();
+  });
+  const exact = repeated(genes, (gene) => filled(rows.length, (row) => rows[row][gene]));
+  const shown = [...wiring.keys()];
+  return {
+    columns: columnsAmong(chance(random, 0.3) ? asCounts(random, exact) : exact, shown),
+    truth: truthAmong(wiring, shown),
+    options: chance(random, 0.65) ? regulatorsAmong(wiring, shown) : {},
+  };
+}
+
 /** Samples at rest, under varied inputs or a small push to every gene; or cells that are caught on their way. */
 export function geneTable(random: Random): World {
-  const design = weighted(random, { inputs: 3, pushes: 3.5, kinds: 1.2, paths: 2.3 });
-  const genes = Math.round(
-    spanning(random, design === "pushes" ? 12 : 7, design === "pushes" ? 110 : design === "paths" ? 20 : 45),
-  );
+  const design = weighted(random, { inputs: 3.6, pushes: 4, kinds: 0.6, paths: 1.8 });
+  const [fewest, most] = { inputs: [8, 40], pushes: [20, 130], kinds: [7, 45], paths: [6, 20] }[design];
+  const genes = Math.round(spanning(random, fewest, most));
   const count = Math.round(
-    design === "paths" ? spanning(random, 300, 2000) : spanning(random, 60, Math.min(1000, 16_000 / genes)),
+    design === "paths"
+      ? spanning(random, 300, 2000)
+      : spanning(random, design === "inputs" ? 150 : 60, Math.min(1000, 15_000 / genes)),
   );
   const feedback =
     design === "paths" || chance(random, 0.45) ? random.between(0.02, design === "paths" ? 0.6 : 0.2) : 0;
   const kinetics = new Kinetics(random, genes, feedback, design === "paths" ? 10 : spanning(random, 2, 7));
-  const own = spanning(random, 0.02, design === "pushes" ? 0.4 : 0.25) + (design === "pushes" ? 0.05 : 0);
+  const own = design === "pushes" ? spanning(random, 0.1, 0.6) : spanning(random, 0.02, 0.25);
   const inputs = repeated(design === "kinds" ? 2 + random.below(8) : count, () =>
     filled(genes, () => random.between(0.05, 2)),
   );
   const [start, speeds] = [filled(genes, () => random.unit() ** 3), filled(genes, () => random.between(0.15, 0.4))];
-  const isAdded = chance(random, 0.5);
+  const [isAdded, ceiling] = [
+    chance(random, design === "pushes" ? 0.7 : 0.3),
+    design === "pushes" ? drawOne(random, [1, 1, 9]) : 9,
+  ];
   const rows = repeated(count, (row) => {
     const levels = start.slice();
     const pushes = filled(genes, () => own * random.gaussian());
     const rateOf = (gene: number, rate: number): number => {
       const input = design !== "pushes" && kinetics.wiring[gene].length === 0 ? inputs[row % inputs.length][gene] : 1;
-      return isAdded ? Math.max(0, input * rate + pushes[gene] / 2) : input * rate * Math.exp(pushes[gene]);
+      return isAdded
+        ? Math.min(ceiling, Math.max(0, input * rate + pushes[gene] / 2))
+        : input * rate * Math.exp(pushes[gene]);
     };
     if (design !== "paths") kinetics.settle(levels, rateOf);
     else
@@ -135,23 +122,25 @@ export function geneTable(random: Random): World {
   const shown = shownOf(random, genes);
   const read = readOut(random, rows);
   const values = chance(random, 0.12) ? asCounts(random, read) : read;
-  const regulators = shown.filter((gene) => kinetics.wiring.some((parents) => parents.includes(gene))).map(nameOfNode);
-  const options = regulators.length > 0 && chance(random, 0.12) ? { regulators } : {};
+  const options = chance(random, 0.12) ? regulatorsAmong(kinetics.wiring, shown) : {};
   return { columns: columnsAmong(values, shown), truth: truthAmong(kinetics.wiring, shown), options };
 }
 
 /** A row or two for each knock-out, and few or no controls. */
 export function knockOutTable(random: Random): World {
-  const genes = Math.round(spanning(random, 10, 60));
+  const genes = Math.round(9 + 70 * random.unit() ** 4);
   const kinetics = new Kinetics(
     random,
     genes,
-    chance(random, 0.6) ? random.between(0.02, 0.2) : 0,
+    chance(random, 0.7) ? random.between(0.02, 4 / genes) : 0,
     spanning(random, 2, 6),
   );
-  const [copies, own] = [2 + random.below(3), spanning(random, 0.02, 0.12)];
-  const hits = [...repeated(genes * copies, (row) => Math.floor(row / copies)), ...repeated(random.below(8), () => -1)];
-  const left = drawOne(random, [[0], [0, 0.5], [0.2]]);
+  const [copies, own] = [drawOne(random, [2, 2, 3, 4]), spanning(random, 0.02, 0.15)];
+  const hits = [
+    ...repeated(genes * copies, (row) => Math.floor(row / copies)),
+    ...repeated(random.below(6) + Math.max(0, 22 - genes * copies), () => -1),
+  ];
+  const left = drawOne(random, [[0], [0, 0.5], [0, 0.5], [0.2]]);
   const rows = hits.map((hit, row) => {
     const [levels, pushes] = [filled(genes, () => 0.5), filled(genes, () => Math.exp(own * random.gaussian()))];
     kinetics.settle(levels, (gene, rate) => rate * pushes[gene] * (gene === hit ? left[row % left.length] : 1));

@@ -1,105 +1,92 @@
+import type { Random } from "@causeflow/numerics";
 import { createRandom, deriveSeed } from "@causeflow/numerics";
-import { faintScreen, instrumentedTable, screenTable } from "./designs.js";
-import { weighted } from "./draws.js";
+import { druggedPathway, faintScreen, instrumentedTable, screenTable, shiftedPanel, tidyScreen } from "./designs.js";
+import { repeated } from "./draws.js";
 import { flowingSeries, meteredSeries } from "./flows.js";
-import { courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
-import { cancellingTable, countedTable, groupedTable, turningSeries } from "./masked.js";
-import { pairTable } from "./pairs.js";
-import { confoundedScreen, knockDownTable, quietTable } from "./quiet.js";
+import { cellTypeTable, courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
+import { cancellingTable, countedTable, groupedTable, turningSeries, twinTable } from "./masked.js";
+import { copiedPair, pairTable } from "./pairs.js";
+import { confoundedScreen, knockDownTable, quietTable, stateSeries } from "./quiet.js";
+import { scanSeries } from "./scans.js";
 import { steppedSeries } from "./series.js";
 import {
   categoricalTable,
   confoundedTable,
+  curvedConfounded,
   distortedTable,
   exactTable,
   linearTable,
+  loopedTable,
   rigTable,
   selectedTable,
 } from "./special.js";
-import { gaussianTable, panelTable, relayTable } from "./systems.js";
+import { pipelineSeries, riverSeries } from "./streams.js";
+import { blindPanel, gaussianTable, panelTable, relayTable, thickTable } from "./systems.js";
 import { plainTable } from "./tables.js";
 import type { World } from "./world.js";
 
-const KINDS = {
-  plain: plainTable,
-  distorted: distortedTable,
-  selected: selectedTable,
-  exact: exactTable,
-  pair: pairTable,
-  linear: linearTable,
-  confounded: confoundedTable,
-  rig: rigTable,
-  categorical: categoricalTable,
-  screen: screenTable,
-  instrumented: instrumentedTable,
-  genes: geneTable,
-  knockOuts: knockOutTable,
-  regulons: regulonTable,
-  courses: courseTable,
-  stepped: steppedSeries,
-  flowing: flowingSeries,
-  metered: meteredSeries,
-  panel: panelTable,
-  relay: relayTable,
-  gaussian: gaussianTable,
-  turning: turningSeries,
-  cancelling: cancellingTable,
-  counted: countedTable,
-  grouped: groupedTable,
-  quiet: quietTable,
-  knockDowns: knockDownTable,
-  confoundedScreen,
-  faintScreen,
+/** Each kind of world, and how many a fit takes. A kind's worlds are numbered apart, so adding some leaves the rest as they were. */
+const KINDS: Record<string, [make: (random: Random) => World, count: number]> = {
+  plain: [plainTable, 2000],
+  distorted: [distortedTable, 250],
+  selected: [selectedTable, 260],
+  exact: [exactTable, 800],
+  twins: [twinTable, 400],
+  pair: [pairTable, 2600],
+  copied: [copiedPair, 230],
+  linear: [linearTable, 1200],
+  confounded: [confoundedTable, 750],
+  looped: [loopedTable, 600],
+  curvedConfounded: [curvedConfounded, 400],
+  rig: [rigTable, 280],
+  panel: [panelTable, 350],
+  blindPanel: [blindPanel, 150],
+  thick: [thickTable, 800],
+  relay: [relayTable, 320],
+  gaussian: [gaussianTable, 700],
+  cancelling: [cancellingTable, 140],
+  counted: [countedTable, 140],
+  grouped: [groupedTable, 200],
+  quiet: [quietTable, 260],
+  categorical: [categoricalTable, 400],
+  instrumented: [instrumentedTable, 600],
+  screen: [screenTable, 500],
+  confoundedScreen: [confoundedScreen, 180],
+  tidyScreen: [tidyScreen, 300],
+  faintScreen: [faintScreen, 400],
+  shiftedPanel: [shiftedPanel, 240],
+  drugged: [druggedPathway, 150],
+  knockDowns: [knockDownTable, 100],
+  knockOuts: [knockOutTable, 750],
+  genes: [geneTable, 1600],
+  cellTypes: [cellTypeTable, 140],
+  regulons: [regulonTable, 140],
+  courses: [courseTable, 350],
+  stepped: [steppedSeries, 750],
+  states: [stateSeries, 250],
+  turning: [turningSeries, 300],
+  flowing: [flowingSeries, 350],
+  metered: [meteredSeries, 800],
+  scan: [scanSeries, 850],
+  pipeline: [pipelineSeries, 500],
+  river: [riverSeries, 200],
 };
-export type Kind = keyof typeof KINDS;
 
-/**
- * The worlds are numbered in blocks, each with its kinds' shares. A new kind gets a new block, so that the searches
- * of the others can be reused.
- */
-const BLOCKS: { end: number; shares: Partial<Record<Kind, number>> }[] = [
-  {
-    end: 10_400,
-    shares: {
-      plain: 20,
-      distorted: 2,
-      selected: 2.5,
-      exact: 2.5,
-      pair: 24,
-      linear: 7,
-      confounded: 4,
-      rig: 2.5,
-      categorical: 3,
-      screen: 3.5,
-      instrumented: 2.5,
-      genes: 5,
-      knockOuts: 0.7,
-      regulons: 1.3,
-      courses: 2,
-      stepped: 7,
-      flowing: 8,
-      metered: 2.5,
-    },
-  },
-  { end: 11_800, shares: { panel: 20, relay: 16, gaussian: 18, exact: 16, confounded: 14, linear: 10, genes: 6 } },
-  { end: 12_500, shares: { turning: 45, cancelling: 20, counted: 20, screen: 15 } },
-  { end: 12_700, shares: { grouped: 1 } },
-  {
-    end: 14_000,
-    shares: { quiet: 20, knockDowns: 8, confoundedScreen: 14, linear: 25, exact: 18, confounded: 10, panel: 5 },
-  },
-  { end: 15_000, shares: { faintScreen: 40, pair: 40, knockOuts: 5, metered: 8, relay: 7 } },
-];
+/** A kind, and a number. */
+export type WorldName = `${string}-${number}`;
 
-/** How many worlds a fit takes. Beyond them the blocks come round again, with other draws. */
-export const WORLDS = BLOCKS[BLOCKS.length - 1].end;
-
-export function kindOfWorld(index: number): Kind {
-  const { shares } = BLOCKS.find(({ end }) => index % WORLDS < end) ?? BLOCKS[0];
-  return weighted(createRandom(deriveSeed(0, "kind", index)), shares as Record<Kind, number>);
+/** The worlds of a fit, or as many from `first` on, with the kinds evenly mixed. */
+export function worldNames(first = 0): WorldName[] {
+  return Object.entries(KINDS)
+    .flatMap(([kind, [, count]]) =>
+      repeated(count, (at) => ({ name: `${kind}-${first + at}` as const, place: (at + 0.5) / count })),
+    )
+    .sort((a, b) => a.place - b.place)
+    .map(({ name }) => name);
 }
 
-/** The world of this number. */
-export function worldOf(index: number): World {
-  return KINDS[kindOfWorld(index)](createRandom(deriveSeed(0, "world", index)));
+export const numberOf = (name: WorldName): number => Number(name.split("-")[1]);
+
+export function worldOf(name: WorldName): World {
+  return KINDS[name.split("-")[0]][0](createRandom(deriveSeed(0, "world", name)));
 }

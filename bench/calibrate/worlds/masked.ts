@@ -3,7 +3,7 @@
 import type { Random } from "@causeflow/numerics";
 import { standardize, subtract } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
-import { chance, either, filled, lawsOf, noiseFrom, repeated, spanning } from "./draws.js";
+import { chance, either, filled, lawsOf, noiseFrom, repeated, rising, spanning } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { asCounts } from "./recording.js";
 import { asSeries } from "./series.js";
@@ -83,4 +83,25 @@ export function groupedTable(random: Random): World {
   const truth = truthAmong(wiring, shown);
   truth.addBroad(shown.map(nameOfNode));
   return { columns: columnsAmong(values, shown), truth, options: {} };
+}
+
+/** One column follows another almost exactly, along a rising curve. Either of the two may be what acts on the rest. */
+export function twinTable(random: Random): World {
+  const [nodes, rows] = [3 + random.below(4), Math.round(spanning(random, 200, 1500))];
+  const wiring = repeated(nodes, (node) =>
+    node < 2 ? [[], [0]][node] : [...new Set([random.below(2), ...(chance(random, 0.3) ? [random.below(node)] : [])])],
+  );
+  const mechanism = drawOne(random, ["additive", "additive", "scaled", "mixed"] as const);
+  const style = { ...styleOf(random), mechanism, noise: spanning(random, 0.15, 1.2), discrete: 0, exact: 0 };
+  const [curve, size] = [rising(random, random.between(0.1, 0.7)), spanning(random, 1e-4, 0.02)];
+  const noise = noiseFrom(random, style.laws, rows);
+  let first = new Float64Array(rows);
+  const values = solveEquations(random, style, wiring, rows, {
+    change(node, own) {
+      if (node === 0) first = own.slice();
+      if (node === 1) own.set(standardize(first.map(curve)).map((value, row) => value + size * noise[row]));
+    },
+  });
+  const shown = [...wiring.keys()];
+  return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
 }

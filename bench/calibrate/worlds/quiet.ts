@@ -3,9 +3,11 @@
 import type { Random } from "@causeflow/numerics";
 import { drawOne, drawPoisson } from "@causeflow/simulation";
 import { screenTable } from "./designs.js";
+import type { Values } from "./draws.js";
 import { chance, filled, ROOT_LAWS, repeated, spanning } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { recorded } from "./recording.js";
+import { asSeries } from "./series.js";
 import type { Wiring } from "./wiring.js";
 import { wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
@@ -73,4 +75,34 @@ export function confoundedScreen(random: Random): World {
     roots: new Set(hidden.keys()),
     hasLoops: false,
   });
+}
+
+/** States that are kept for a while, or follow the week. Some copy another's, within the row or from the last. */
+export function stateSeries(random: Random): World {
+  const [nodes, rows] = [3 + random.below(5), Math.round(spanning(random, 300, 1500))];
+  const [wiring, lag] = [thinWiring(random, nodes), drawOne(random, [0, 0, 1])];
+  const values: Values[] = [];
+  for (const parents of wiring) {
+    const [levels, following] = [2 + random.below(3), random.between(0.15, 0.6)];
+    const [kept, weekly] = drawOne(random, [
+      [1 - spanning(random, 0.02, 0.5), 0],
+      [0, random.between(0.3, 0.9)],
+      [0.5, 0.4],
+    ]);
+    const week = repeated(7, () => random.below(levels));
+    let state = 0;
+    values.push(
+      filled(rows, (row) => {
+        if (parents.length > 0 && chance(random, following))
+          state = values[drawOne(random, parents)][Math.max(0, row - lag)] % levels;
+        else if (!chance(random, kept)) state = chance(random, weekly) ? week[row % 7] : random.below(levels);
+        return state;
+      }),
+    );
+  }
+  const shown = [...wiring.keys()];
+  const truth = truthAmong(wiring, shown);
+  truth.anyLag = true;
+  for (const node of shown) truth.addArrow(nameOfNode(node), nameOfNode(node));
+  return asSeries(random, values, shown, truth, drawOne(random, [0, 0, 1] as const));
 }

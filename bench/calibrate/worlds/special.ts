@@ -5,7 +5,7 @@ import type { Random } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
 import { chance, lawsOf, ROOT_LAWS, repeated, spanning } from "./draws.js";
 import type { Style } from "./equations.js";
-import { drawCategories, solveEquations, styleOf } from "./equations.js";
+import { drawCategories, solveEquations, styleOf, tidyStyle } from "./equations.js";
 import { bent, recorded } from "./recording.js";
 import { askedOf, hiddenRoots, selected } from "./tables.js";
 import { closeLoops, wire, withRoots } from "./wiring.js";
@@ -50,13 +50,13 @@ export function categoricalTable(random: Random): World {
 }
 
 /** Tidy tables, but for hidden causes of a few pairs. */
-export function confoundedTable(random: Random): World {
+export function confoundedTable(random: Random, own?: Style): World {
   const variables = Math.round(spanning(random, 4, 16));
   const core = wire(random, variables, "random", random.between(0.6, 1.5));
   const ends = random.shuffled(core.keys());
   const hidden = repeated(1 + random.below(Math.floor(variables / 3)), (pair) => ends.slice(2 * pair, 2 * pair + 2));
   const [wiring, shown] = [withRoots(core, hidden), repeated(variables, (node) => node + hidden.length)];
-  const style = { ...styleOf(random), noise: random.between(0.5, 1.2), unevenness: 0, discrete: 0 };
+  const style = own ?? { ...styleOf(random), noise: random.between(0.5, 1.2), unevenness: 0, discrete: 0 };
   const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 2000)), {
     strong: new Set(hidden.keys()),
   });
@@ -136,4 +136,30 @@ export function distortedTable(random: Random, variables = 3 + random.below(4)):
     node === first || chance(random, 0.2) ? bent(random, own) : own,
   );
   return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** Linear loops of two or three, with nothing else amiss, in rows enough to show their independent components. */
+export function loopedTable(random: Random): World {
+  const variables = Math.round(spanning(random, 5, 14));
+  const wiring = wire(random, variables, "random", random.between(0.9, 1.4));
+  closeLoops(random, wiring, 1 + random.below(Math.ceil(variables / 2.5)));
+  const laws = lawsOf(random, 0);
+  const style: Style = {
+    ...tidyStyle(random),
+    mechanism: "linear",
+    laws,
+    rootLaws: laws,
+    noise: random.between(0.9, 2),
+  };
+  const shown = [...wiring.keys()];
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 700, 2500)));
+  return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** Curved links of varying spread, and hidden causes of a few pairs, with nothing else amiss. */
+export function curvedConfounded(random: Random): World {
+  return confoundedTable(random, {
+    ...tidyStyle(random),
+    mechanism: drawOne(random, ["scaled", "scaled", "additive"] as const),
+  });
 }

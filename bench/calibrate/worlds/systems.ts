@@ -7,13 +7,13 @@ import { chance, ROOT_LAWS, repeated, spanning } from "./draws.js";
 import type { Style } from "./equations.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { recorded } from "./recording.js";
-import { hiddenRoots } from "./tables.js";
+import { groupShifts, hiddenRoots, type System } from "./tables.js";
 import { wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
 import { columnsAmong, truthAmong } from "./world.js";
 
 /** Many instruments that read the same few inputs, and share some of their disturbances. */
-export function panelTable(random: Random): World {
+export function panelSystem(random: Random): System {
   const [inputs, settings, sensors] = [2 + random.below(3), random.below(5), 3 + random.below(6)];
   const [roots, reach] = [inputs + settings, random.between(0.6, 1.2)];
   const core = repeated(roots + sensors, (node) =>
@@ -33,7 +33,22 @@ export function panelTable(random: Random): World {
     discrete: 0,
     exact: 0,
   };
-  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 45_000 / core.length)));
+  return { wiring, shown, style, roots: new Set(), hasLoops: false };
+}
+
+export function panelTable(random: Random): World {
+  const { wiring, shown, style } = panelSystem(random);
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 40_000 / shown.length)));
+  return { columns: columnsAmong(recorded(random, values, 0.4), shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** The same without the inputs that most sensors read. */
+export function blindPanel(random: Random): World {
+  const { wiring, shown: all, style } = panelSystem(random);
+  const readers = (node: number): number => wiring.filter((parents) => parents.includes(node)).length;
+  const unseen = all.toSorted((a, b) => readers(b) - readers(a)).slice(0, 1 + random.below(3));
+  const shown = all.filter((node) => !unseen.includes(node));
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 30_000 / all.length)));
   return { columns: columnsAmong(recorded(random, values, 0.4), shown), truth: truthAmong(wiring, shown), options: {} };
 }
 
@@ -60,7 +75,7 @@ export function relayTable(random: Random): World {
 
 /** Linear and nearly Gaussian, so that only the pattern of links can direct them. */
 export function gaussianTable(random: Random): World {
-  const nodes = Math.round(spanning(random, 8, 45));
+  const nodes = Math.round(spanning(random, 8, 60));
   const wiring = wire(random, nodes, drawOne(random, ["random", "hubs"] as const), random.between(0.9, 1.8));
   const unseen = chance(random, 0.3) ? Math.floor(nodes * random.between(0.1, 0.3)) : 0;
   const shown = ascending(random.shuffled(wiring.keys()).slice(unseen));
@@ -69,11 +84,38 @@ export function gaussianTable(random: Random): World {
     mechanism: "linear",
     laws: ["gaussian"],
     rootLaws: ["gaussian"],
-    noise: spanning(random, 0.4, 2.5),
+    noise: spanning(random, 0.4, 4),
     unevenness: random.between(0, 0.9),
     discrete: 0,
     exact: 0,
   };
   const values = solveEquations(random, style, wiring, Math.round(spanning(random, 300, 2000)));
   return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+/** Measurements of one thing, as of a wine or a patient: a few strong links, and a faint one between most other pairs. */
+export function thickTable(random: Random): World {
+  const nodes = Math.round(spanning(random, 6, 15));
+  const core = wire(random, nodes, "random", random.between(1.8, 4));
+  const hidden = hiddenRoots(random, core, 0.7);
+  const [wiring, shown] = [withRoots(core, hidden), repeated(nodes, (node) => node + hidden.length)];
+  const laws = drawOne(random, [
+    ["lognormal", "gaussian"],
+    ["gaussian", "student", "lognormal", "warped"],
+    ["lognormal", "student", "exponential"],
+  ]);
+  const style: Style = {
+    ...styleOf(random),
+    mechanism: drawOne(random, ["linear", "linear", "inside", "product", "mixed"] as const),
+    laws,
+    rootLaws: laws,
+    noise: random.between(0.7, 1.8),
+    weakest: spanning(random, 0.06, 0.25),
+    pooled: false,
+    exact: 0,
+  };
+  const rows = Math.round(spanning(random, 300, 2000));
+  const shift = chance(random, 0.25) ? groupShifts(random, rows, random.between(0.2, 0.6)) : undefined;
+  const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
+  return { columns: columnsAmong(recorded(random, values, 1.3), shown), truth: truthAmong(wiring, shown), options: {} };
 }

@@ -18,9 +18,13 @@ export function wire(
   const wanted = Math.max(1, Math.min(Math.round(density * nodes), Math.round(0.35 * nodes * (nodes - 1))));
   const inputs = Math.max(1, Math.round(nodes * random.between(0.2, 0.6)));
   const loyalty = random.between(0.5, 0.9);
+  const shortcuts = drawOne(random, [0, 0, shape === "hubs" ? 0.5 : 0.2]);
   const picked: number[] = [];
   const pairOf = (): number[] => {
     const [low, high] = [random.below(nodes), random.below(nodes)].sort((a, b) => a - b);
+    // A cause that also acts through a go-between, as many regulators do.
+    const above = parents[high].flatMap((parent) => parents[parent]);
+    if (above.length > 0 && chance(random, shortcuts)) return [drawOne(random, above), high];
     if (shape === "sensors") return [random.below(inputs), inputs + random.below(nodes - inputs)];
     if (shape === "line") return [low, low + 1 + Math.floor(-Math.log(random.unit()) * 1.5)];
     if (shape === "hubs")

@@ -1,5 +1,6 @@
 export * from "./arithmetic.js";
 export * from "./calibration.js";
+export * from "./census.js";
 export * from "./dataset.js";
 export * from "./doubts.js";
 export * from "./errors.js";

@@ -27,9 +27,14 @@ export class CompleteRows {
   }
 
   /** As few of the variables as leave the same complete rows, where some histories lie within others. */
-  limiting(variables: Iterable<number>): number[] {
-    const gapped = [...new Set(variables)].filter((variable) => this.hasGaps(variable)).sort((a, b) => a - b);
+  limiting(variables: readonly number[]): number[] {
+    const gapped = this.gappedAmong(variables);
     return gapped.filter((a) => !gapped.some((b) => b !== a && this.covers(a, b) && (b < a || !this.covers(b, a))));
+  }
+
+  private gappedAmong(variables: readonly number[]): number[] {
+    const gapped = variables.filter((variable) => this.hasGaps(variable));
+    return gapped.length > 1 ? [...new Set(gapped)].sort((a, b) => a - b) : gapped;
   }
 
   /** Whether `wide` is observed wherever `narrow` is. */
@@ -43,7 +48,7 @@ export class CompleteRows {
   }
 
   of(variables: readonly number[]): RowSet {
-    const columns = [...new Set(variables.filter((variable) => this.hasGaps(variable)))].sort((a, b) => a - b);
+    const columns = this.gappedAmong(variables);
     if (columns.length === 0) return { count: this.dataset.rows };
     const rows = this.sets.get(`${columns}`) ?? this.completeIn(columns);
     this.sets.set(`${columns}`, rows);
@@ -89,4 +94,10 @@ export function present(values: Float64Array): Float64Array {
   let count = 0;
   for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) kept[count++] = values[row];
   return kept.subarray(0, count);
+}
+
+/** The positions of no more than `most` of so many rows, evenly spread. */
+export function spreadRows(rows: number, most: number): Int32Array {
+  const length = Math.min(rows, most);
+  return Int32Array.from({ length }, (_, at) => Math.floor(((at + 0.5) * rows) / length));
 }

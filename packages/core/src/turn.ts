@@ -7,3 +7,21 @@ export function nextTurn(): Promise<void> {
     port2.postMessage(null);
   });
 }
+
+/** Short enough for timers, signals and a progress bar to feel prompt; long enough to cost nothing. */
+const SLICE_MS = 20;
+
+/**
+ * Gives a function to await between pieces of work. It lets the event loop turn once in every slice of time, and
+ * rejects once `signal` is aborted.
+ */
+export function createPause(signal: AbortSignal): () => Promise<void> {
+  let sliceStart = performance.now();
+  return async () => {
+    if (performance.now() - sliceStart >= SLICE_MS) {
+      await nextTurn();
+      sliceStart = performance.now();
+    }
+    signal.throwIfAborted();
+  };
+}

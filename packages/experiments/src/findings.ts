@@ -49,13 +49,12 @@ const FAINT_LEAD = 1;
 const NATS_UNIT = 4;
 
 function measuresOf(verdict: Verdict, arrow?: Direction): Entry {
-  const { lead, gain, logOdds, linkOdds, neither, confounded, unsteady, totalShift = 0, reverseShift = 0 } = verdict;
-  const side = (cause: number, sign: number, shift: number): Measures =>
+  const { lead, gain, logOdds, linkOdds, neither, confounded, unsteady } = verdict;
+  const side = (cause: number, sign: number): Measures =>
     prefixed("experiments", {
       lead: Math.max(0, sign * lead) / NATS_UNIT,
       gain: (sign > 0 ? gain : gain - lead) / NATS_UNIT,
       odds: Math.asinh(Math.min(20, Math.max(0, sign * logOdds))) / 2,
-      shift: Math.asinh(Math.abs(shift) / 2),
       arrow: Number(arrow?.source === cause),
       follows: arrow?.source === cause && arrow.basis === "propagation" ? 2 * arrow.confidence - 1 : 0,
     });
@@ -67,8 +66,8 @@ function measuresOf(verdict: Verdict, arrow?: Direction): Entry {
   };
   return {
     shared: { found: 1, ...prefixed("experiments", shared) },
-    forward: side(verdict.source, 1, totalShift),
-    backward: side(verdict.target, -1, reverseShift),
+    forward: side(verdict.source, 1),
+    backward: side(verdict.target, -1),
   };
 }
 

@@ -1,6 +1,8 @@
 // How far each condition moves one variable, through all paths. The rows that are left alone give its centre and its
 // spread, so this needs no control, and no more than one row a level.
+
 import { COARSE_SHARE, commonestShare, mean, quantile } from "@causeflow/numerics";
+import { dosesOf } from "./doses.js";
 import type { ExperimentColumns } from "./experiment.js";
 import { LEAST_VARIANCE } from "./shifts.js";
 
@@ -76,7 +78,12 @@ export function profileOf(columns: ExperimentColumns, variable: number): Profile
   if (variables[variable].kind === "categorical") return null;
   const levels = isControl.map((): number[] => []);
   const values = columns.adjusted(variable);
-  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) levels[codes[row]].push(values[row]);
+  const [doses, weights] = [dosesOf(columns), levels.map((): number[] => [])];
+  for (let row = 0; row < values.length; row++) {
+    if (Number.isNaN(values[row])) continue;
+    levels[codes[row]].push(values[row]);
+    weights[codes[row]].push(doses[row]);
+  }
   const others = levels.filter(({ length }, level) => length > 0 && !namedIn[variable].includes(level));
   if (others.length === 0) return null;
   const controls = levels.filter(({ length }, level) => length > 0 && isControl[level]);
@@ -84,7 +91,10 @@ export function profileOf(columns: ExperimentColumns, variable: number): Profile
   if (!(baseline.spread ** 2 > LEAST_VARIANCE)) return null;
   return {
     ...baseline,
-    shifts: levels.map((level) => (level.length > 0 ? (mean(level) - baseline.centre) / baseline.spread : 0)),
-    sizes: levels.map(({ length }) => length),
+    shifts: levels.map((level, at) => {
+      const moved = level.reduce((sum, value, row) => sum + weights[at][row] * (value - baseline.centre), 0);
+      return moved / sumBy(weights[at], (weight) => weight) / baseline.spread || 0;
+    }),
+    sizes: weights.map((own) => sumBy(own, (weight) => weight) ** 2 / sumBy(own, (weight) => weight ** 2) || 0),
   };
 }

@@ -6,9 +6,11 @@ import { type ContextVariable, type Dataset, gather, gatherRows, InputError } fr
 import { restrictKnowledge } from "@causeflow/graph";
 import { limitsOf } from "@causeflow/search";
 import type { Host, Settings, Stage, State } from "@causeflow/stage";
+import { keepsLinks } from "@causeflow/stage";
 import { escapeQuestions, withEscapes } from "./escapes.js";
 import { type Experiment, experimentOf, strataOf } from "./experiment.js";
 import { linksOf, weighedFindings } from "./findings.js";
+import { measureMoves } from "./movers.js";
 import { type Plan, planConditions } from "./plan.js";
 import { parentsIn, predictor } from "./predictions.js";
 import {
@@ -101,20 +103,26 @@ export const weighInterventions: Stage<ExperimentState> = {
     const positions = new Map(nodes.map(({ name }, at) => [name, at]));
     const kept = experiment.variables.map(({ name }) => positions.get(name) ?? -1);
     const links = linksOf(state.edges, experiment);
+    const { totals, plans } = conditions;
+    const knowledge = restrictKnowledge(state.knowledge, kept);
+    const fixedLinks = state.links !== undefined || typeof settings.test === "function";
     const weighed = await weigh({
       experiment,
-      totals: conditions.totals,
+      totals,
       links: [...links.known.values()].map(({ prior }) => prior),
-      knowledge: restrictKnowledge(state.knowledge, kept),
-      fixedLinks: state.links !== undefined || typeof settings.test === "function",
+      knowledge,
+      fixedLinks,
       alpha: limitsOf(kept.length, settings).alpha,
       askFamilies: remembering(ask, experiment, familyShifts),
       askCauses: remembering(ask, experiment, causeShifts),
     });
     const reports = withTargets(conditions.reports, experiment, weighed);
+    const { edges, separations } = weighedFindings(state, conditions, links, weighed);
+    const screen = { experiment, totals, knowledge, levels: plans.map(({ level }) => level) };
     return {
       ...reported(state, { ...conditions, reports }),
-      ...weighedFindings(state, conditions, links, weighed),
+      edges: measureMoves(state, screen, edges, !fixedLinks && !keepsLinks(state)),
+      separations,
       notices: [...state.notices, ...targetNotices(reports)],
     };
   },

@@ -42,12 +42,6 @@ export interface Verdict {
   /** The log odds that the two are linked at all. */
   linkOdds: number;
   dependence?: Dependence;
-  /**
-   * In standard errors, with its sign: the target's shift through all paths where the source alone is acted on, and the
-   * source's where the target is. Absent where no condition is named for that end.
-   */
-  totalShift?: number;
-  reverseShift?: number;
   /** True where the rounds never came to rest on one answer. */
   unsteady?: boolean;
 }

@@ -60,14 +60,5 @@ export async function weigh(weighing: Weighing): Promise<Weighed> {
     (totals.within([level], variable)?.score ?? 0) ** 2 < UNMOVED &&
     (families[variable]?.notable.every((each) => each.level !== level || surpriseOf(each) < UNMOVED) ?? true);
   const unmoved = experiment.namedIn.map((levels, variable) => levels.filter((level) => isStill(level, variable)));
-  const verdicts = new Map(
-    [...rounds.verdicts].map(([key, verdict]) => {
-      const { source, target } = verdict;
-      return [
-        key,
-        { ...verdict, totalShift: totals.of(source, target)?.score, reverseShift: totals.of(target, source)?.score },
-      ];
-    }),
-  );
-  return { graph: rounds.graph, verdicts, dropped: rounds.dropped, found: rounds.found, unmoved };
+  return { graph: rounds.graph, verdicts: rounds.verdicts, dropped: rounds.dropped, found: rounds.found, unmoved };
 }

@@ -91,7 +91,8 @@ describe("conditions", () => {
       f: ["_l"],
     };
     const graph = await discover(screen({ ...parents, x: ["_m"], y: ["_m"] }, knockOuts("abcdefy"), 80), OPTIONS);
-    expect(graph.getEdgeAttribute("x", "y", "doubts")).toContain("hidden-cause");
+    const isConfounded = graph.getAttribute("confounded").some(({ pair }) => `${pair.toSorted()}` === "x,y");
+    expect(isConfounded || graph.getEdgeAttribute("x", "y", "doubts").includes("hidden-cause")).toBe(true);
   });
 
   it("do not take a curve that comes back to its level for a hidden cause", async () => {

@@ -96,9 +96,3 @@ export function parentsOfAll(
   for (const [place, { parents }] of families.entries()) all[members[place]] = parents.map((at) => members[at]);
   return all;
 }
-
-/** The positions of no more than `most` of so many rows, evenly spread. */
-export function spreadRows(rows: number, most: number): Int32Array {
-  const length = Math.min(rows, most);
-  return Int32Array.from({ length }, (_, at) => Math.floor(((at + 0.5) * rows) / length));
-}

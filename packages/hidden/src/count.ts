@@ -69,12 +69,15 @@ function observedFactor(
 
 /** The model without the factors that merely repeat a column. That column is then a cause like any other. */
 function withoutHubs(correlations: Correlations, model: FactorModel, random: Random, curves: Curves): FactorModel {
-  const { reach } = model;
-  const hub = observedFactor(correlations, model, curves);
-  if (hub === undefined) return model;
-  const others = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[hub])));
-  const first = model.positions.with(hub, Math.min(...model.positions) - 1);
-  return withoutHubs(correlations, alternate(correlations, others, first, random), random, curves);
+  let { reach, positions } = model;
+  const nextHub = (): number | undefined => observedFactor(correlations, { ...model, reach }, curves);
+  for (let hub = nextHub(); hub !== undefined; hub = nextHub()) {
+    const column = hub;
+    reach = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[column])));
+    positions = positions.with(hub, Math.min(...positions) - 1);
+  }
+  if (reach === model.reach) return model;
+  return withoutHubs(correlations, alternate(correlations, reach, positions, random), random, curves);
 }
 
 /** Whether a single factor beats none, once what the rows say is added to what the correlations do. */

@@ -1,7 +1,7 @@
 // The best sparse linear graph beside a given number of factors, and its score.
 
 import type { Random } from "@causeflow/numerics";
-import { blanketsOf, climbLinear } from "@causeflow/refinement";
+import { climbLinear, likelyNeighbours } from "@causeflow/refinement";
 import { COST_PER_COLUMN } from "@causeflow/regression";
 import type { Correlations } from "./correlations.js";
 import {
@@ -16,8 +16,6 @@ import { sparser } from "./rotation.js";
 
 /** In arrows, what a factor costs beyond its loadings. It allows for searches that miss the best graph. */
 export const FACTOR_COST = 3;
-/** Each variable may take its parents from its Markov blanket, and this many of the most correlated. */
-const CANDIDATES = 8;
 const SEARCH_ROUNDS = 4;
 /** In nats a row, the falling costs of an arrow in `annealed`. */
 const COSTS_PER_ROW = [0.15, 0.08, 0.05, 0.03, 0.02, 0.01, 0.005, 0.002];
@@ -38,19 +36,6 @@ export interface FactorModel extends LinearModel {
 
 export function arrowCost({ members, rows }: Correlations): number {
   return Math.max(2 * COST_PER_COLUMN + Math.log(members.length), Math.log(rows));
-}
-
-function candidatesOf(partial: Float64Array, blankets: number[][]): number[][] {
-  const size = blankets.length;
-  const near = Array.from({ length: size }, () => new Set<number>());
-  const strengths = new Float64Array(size);
-  for (let a = 0; a < size; a++) {
-    for (let b = 0; b < size; b++) strengths[b] = a === b ? -1 : partial[a * size + b] ** 2 / partial[b * (size + 1)];
-    const least = Math.max(0, strengths.toSorted()[Math.max(0, size - CANDIDATES)]);
-    for (let b = 0; b < size; b++)
-      if ((strengths[b] >= least || blankets[a].includes(b)) && near[a].add(b)) near[b].add(a);
-  }
-  return near.map((others) => [...others]);
 }
 
 function scored(correlations: Correlations, model: LinearModel, positions: number[]): FactorModel {
@@ -98,7 +83,7 @@ export function searchGiven(
     rows: correlations.rows,
     parentCost,
   };
-  const graph = climbLinear(linear, candidatesOf(partial, blanketsOf(linear, size)), starts, random);
+  const graph = climbLinear(linear, likelyNeighbours(partial, linear), starts, random);
   return scored(correlations, fitLinearModel(correlations, reach, graph.parents), graph.positions);
 }
 

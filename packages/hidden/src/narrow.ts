@@ -1,10 +1,9 @@
 // Among a few columns, a factor and a handful of arrows leave much the same correlations. Bends and the shapes of the
 // noises tell them apart, so the two compete by the likelihood of the rows, with curved arrows and noise of any shape.
-
-import { gatherRows } from "@causeflow/core";
+import { gatherRows, spreadRows } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns } from "@causeflow/mechanisms";
-import { type Correlations, parentsOfAll, spreadRows, trendOf } from "./correlations.js";
+import { type Correlations, parentsOfAll, trendOf } from "./correlations.js";
 import { growArrows, priceOfArrow } from "./curved-arrows.js";
 import { drawGivenGraph } from "./draw.js";
 import type { LinearModel } from "./linear-model.js";

@@ -28,6 +28,9 @@ const JOINT_BANDWIDTH_SQUARED = 1.5;
 /** In the joint kernel, two levels are about as far apart as two typical values of a continuous member. */
 const LEVEL_DISTANCE = 1.5;
 
+/** See `orthonormalize`. It is about the least that single precision can tell from rounding. */
+export const BASIS_RIDGE = 1e-5;
+
 function rankAt(ranks: number[], members: number, rows: number): number {
   const growth = Math.min(MAX_GROWTH, (rows / 1000) ** RANK_GROWTH);
   return Math.round(ranks[Math.min(members, ranks.length) - 1] * growth);
@@ -82,7 +85,7 @@ export function conditioningBasis(
   }
   if (ownRank > 0) for (const member of smooth) gaussianEigenfunctions(next(ownRank), member, OWN_BANDWIDTH);
   context.absorbLevels(panel.slice(1, used), rows);
-  return { panel, rank: orthonormalize(panel.slice(0, used)).length };
+  return { panel, rank: orthonormalize(panel.slice(0, used), 0, BASIS_RIDGE).length };
 }
 
 /** Fills `out` with kernel features of a centred column, such as a fitted mean. */

@@ -2,7 +2,6 @@
 // of x and y off kernel features of the given variables, and test what is left for cross-covariance.
 
 import type { RowSet } from "@causeflow/core";
-import { pickRows } from "@causeflow/core";
 import {
   addProduct,
   addSquares,
@@ -13,8 +12,8 @@ import {
   Panel,
   withPanels,
 } from "@causeflow/numerics";
-import { conditioningBasis, indexFeatures } from "./conditioning-basis.js";
-import { strataOf, testCounts } from "./contingency.js";
+import { BASIS_RIDGE, conditioningBasis, indexFeatures } from "./conditioning-basis.js";
+import { levelsOf, strataOf, testCounts } from "./contingency.js";
 import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-covariance.js";
 import { noiseFeatures } from "./determined.js";
 import { FEATURE_WEIGHTS, type FeatureStore, MAX_LEVEL_FEATURES } from "./features.js";
@@ -71,13 +70,13 @@ function addFittedMeans(sides: Panel[], { panel, rank, members, absorb }: Projec
     }
   }
   absorb(panel.slice(rank, end));
-  return rank + orthonormalize(panel.slice(0, end), rank).length;
+  return rank + orthonormalize(panel.slice(0, end), rank, BASIS_RIDGE).length;
 }
 
 /** Orthonormal residuals of `features` from the first `rank` columns of `panel`, which needs room behind them. */
 function residualsOf(features: Panel, panel: Panel, rank: number): Panel {
   copyScaled(panel.slice(rank, rank + features.columns), features);
-  const kept = orthonormalize(panel.slice(0, rank + features.columns), rank).length;
+  const kept = orthonormalize(panel.slice(0, rank + features.columns), rank, BASIS_RIDGE).length;
   copyScaled(features.slice(0, kept), panel.slice(rank, rank + kept));
   return features.slice(0, kept);
 }
@@ -152,7 +151,7 @@ export function kernelTest(store: FeatureStore): Conditioner {
     let test: ReturnType<Conditioner> | undefined;
     return (x, y) => {
       if (strata && isCategorical(x) && isCategorical(y)) {
-        return testCounts(strata, pickRows(variables[x].values, rows), pickRows(variables[y].values, rows));
+        return testCounts(strata, levelsOf(store.dataset, x, rows), levelsOf(store.dataset, y, rows));
       }
       test ??= byKernels(store, given, rows);
       return test(x, y);

@@ -6,7 +6,7 @@ const BEAM = 3;
 const SHORTLIST = 3;
 /** A set that leaves this much more dependence than the best one is not worth a test... */
 const WORTH_A_TEST = 40;
-/** ...and if the best leaves this much, it alone is tested, in case the proxy's additive view is wrong. */
+/** ...and if the best leaves this much, it is tested only in case the proxy's additive view is wrong. */
 const HOPELESS = 100;
 /** Between sizes, a further member must remove this much dependence: larger sets make weaker, dearer tests. */
 const COST_PER_MEMBER = 2;
@@ -20,12 +20,16 @@ function best(sets: Iterable<ScoredSet>, count: number): ScoredSet[] {
   return [...sets].sort((a, b) => a.score - b.score).slice(0, count);
 }
 
-/** The subsets of either pool, from `smallest` to `largest` in size, that are likeliest to separate x and y. */
+/**
+ * The subsets of either pool, from `smallest` to `largest` in size, that are likeliest to separate x and y. Where only
+ * `hopeful` ones are wanted, there may be none.
+ */
 export function shortlistSets(
   proxy: AdditiveProxy,
   [x, y]: readonly number[],
   pools: readonly (readonly number[])[],
   [smallest, largest]: readonly number[],
+  hopeful = false,
 ): number[][] {
   const scored = new Map<string, ScoredSet>();
   const score = (members: number[]): ScoredSet => {
@@ -53,6 +57,6 @@ export function shortlistSets(
     SHORTLIST,
   );
   return ranked
-    .filter((set, rank) => rank === 0 || set.score < Math.min(HOPELESS, ranked[0].score + WORTH_A_TEST))
+    .filter((set, rank) => (rank === 0 && !hopeful) || set.score < Math.min(HOPELESS, ranked[0].score + WORTH_A_TEST))
     .map(({ members }) => members);
 }

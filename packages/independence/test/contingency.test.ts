@@ -2,7 +2,7 @@ import { createRandom } from "@causeflow/numerics";
 import fc from "fast-check";
 import jStat from "jstat";
 import { describe, expect, it } from "vitest";
-import { strataOf, testCounts } from "../src/contingency.js";
+import { levelsOf, strataOf, testCounts } from "../src/contingency.js";
 
 const tables = fc
   .tuple(
@@ -44,11 +44,12 @@ describe("the test by counting", () => {
       const [x, y, ...given] = dataset.variables.map(({ values }) => values);
       const labels = Array.from(x, (_, row) => given.map((values) => values[row]).join());
       const strata = strataOf(dataset, [...dataset.variables.keys()].slice(2), { count: dataset.rows });
-      const distinct = [...new Set(labels)];
-      expect([strata.count, ...strata.codes]).toEqual([distinct.length, ...labels.map((own) => distinct.indexOf(own))]);
+      const firstAlike = (all) => Array.from(all, (own) => all.indexOf(own));
+      expect(firstAlike(strata.codes)).toEqual(firstAlike(labels));
+      expect(Math.max(...strata.codes)).toBeLessThan(strata.count);
 
       const { statistic, degrees } = plainStatistics(x, y, labels);
-      const result = testCounts(strata, x, y);
+      const result = testCounts(strata, ...[0, 1].map((end) => levelsOf(dataset, end, { count: dataset.rows })));
       expect(result.statistic).toBeCloseTo(statistic, 8);
       expect(result.pValue).toBeCloseTo(degrees > 0 ? 1 - jStat.chisquare.cdf(statistic, degrees) : 1, 5);
     });
@@ -58,13 +59,13 @@ describe("the test by counting", () => {
   it("makes strata of the picked rows alone", () => {
     const variables = [{ values: Float64Array.of(2, Number.NaN, 0, 2, 1) }];
     const strata = strataOf({ rows: 5, variables }, [0], { count: 3, picked: Int32Array.of(0, 2, 3) });
-    expect(strata).toEqual({ count: 2, codes: Int32Array.of(0, 1, 0) });
+    expect(strata).toEqual({ count: 3, codes: Int32Array.of(2, 0, 2) });
   });
 
   it.each([1, 10, 40])("holds its level on 400 rows in %i strata", (count) => {
     const random = createRandom(count);
     const codes = Int32Array.from({ length: 400 }, (_, row) => row % count);
-    const draw = () => Float64Array.from(codes, (code) => Math.floor(3 * random.unit() ** (1 + (code % 3))));
+    const draw = () => ({ codes: codes.map((code) => 3 * random.unit() ** (1 + (code % 3))), count: 3 });
     const pValues = Array.from({ length: 600 }, () => testCounts({ codes, count }, draw(), draw()).pValue);
     expect(pValues.filter((pValue) => pValue < 0.01).length).toBeLessThan(16);
   });

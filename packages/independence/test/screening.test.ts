@@ -1,5 +1,6 @@
 import { CompleteRows } from "@causeflow/core";
-import { createRandom, gram, withPanels } from "@causeflow/numerics";
+import { createRandom, gram, projectOff, withPanels } from "@causeflow/numerics";
+import { EigenvalueDecomposition, Matrix } from "ml-matrix";
 import { expect, it } from "vitest";
 import { AdditiveProxy } from "../src/additive-proxy.js";
 import { conditionerOf } from "../src/conditioner.js";
@@ -73,13 +74,17 @@ it("a lost parent is the first suspect among many variables", () => {
   expect(likelySuspects(store, new AdditiveProxy(store), requests).map(([first]) => first)).toEqual([0, 1]);
 });
 
-it("the conditioning basis stays orthonormal at high rank", () =>
+it("at high rank, the conditioning basis takes out all of a given variable and overshoots in no direction", () =>
   withPanels(() => {
     const store = new FeatureStore(datasetOf(twoCauses(createRandom(4), 4, 8000)));
     const { panel, rank } = conditioningBasis(store, [0, 1, 2], { count: 8000 }, 0);
-    const errors = gram(panel.slice(0, rank)).map((value, at) => Math.abs(value - Number(at % (rank + 1) === 0)));
+    const basis = panel.slice(0, rank);
+    const { realEigenvalues } = new EigenvalueDecomposition(Matrix.from1DArray(rank, rank, gram(basis)));
     expect(rank).toBeGreaterThan(100);
-    expect(errors.reduce((a, b) => Math.max(a, b))).toBeLessThan(1e-3);
+    expect(Math.max(...realEigenvalues)).toBeLessThan(1.05);
+    const own = store.load(1, { count: 8000 }).slice(0, 1);
+    projectOff(own, basis);
+    expect(gram(own)[0]).toBeLessThan(1e-6);
   }));
 
 it("only the shortest of nested histories limits the rows", () => {

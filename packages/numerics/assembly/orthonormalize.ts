@@ -21,7 +21,7 @@ function at(vector: usize, index: usize): f64 {
 }
 
 /** Gram-Schmidt within the block, planned on its Gram matrix. Closes up `positions`, and returns how many are kept. */
-function planBlock(size: usize, positions: usize): usize {
+function planBlock(size: usize, positions: usize, dependent: f64): usize {
   let kept: usize = 0;
   least = 1;
   for (let column: usize = 0; column < size; column++) {
@@ -34,12 +34,31 @@ function planBlock(size: usize, positions: usize): usize {
       for (let k: usize = 0; k < column; k++) store<f64>(own + 8 * k, at(own, k) - overlap * at(earlier, k));
       energy -= overlap * overlap;
     }
-    if (!(energy > DEPENDENT * at(ENERGIES, column))) continue;
+    if (!(energy > dependent * at(ENERGIES, column))) continue;
     least = min(least, energy / at(ENERGIES, column));
     for (let k: usize = 0; k <= column; k++) store<f64>(own + 8 * k, at(own, k) / sqrt(energy));
     store<u32>(positions + 4 * kept++, load<u32>(positions + 4 * column));
   }
   return kept;
+}
+
+/**
+ * The block's products in PRODUCTS, with ENERGIES, once its overlaps with earlier columns are gone. With a ridge they
+ * come from the block as it was, by Pythagoras, and so never understate what rounding has left in it.
+ */
+function measureBlock(block: usize, size: usize, stride: usize, overlaps: usize, done: usize, ridge: f64): void {
+  crossProduct(block, size, block, size, stride, PRODUCTS, true);
+  for (let column: usize = 0; column < size; column++) {
+    for (let other: usize = 0; other <= column; other++) {
+      let shared: f64 = 0;
+      for (let k: usize = 0; k < done * size; k += size) shared += at(overlaps, k + column) * at(overlaps, k + other);
+      let product = at(PRODUCTS, column * size + other);
+      if (other === column) store<f64>(ENERGIES + 8 * column, ridge > 0 ? product : product + shared);
+      if (ridge > 0) product += (other === column ? ridge * product : 0) - shared;
+      store<f64>(PRODUCTS + 8 * (column * size + other), product);
+      store<f64>(PRODUCTS + 8 * (other * size + column), product);
+    }
+  }
 }
 
 /** Makes a block orthonormal to the first `done` columns and in itself, stores it after them, and returns its new size. */
@@ -51,21 +70,16 @@ function placeBlock(
   stride: usize,
   positions: usize,
   work: usize,
+  ridge: f64,
 ): usize {
   const coefficients = work + BLOCK * stride;
   const weights = coefficients + 8 * BLOCK * done;
   crossProduct(panel, done, block, size, stride, coefficients, false);
   for (let k: usize = 0; k < done * size; k++) store<f32>(weights + 4 * k, <f32>-at(coefficients, k));
+  if (ridge > 0) measureBlock(block, size, stride, coefficients, done, ridge);
   addProduct(block, size, panel, done, stride, weights);
-  crossProduct(block, size, block, size, stride, PRODUCTS, true);
-  for (let column: usize = 0; column < size; column++) {
-    for (let k: usize = 0; k < column; k++)
-      store<f64>(PRODUCTS + 8 * (k * size + column), at(PRODUCTS, column * size + k));
-    let energy = at(PRODUCTS, column * size + column);
-    for (let k = column; k < done * size; k += size) energy += at(coefficients, k) * at(coefficients, k);
-    store<f64>(ENERGIES + 8 * column, energy);
-  }
-  const kept = planBlock(size, positions);
+  if (ridge === 0) measureBlock(block, size, stride, coefficients, done, 0);
+  const kept = planBlock(size, positions, DEPENDENT + 2 * ridge);
   for (let k: usize = 0; k < size * kept; k++) {
     store<f32>(weights + 4 * k, <f32>at(WEIGHTS, BLOCK * (k % kept) + k / kept));
   }
@@ -89,14 +103,16 @@ export function orthonormalize(
   stride: usize,
   positions: usize,
   work: usize,
+  ridge: f64,
 ): usize {
   let end = done;
   for (let first = done; first < columns; first += BLOCK) {
     const size = min(BLOCK, columns - first);
     const own = positions + 4 * (end - done);
     for (let k: usize = 0; k < size; k++) store<u32>(own + 4 * k, <u32>(first + k));
-    const kept = placeBlock(panel, end, panel + first * stride, size, stride, own, work);
-    end += least < REPEAT_BELOW ? placeBlock(panel, end, panel + end * stride, kept, stride, own, work) : kept;
+    const kept = placeBlock(panel, end, panel + first * stride, size, stride, own, work, ridge);
+    const repeats = ridge === 0 && least < REPEAT_BELOW;
+    end += repeats ? placeBlock(panel, end, panel + end * stride, kept, stride, own, work, 0) : kept;
   }
   return end - done;
 }

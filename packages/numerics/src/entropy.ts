@@ -65,7 +65,13 @@ export function shapeGain(column: Panel): number {
 }
 
 /** Differential entropy, up to a bias set by the rows. */
+export function entropyOf(column: Panel): number {
+  const ofNormal = Math.log(2 * Math.PI * Math.E * Math.max(momentsOf(column).variance, LEAST_SPACING ** 2)) / 2;
+  return ofNormal - rawShapeGain(column) / column.rows;
+}
+
+/** The same for values of any size. */
 export function spacingEntropy(values: Float64Array): number {
-  const ofNormal = Math.log(2 * Math.PI * Math.E * Math.max(variance(values), LEAST_SPACING ** 2)) / 2;
-  return ofNormal - withPanels(() => rawShapeGain(Panel.of([standardize(values)]))) / values.length;
+  const spread = Math.log(variance(values) || 1) / 2;
+  return spread + withPanels(() => entropyOf(Panel.of([standardize(values)])));
 }

@@ -1,5 +1,5 @@
 // From log-likelihoods to how often a direction proves right. docs/accuracy.md has the reliability table.
-import { CALIBRATION } from "@causeflow/core";
+import { CALIBRATION, logistic } from "@causeflow/core";
 
 /** The log odds that the best possible evidence earns. */
 const MAX_LOG_ODDS = 6;
@@ -21,12 +21,8 @@ export function logOddsOf(probability: number): number {
   return Math.log(bounded / (1 - bounded));
 }
 
-export function probabilityOf(logOdds: number): number {
-  return 1 / (1 + Math.exp(-logOdds));
-}
-
 export function confidenceFrom(logOdds: number): number {
-  return probabilityOf(Math.max(0, logOdds));
+  return logistic(Math.max(0, logOdds));
 }
 
 export function basisOfTest(logOdds: number): "direction-test" | "tie-break" {

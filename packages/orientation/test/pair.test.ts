@@ -142,7 +142,7 @@ describe("pairs whose direction cannot be told", () => {
       y,
       y.map((v) => 1.8 * v + 32),
     );
-    expect([scores.forward, confidence]).toEqual([scores.backward, expect.closeTo(0.5, 1)]);
+    expect([scores.forward, confidence]).toEqual([scores.backward, 0.5]);
   });
 });
 

@@ -117,6 +117,7 @@ export async function searchAdjacencies(skeleton: Skeleton, search: AdjacencySea
         y,
         pools: [frozen[x].filter((other) => other !== y), frozen[y].filter((other) => other !== x)],
         sizes: [size, size] as const,
+        ...(limits.isRetested && size > 1 && { hopeful: true }),
       }));
       const sets = await candidateSets(tester, requests);
       await trySets(

@@ -43,16 +43,20 @@ function findGaps(skeleton: Skeleton, isOpen: (x: number, middle: number, y: num
   return [...gaps.values()];
 }
 
-function strongest(gaps: Gap[], skeleton: Skeleton, most = gaps.length): Gap[] {
-  if (gaps.length <= most) return gaps;
+function strongest(gaps: Gap[], skeleton: Skeleton, most = Number.POSITIVE_INFINITY): Gap[] {
+  if (gaps.reduce((count, { middles }) => count + middles.length, 0) <= most) return gaps;
   const strength = (end: number, middle: number): number => skeleton.linkOf(end, middle)?.strength ?? 1;
   const paths = gaps.map(({ x, y, middles }) =>
     Math.max(...middles.map((middle) => strength(x, middle) * strength(y, middle))),
   );
-  return [...gaps.keys()]
-    .sort((a, b) => paths[b] - paths[a])
-    .slice(0, most)
-    .map((at) => gaps[at]);
+  const chosen: Gap[] = [];
+  let left = most;
+  for (const at of [...gaps.keys()].sort((a, b) => paths[b] - paths[a])) {
+    if (left <= 0) break;
+    chosen.push(gaps[at]);
+    left -= gaps[at].middles.length;
+  }
+  return chosen;
 }
 
 async function testSets(
@@ -102,7 +106,7 @@ export async function weighTriples(
   limits: Limits,
   isOpen: (x: number, middle: number, y: number) => boolean,
 ): Promise<Triple[]> {
-  const gaps = strongest(findGaps(skeleton, isOpen), skeleton, limits.maxGaps);
+  const gaps = strongest(findGaps(skeleton, isOpen), skeleton, limits.maxTriples);
   for (const { x, y, tested } of gaps) {
     const separation = skeleton.separations.get(pairKey(x, y));
     if (separation) tested.set(separation.given.join(), separation);

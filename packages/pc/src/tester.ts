@@ -20,6 +20,8 @@ export interface SetRequest {
   y: number;
   pools: readonly (readonly number[])[];
   sizes: readonly [smallest: number, largest: number];
+  /** True where a set that has next to no chance may go untested. */
+  hopeful?: boolean;
 }
 
 /** Any independence test, as functions from a batch of questions to their answers. */
@@ -43,6 +45,8 @@ export interface Limits {
   maxDepth: number;
   /** Sets are drawn from this many of a variable's strongest neighbours. */
   maxCandidates: number;
-  /** Colliders are looked for between this many unlinked pairs at the most, those with the strongest paths. */
-  maxGaps?: number;
+  /** Colliders are looked for in about this many triples at the most, those with the strongest paths. */
+  maxTriples?: number;
+  /** True where a later stage tests each link given its effect's other parents. */
+  isRetested?: boolean;
 }

@@ -1,5 +1,5 @@
-export { casesIn } from "./cases.js";
 export { type Discovery, discoveryOn, type Oriented } from "./discover.js";
+export { docketIn } from "./docket.js";
 export { engineOn } from "./engine.js";
 export { orientPair, type PairResult } from "./pair/orient-pair.js";
 export { createJobRunner, inCallingThread, parseJob } from "./runner.js";

@@ -49,8 +49,7 @@ export async function runStages(stages: readonly Stage[], start: State, host: Ho
       if (hasFactors || factors.length === 0) return;
       hasFactors = true;
       const { cpuSeconds } = estimateRun({ ...shapeOf(start), factors: factors.length }, settings, host.machine());
-      pace.expect(cpuSeconds / workers);
-      announce(cpuSeconds / workers);
+      pace.byShape = cpuSeconds / workers;
     };
     scheduler = new Scheduler(executor, taskSettingsOf(settings), control.halt, (event) => {
       listen(event);

@@ -1,6 +1,6 @@
+import { createPause } from "@causeflow/core";
 import { QUESTION_TASKS } from "@causeflow/questions";
 import {
-  createPause,
   type Executor,
   type Finished,
   forLatest,

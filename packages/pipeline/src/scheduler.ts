@@ -1,6 +1,7 @@
 import type { Dataset } from "@causeflow/core";
+import { createPause } from "@causeflow/core";
 import type { Ask, Progress, Stage, StageEvent, StageName, State, TaskKind, TaskSettings } from "@causeflow/stage";
-import { createPause, type Executor, forLatest, type Workload, whenAborted } from "@causeflow/stage";
+import { type Executor, forLatest, type Workload, whenAborted } from "@causeflow/stage";
 import { defer, from, lastValueFrom, mergeMap, mergeScan, type Observable, of, takeUntil, tap, throwError } from "rxjs";
 import { RunShare } from "./share.js";
 

@@ -54,6 +54,9 @@ test("factors and dates add to the time, and categories and regulators take from
 
 test("a run that proves slow revises its estimate, and one on time does not", () => {
   const [slow, onTime] = [new Pace(2), new Pace(10)];
-  expect([slow.revised(0.1, 0.001), slow.revised(4, 0.2), slow.revised(5, 0.22)]).toEqual([undefined, 20, undefined]);
+  expect(slow.revised(0.1, 0.001)).toBeUndefined();
+  // A run of 20 seconds at an even pace.
+  const said = [4, 4.2, 12].map((elapsed) => slow.revised(elapsed, elapsed / 20));
+  expect(said).toEqual([expect.toSatisfy((seconds) => seconds > 10), undefined, expect.closeTo(18, 0)]);
   expect(onTime.revised(3, 0.25)).toBeUndefined();
 });

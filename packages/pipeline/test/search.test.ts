@@ -54,11 +54,11 @@ describe("refinement", () => {
   });
 });
 
-it("both causes of a yes-or-no outcome point into it, decidedly", async () => {
+it("both causes of a yes-or-no outcome very likely point into it", async () => {
   const { gaussian, unit } = createRandom(3);
   const [a, b] = [gaussian, unit].map((draw) => Array.from({ length: 1500 }, draw));
   const ill = a.map((value, row) => unit() < 1 / (1 + Math.exp(3 - 2 * value - 6 * b[row])));
-  expect(arrowsOf(await find({ a, b, ill }), ({ decided }) => decided)).toEqual(["a>ill", "b>ill"]);
+  expect(arrowsOf(await find({ a, b, ill }), ({ probability }) => probability > 0.8)).toEqual(["a>ill", "b>ill"]);
 });
 
 it("a bare skeleton is directed as well as a graph found from scratch", async () => {

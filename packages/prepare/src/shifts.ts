@@ -1,4 +1,5 @@
 // What a column's levels do to the other columns, which says more of what it is than its name does.
+import { censusOf } from "@causeflow/core";
 import { ranks } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
 import { onObserved } from "@causeflow/regression";
@@ -45,15 +46,14 @@ function addUp(values: Float64Array, codes: Int32Array, sums: Float64Array, size
 
 /** The probes that differ between the `groups`, by Kruskal and Wallis's test. */
 export function shiftsBy(groups: Float64Array, probes: readonly Probe[]): Shift[] {
-  const levels = [...new Set(groups)].filter((level) => !Number.isNaN(level)).sort((a, b) => a - b);
-  const places = new Map(levels.map((level, place) => [level, place]));
-  const codes = Int32Array.from(groups, (level) => places.get(level) ?? -1);
+  const { levels, codes } = censusOf(groups);
+  const ascending = [...levels.keys()].sort((a, b) => levels[a] - levels[b]);
   return probes.flatMap(({ values }) => {
     const [sums, sizes] = [new Float64Array(levels.length), new Int32Array(levels.length)];
     const squares = addUp(values, codes, sums, sizes);
     const [rows, total] = [sizes.reduce((sum, size) => sum + size, 0), sums.reduce((sum, own) => sum + own, 0)];
     const spread = (squares - total ** 2 / rows) / (rows - 1);
-    const seen = [...sizes.keys()].filter((level) => sizes[level] > 0);
+    const seen = ascending.filter((level) => sizes[level] > 0);
     const means = seen.map((level) => sums[level] / sizes[level] - total / rows);
     const errors = seen.map((level) => Math.sqrt(spread / sizes[level]));
     const [statistic, freedom] = [means.reduce((sum, own, at) => sum + (own / errors[at]) ** 2, 0), seen.length - 1];

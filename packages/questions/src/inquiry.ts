@@ -1,9 +1,9 @@
 // A question's line to its caller. It may take several runs of the engine, and their progress must read as one.
 
 import type { Notice } from "@causeflow/core";
-import { parseOptions } from "@causeflow/core";
+import { createPause, parseOptions } from "@causeflow/core";
 import type { Control, DiscoverOptions, DiscoveryEvent, Progress, Settings, StageName } from "@causeflow/stage";
-import { createPause, discoverOptions, discoverOptionsShape, settingsIn } from "@causeflow/stage";
+import { discoverOptions, discoverOptionsShape, settingsIn } from "@causeflow/stage";
 import type { ContrastSettings } from "./options.js";
 
 type Listeners = Pick<ContrastSettings, "signal" | "onProgress" | "onEvent">;

@@ -1,5 +1,5 @@
 // Small operations on columns of numbers in which NaN marks a missing cell.
-import { gather, present } from "@causeflow/core";
+import { censusOf, gather, present } from "@causeflow/core";
 import { dot, sortOrder, standardize } from "@causeflow/numerics";
 
 export function countPresent(values: Float64Array): number {
@@ -67,14 +67,8 @@ export function sequence(length: number): Int32Array {
 
 /** Replaces each distinct value by 0, 1, 2... in order of first appearance. */
 export function encode(values: Float64Array): Float64Array {
-  const levels = new Map<number, number>();
-  const codes = values.slice();
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    const known = levels.get(values[row]);
-    codes[row] = known ?? levels.size;
-    if (known === undefined) levels.set(values[row], levels.size);
-  }
+  const codes = new Float64Array(censusOf(values).codes);
+  for (let row = 0; row < codes.length; row++) if (codes[row] < 0) codes[row] = Number.NaN;
   return codes;
 }
 
@@ -91,11 +85,8 @@ export function extent(values: Float64Array): [least: number, most: number] {
 
 /** How many rows hold each value. */
 export function tally(values: Float64Array): Map<number, number> {
-  const counts = new Map<number, number>();
-  for (let row = 0; row < values.length; row++) {
-    if (!Number.isNaN(values[row])) counts.set(values[row], (counts.get(values[row]) ?? 0) + 1);
-  }
-  return counts;
+  const { levels, counts } = censusOf(values);
+  return new Map(levels.map((level, at) => [level, counts[at]]));
 }
 
 /** Pearson's correlation over the rows that have both values; 0 if either is constant there. */

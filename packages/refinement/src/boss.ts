@@ -12,30 +12,79 @@ export interface LinearGraph {
   positions: number[];
 }
 
-/** Moves the variable to its best place among its candidates, and says whether that gained. */
-function moveToBest(variable: number, position: number[], trees: GrowShrinkTree[], random: Random): boolean {
-  const scoreOf = (child: number): number => trees[child].best(position, position[child]).score;
-  const others = trees[variable].candidates.toSorted((a, b) => position[a] - position[b]);
-  const home = position[variable];
-  const homeSlot = others.filter((other) => position[other] < home).length;
-  position[variable] = Number.NEGATIVE_INFINITY;
-  let ofOthers = 0;
-  const totals = [scoreOf(variable)];
-  for (let at = 0; at < others.length; at++) {
-    const other = others[at];
-    ofOthers -= scoreOf(other);
-    position[variable] =
-      (position[other] + (at + 1 < others.length ? position[others[at + 1]] : position[other] + 1)) / 2;
-    ofOthers += scoreOf(other);
-    totals.push(ofOthers + scoreOf(variable));
+/** A causal order whose variables move one at a time. `candidates` is symmetric. */
+export class LinearOrder {
+  private readonly trees: GrowShrinkTree[];
+  positions: number[] = [];
+
+  constructor(
+    linear: LinearScore,
+    private readonly candidates: readonly (readonly number[])[],
+    private readonly random: Random,
+  ) {
+    const scratch = GrowShrinkTree.scratchFor(candidates);
+    this.trees = candidates.map((own, child) => {
+      const allowed = own.filter((parent) => !linear.forbids?.(parent, child));
+      return new GrowShrinkTree(child, allowed, linear, scratch);
+    });
   }
-  // Taking the first of equally good places lets the climb drift across orders that give equivalent graphs.
+
+  get parents(): number[][] {
+    return this.trees.map((tree, child) => tree.parentsOf(tree.best(this.positions, this.positions[child])));
+  }
+
+  /** Climbs from each of these orders, and stays at the best that it reaches. */
+  climbFrom(starts: readonly (readonly number[])[]): void {
+    let best = { total: Number.NEGATIVE_INFINITY, positions: [...starts[0]] };
+    for (const start of starts) {
+      this.positions = [...start];
+      for (let pass = 0, gained = true; gained && pass < MAX_PASSES; pass++) gained = this.sweep(firstOfTheBest);
+      const total = this.trees.reduce((sum, _, child) => sum + this.scoreOf(child), 0);
+      if (total > best.total + ROUNDING) best = { total, positions: this.positions };
+    }
+    this.positions = best.positions;
+  }
+
+  /** Gives each variable in turn the place that `choose` picks by their scores, and says whether any gained. */
+  sweep(choose: (totals: readonly number[]) => number): boolean {
+    return this.random
+      .shuffled(this.trees.keys())
+      .map((variable) => this.move(variable, choose))
+      .includes(true);
+  }
+
+  private scoreOf(child: number): number {
+    return this.trees[child].best(this.positions, this.positions[child]).score;
+  }
+
+  private move(variable: number, choose: (totals: readonly number[]) => number): boolean {
+    const { positions } = this;
+    const others = this.candidates[variable].toSorted((a, b) => positions[a] - positions[b]);
+    const home = positions[variable];
+    const homeSlot = others.filter((other) => positions[other] < home).length;
+    positions[variable] = Number.NEGATIVE_INFINITY;
+    let ofOthers = 0;
+    const totals = [this.scoreOf(variable)];
+    for (let at = 0; at < others.length; at++) {
+      const other = others[at];
+      ofOthers -= this.scoreOf(other);
+      positions[variable] =
+        (positions[other] + (at + 1 < others.length ? positions[others[at + 1]] : positions[other] + 1)) / 2;
+      ofOthers += this.scoreOf(other);
+      totals.push(ofOthers + this.scoreOf(variable));
+    }
+    const slot = choose(totals);
+    const low = slot > 0 ? positions[others[slot - 1]] : Math.min(home, positions[others[0]] ?? home) - 1;
+    const high = slot < others.length ? positions[others[slot]] : low + 1;
+    positions[variable] = low + (high - low) * this.random.between(0.25, 0.75);
+    return totals[slot] > totals[homeSlot] + ROUNDING;
+  }
+}
+
+/** Taking the first of equally good places lets a climb drift across orders that give equivalent graphs. */
+function firstOfTheBest(totals: readonly number[]): number {
   const highest = Math.max(...totals);
-  const slot = totals.findIndex((total) => total > highest - ROUNDING);
-  const low = slot > 0 ? position[others[slot - 1]] : Math.min(home, position[others[0]] ?? home) - 1;
-  const high = slot < others.length ? position[others[slot]] : low + 1;
-  position[variable] = low + (high - low) * random.between(0.25, 0.75);
-  return totals[slot] > totals[homeSlot] + ROUNDING;
+  return totals.findIndex((total) => total > highest - ROUNDING);
 }
 
 /** The best graph from climbs that start at each of these orders. `candidates` is symmetric. */
@@ -45,34 +94,9 @@ export function climbLinear(
   starts: readonly (readonly number[])[],
   random: Random,
 ): LinearGraph {
-  const scratch = GrowShrinkTree.scratchFor(candidates);
-  const trees = candidates.map((own, child) => new GrowShrinkTree(child, own, linear, scratch));
-  let best = { total: Number.NEGATIVE_INFINITY, parents: trees.map((): number[] => []), positions: [...starts[0]] };
-  for (const start of starts) {
-    const positions = [...start];
-    for (let pass = 0, gained = true; gained && pass < MAX_PASSES; pass++) {
-      gained = random
-        .shuffled(trees.keys())
-        .map((variable) => moveToBest(variable, positions, trees, random))
-        .includes(true);
-    }
-    const families = trees.map((tree, child) => tree.best(positions, positions[child]));
-    const total = families.reduce((sum, family) => sum + family.score, 0);
-    if (total > best.total + ROUNDING) {
-      best = { total, positions, parents: families.map((family, child) => trees[child].parentsOf(family)) };
-    }
-  }
-  return best;
-}
-
-/** For each variable, the few others that predict it best, out of all: its parents, children and their parents. */
-export function blanketsOf(linear: LinearScore, size: number): number[][] {
-  const all = Array.from({ length: size }, (_, variable) => variable);
-  const scratch = GrowShrinkTree.scratchFor([all]);
-  return all.map((child) => {
-    const tree = new GrowShrinkTree(child, all.toSpliced(child, 1), linear, scratch);
-    return tree.parentsOf(tree.best(all, size));
-  });
+  const order = new LinearOrder(linear, candidates, random);
+  order.climbFrom(starts);
+  return { parents: order.parents, positions: order.positions };
 }
 
 /** Small tables can afford further climbs from random orders: variables times climbs stays within this. */

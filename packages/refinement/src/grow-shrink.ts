@@ -7,6 +7,8 @@ const RIDGE = 1e-6;
 /** A linear Gaussian score that needs only covariances. */
 export interface LinearScore {
   covariance(a: number, b: number): number;
+  /** Whether the first may not be a parent of the second. */
+  forbids?(parent: number, child: number): boolean;
   rows: number;
   /** In nats. */
   parentCost: number;
@@ -29,8 +31,8 @@ export class GrowShrinkTree {
   private readonly root: Branch;
   /** The candidates, and then the child. */
   private readonly members: number[];
-  private readonly columns: Float64Array[] = [];
-  private readonly variances: Float64Array;
+  private readonly columns: number[][] = [];
+  private readonly variances: number[];
 
   constructor(
     child: number,
@@ -40,7 +42,7 @@ export class GrowShrinkTree {
     private readonly scratch: Float64Array,
   ) {
     this.members = [...candidates, child];
-    this.variances = Float64Array.from(this.members, (member) => linear.covariance(member, member) + RIDGE);
+    this.variances = this.members.map((member) => linear.covariance(member, member) + RIDGE);
     this.root = this.branch([], this.variances[candidates.length]);
   }
 
@@ -56,8 +58,10 @@ export class GrowShrinkTree {
     for (let index = 0; ; ) {
       at.grown ??= this.grow(at);
       if (index === at.grown.length) break;
-      if (position[at.grown[index].parent] < limit) [at, index] = [at.grown[index], 0];
-      else index++;
+      const next = at.grown[index++];
+      if (position[next.parent] >= limit) continue;
+      at = next;
+      index = 0;
     }
     at.pruned ??= this.prune(at);
     return at.pruned;
@@ -67,11 +71,14 @@ export class GrowShrinkTree {
     return places.map((place) => this.candidates[place]);
   }
 
-  private columnOf(place: number): Float64Array {
-    this.columns[place] ??= Float64Array.from(this.members, (member, at) =>
-      at === place ? this.variances[at] : this.linear.covariance(this.members[place], member),
-    );
-    return this.columns[place];
+  private columnOf(place: number): number[] {
+    if (this.columns[place]) return this.columns[place];
+    const { members, linear } = this;
+    const column = this.variances.slice();
+    for (let at = 0; at < column.length; at++)
+      if (at !== place) column[at] = linear.covariance(members[place], members[at]);
+    this.columns[place] = column;
+    return column;
   }
 
   /** One partial Cholesky factor scores every further parent at once. */
@@ -83,7 +90,8 @@ export class GrowShrinkTree {
     for (let step = 0; step <= places.length; step++) {
       const pivot = places[step] ?? last;
       const row = step * size;
-      scratch.set(this.columnOf(pivot), row);
+      const column = this.columnOf(pivot);
+      for (let at = 0; at < size; at++) scratch[row + at] = column[at];
       for (let earlier = 0; earlier < row; earlier += size) {
         const weight = scratch[earlier + pivot];
         for (let at = 0; at < size; at++) scratch[row + at] -= weight * scratch[earlier + at];

@@ -108,9 +108,7 @@ export class OrderSearch {
 
   private best(proposals: Proposal[]): (Proposal & { gain: number }) | undefined {
     let best: (Proposal & { gain: number }) | undefined;
-    for (const proposal of proposals.filter(({ questions }) =>
-      questions.every((question) => this.fits.has(question)),
-    )) {
+    for (const proposal of proposals) {
       const gain = this.fits.gainOf(proposal.questions);
       if (gain > (best ? best.gain + TIED_GAIN : LEAST_GAIN)) best = { ...proposal, gain };
     }

@@ -1,7 +1,8 @@
 import { createRandom } from "@causeflow/numerics";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { blanketsOf, climbLinear, withRestarts } from "../src/boss.js";
+import { likelyNeighbours } from "../src/blankets.js";
+import { climbLinear, withRestarts } from "../src/boss.js";
 import { GrowShrinkTree } from "../src/grow-shrink.js";
 import { classOf, models, subsetsOf, unexplainedIn } from "./gaussian.js";
 
@@ -46,12 +47,13 @@ describe("a grow-shrink tree", () => {
     fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
-  it("finds each variable's Markov blanket", () => {
-    const property = fc.property(models(3, 7), (model) => {
+  it("is offered each variable's Markov blanket", () => {
+    const property = fc.property(models(3, 10), (model) => {
       const { dag } = model;
       const together = (a, b) => dag.some((parents, child) => [a, b].every((end) => [child, ...parents].includes(end)));
       const blankets = othersOf(dag).map((others, own) => others.filter((other) => together(own, other)));
-      expect(blanketsOf(scoresOf(model, 1e9).linear, dag.length).map(sorted)).toEqual(blankets);
+      const offered = likelyNeighbours(Float64Array.from(model.covariance.to1DArray()), { rows: 1e9, parentCost: 4 });
+      expect(offered).toEqual(blankets.map((blanket) => expect.arrayContaining(blanket)));
     });
     fc.assert(property, { seed: 2, numRuns: 100 });
   });

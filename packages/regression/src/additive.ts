@@ -1,5 +1,5 @@
 // The parts of an additive model: their columns on the fitted rows, and their values anywhere.
-import { gather } from "@causeflow/core";
+import { censusOf, commonestFirst, gather, markLevel } from "@causeflow/core";
 import { fitSpline, mean } from "@causeflow/numerics";
 
 /** A column that a model is given. */
@@ -73,15 +73,11 @@ function splineTerm(values: Float64Array, input: number, most: number, optional 
 
 /** Indicators of all levels but the `spared` commonest. */
 function levelTerm(values: Float64Array, input: number, spared: number, prior: number): Term {
-  const counts = new Map<number, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const levels = [...counts]
-    .sort(([, a], [, b]) => b - a)
-    .slice(spared, spared + MAX_INDICATORS)
-    .map(([level]) => level);
-  const places = new Map(levels.map((level, at) => [level, at]));
+  const census = censusOf(values);
+  const levels = commonestFirst(census).slice(spared, spared + MAX_INDICATORS);
+  const places = new Map(levels.map((code, at) => [census.levels[code], at]));
   return {
-    columns: levels.map((level) => values.map((value) => Number(value === level))),
+    columns: levels.map((code) => markLevel(new Float64Array(values.length), census, code)),
     priors: levels.map(() => prior),
     unit: Number.NaN,
     surface: (coefficients) => (x) => coefficients[places.get(x[input]) ?? -1] ?? 0,

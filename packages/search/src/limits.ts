@@ -12,15 +12,16 @@ const FULL_DEPTH = 20;
 const MAX_CANDIDATES = 16;
 
 /** Where refinement follows, colliders only give it a start, and a dense graph would spend most of its time on them. */
-const GAPS_PER_VARIABLE = 5;
+const TRIPLES_PER_VARIABLE = 5;
 
 export function limitsOf(variables: number, { alpha, maxDepth, test, refine, stopAfter }: Settings): Limits {
   const customTest = typeof test === "function";
   const byVariables = Number((ALPHA_TIMES_VARIABLES / variables).toPrecision(1));
+  const isRefined = refine && !stopAfter && !customTest;
   return {
     alpha: alpha ?? Math.min(LOOSEST_ALPHA, byVariables),
     maxDepth: maxDepth ?? (customTest ? FULL_DEPTH : DEFAULT_DEPTH),
     maxCandidates: customTest ? variables : MAX_CANDIDATES,
-    maxGaps: refine && !stopAfter && !customTest ? GAPS_PER_VARIABLE * variables : undefined,
+    ...(isRefined && { maxTriples: TRIPLES_PER_VARIABLE * variables, isRetested: true }),
   };
 }

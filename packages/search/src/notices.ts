@@ -1,8 +1,10 @@
 // What a user should know about how far to trust a search.
+
 import { CompleteRows, type Dataset, grouped, listed, MIN_ROWS, type Notice } from "@causeflow/core";
 import type { Arrow } from "@causeflow/graph";
 import { MAX_FIT_ROWS } from "@causeflow/mechanisms";
 import type { Verdict } from "@causeflow/orientation";
+import { hasFactors } from "./leftovers.js";
 
 export const REFINEMENT_LIMITED: Notice = {
   code: "refinement-limited",
@@ -24,7 +26,7 @@ export function rowNotices(dataset: Dataset, fitted: boolean): Notice[] {
   const notices: Notice[] = [];
   if (fitted && dataset.rows > MAX_FIT_ROWS) {
     const [used, all] = [MAX_FIT_ROWS, dataset.rows].map(grouped);
-    const message = `Directions were fitted on ${used} of the ${all} rows, evenly spread; the independence tests used all.`;
+    const message = `Directions were fitted on ${used} of the ${all} rows, evenly spread${hasFactors(dataset) ? "" : "; the independence tests used all"}.`;
     notices.push({ code: "rows-sampled", message, columns: [] });
   }
   const completeRows = new CompleteRows(dataset);

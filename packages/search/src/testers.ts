@@ -1,10 +1,11 @@
 // The questions of PC, turned into tasks or handed to a caller's own test.
+
 import { CompleteRows, type Dataset, InputError } from "@causeflow/core";
 import type { SuspectRequest } from "@causeflow/independence";
 import type { Answer, Question, SetRequest, Tester } from "@causeflow/pc";
 import type { Ask, CustomTest, Settings } from "@causeflow/stage";
 import { chunks } from "@causeflow/stage";
-import { allowingForLeftovers } from "./leftovers.js";
+import { allowingForLeftovers, hasFactors } from "./leftovers.js";
 import { screen, shortlists, suspects, tests } from "./test-tasks.js";
 
 /** Rows times tests in one task: a few milliseconds, long enough to hide the cost of handing it over. */
@@ -105,7 +106,7 @@ export function createTester(dataset: Dataset, { test }: Settings, ask: Ask): Te
       return (await ask.tasks(dataset, shortlists, inputs)).flat();
     },
   };
-  return dataset.context?.some(({ role }) => role === "factor") ? allowingForLeftovers(tester) : tester;
+  return hasFactors(dataset) ? allowingForLeftovers(tester) : tester;
 }
 
 export async function findSuspects(

@@ -1,8 +1,8 @@
 import type { CausalDag, CausalGraph, Notice } from "@causeflow/core";
 import { EMPTY, filter, lastValueFrom, map, merge, Observable, timer } from "rxjs";
+import { whenAborted } from "./aborted.js";
 import type { DiscoveryEvent } from "./events.js";
 import type { Settings } from "./options.js";
-import { whenAborted } from "./pause.js";
 
 /** The reason with which a run is halted when it should still give the graph so far. */
 export class EarlyStop extends Error {

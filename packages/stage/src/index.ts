@@ -1,3 +1,4 @@
+export { whenAborted } from "./aborted.js";
 export { type Control, EarlyStop, haltsOf, observeRun, resultOf } from "./control.js";
 export type { CustomScorer, CustomTest } from "./custom.js";
 export type { Engine } from "./engine.js";
@@ -26,7 +27,6 @@ export {
   workerOptions,
   workerOptionsShape,
 } from "./options.js";
-export { createPause, whenAborted } from "./pause.js";
 export type { Premises } from "./premises.js";
 export {
   type Ask,

@@ -1,4 +1,5 @@
 // What the stages have measured. They only add to it; the verdict alone reads it.
+import { toDigits } from "@causeflow/core";
 import { pairName } from "@causeflow/graph";
 
 /** Figures by name, each of about unit size and free of the columns' units. One that is absent counts as 0. */
@@ -54,7 +55,7 @@ export function surpriseIn(pValue: number): number {
 
 /** Tasks compute in single precision, so further digits would be noise. */
 export function rounded(value: number): number {
-  return Number(value.toPrecision(4));
+  return toDigits(value, 4);
 }
 
 /** The same figures as another source gave them. */

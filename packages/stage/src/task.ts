@@ -1,5 +1,5 @@
 import type { Dataset } from "@causeflow/core";
-import { AdditiveProxy, type Conditioner, conditionerOf, FeatureStore } from "@causeflow/independence";
+import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns } from "@causeflow/mechanisms";
 import * as z from "zod";
 import type { Workload } from "./executor.js";
@@ -11,8 +11,6 @@ export class Workbench {
   readonly dataset: Dataset;
   readonly settings: TaskSettings;
   readonly features: FeatureStore;
-  readonly condition: Conditioner;
-  readonly proxy: AdditiveProxy;
   readonly models: ModelColumns;
   private readonly kept = new Map<unknown, unknown>();
 
@@ -25,8 +23,6 @@ export class Workbench {
   ) {
     [this.dataset, this.settings] = [dataset, settings];
     this.features = new FeatureStore(dataset);
-    this.condition = conditionerOf(settings.test, this.features);
-    this.proxy = new AdditiveProxy(this.features);
     this.models = new ModelColumns(this.features);
   }
 

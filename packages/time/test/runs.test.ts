@@ -112,3 +112,10 @@ test("an edge between series that share their volatility acts on the mean alone"
   const graph = await discover(series({ ...four(wild), e: (now) => now.at("a") + wild(now) }, 1500), inline);
   expect(graph.mapEdges((_, { actsOn }, ...ends) => [ends.slice(0, 2).sort(), actsOn])).toEqual([[["a", "e"], "mean"]]);
 });
+
+test("a lead between slow series is not shown again as a link within the row", async () => {
+  const slow = ({ at, noise }, name) => 0.85 * at(name, 1) + (name === "b" ? 0.4 * at("a", 1) : 0) + noise;
+  const graph = await discover(series(four(slow)), { ...inline, lags: 2 });
+  expect(graph.hasEdge("a_lag1", "b")).toBe(true);
+  expect(graph.areNeighbors("a", "b")).toBe(false);
+});

@@ -1,4 +1,5 @@
 // From each pair's chances to one acyclic graph, with its loops beside it.
+import { DECIDED_CONFIDENCE } from "@causeflow/core";
 import { isConfounded, isUndirected, reachable } from "@causeflow/graph";
 import type { Case } from "./cases.js";
 import type { Chances } from "./outcomes.js";
@@ -8,6 +9,8 @@ import { chanceOfWay } from "./weigh.js";
 
 /** However hard the table, a link that is less likely than this is not shown. */
 const LEAST_SHOWN = 0.15;
+/** Near misses are many, and one is not added for less than this. */
+const LEAST_ADDED = 1 / 3;
 /** A table is taken to have this many sure arrows more, so that one with nothing to find shows nothing. */
 const IMAGINED_ARROWS = 1;
 /** The search's direction stands until the other has this share of the two, so that rounding turns no coin toss. */
@@ -68,8 +71,10 @@ export function arrange(cases: readonly Case[], all: readonly Chances[], freedom
     const isFree = freedom.directions || isConfounded(asked.edge);
     const way = isFree ? likelierWay(asked, chances) : { asked, chances, isForward: true };
     // A link that the search kept is shown even if its direction is open. One that it dropped must earn its arrow.
-    const merit = asked.edge.missed ? chanceOfWay(way) : linkChance(chances);
-    const isShown = freedom.links ? merit >= least : !isConfounded(asked.edge);
+    const isWorthIt = asked.edge.missed
+      ? chanceOfWay(way) >= Math.max(least, LEAST_ADDED)
+      : linkChance(chances) >= least;
+    const isShown = freedom.links ? isWorthIt : !isConfounded(asked.edge);
     const isHidden = freedom.links ? !asked.edge.missed && !asked.isLead && chances.hidden > chances.none : true;
     if (isShown) shown.push(way);
     else if (isHidden) arranged.confounded.push({ ...way, chance: chances.hidden });
@@ -95,10 +100,10 @@ export function arrange(cases: readonly Case[], all: readonly Chances[], freedom
       if (freedom.links && chanceOfWay(way) >= LIKELY_FEEDBACK) arranged.feedback.push(way);
       else if (!add(reversed(way))) arranged.unlinked.push(way);
     } else if (freedom.links) {
-      if (chances.bothWays > LIKELY) arranged.feedback.push(reversed(way));
+      if (chances.bothWays > least) arranged.feedback.push(reversed(way));
       const chance = chances.hidden + chances.forwardAndHidden + chances.backwardAndHidden;
-      // A loop and a hidden cause can leave the same trace, so both are named until the loop is likely.
-      const isHidden = chances.bothWays < LIKELY_FEEDBACK && chance > LIKELY * (1 - chances.bothWays);
+      // A loop and a hidden cause can leave the same trace, so both are named until the loop is decided.
+      const isHidden = chances.bothWays < DECIDED_CONFIDENCE && chance > LIKELY * (1 - chances.bothWays);
       if (isHidden && !way.asked.isLead) arranged.confounded.push({ ...way, chance });
     }
   }

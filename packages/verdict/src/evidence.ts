@@ -7,8 +7,8 @@ import { DIRECTED, isDirected, isUndirected, TIE_BREAK, UNDIRECTED, type UNTESTE
 import { logOddsOf, NO_EVIDENCE } from "@causeflow/orientation";
 import { endsOfWay } from "./arrange.js";
 import { linkChance } from "./outcomes.js";
-import type { Way } from "./weigh.js";
-import { chanceOfWay, doubtsAbout } from "./weigh.js";
+import type { Way, Weighing } from "./weigh.js";
+import { chanceOfWay } from "./weigh.js";
 
 /** No fit to simulations earns more than three decimals, or certainty. */
 const STEP = 0.001;
@@ -52,13 +52,13 @@ function evidenceOf(way: Way): EdgeAttributes {
   };
 }
 
-export async function edgesOf(ways: readonly Way[]): Promise<Edge[]> {
+export function edgesOf(ways: readonly Way[], { doubtsAbout }: Weighing): Edge[] {
   const edges = ways.map((way): Edge => {
     const [source, target] = endsOfWay(way);
     return { source, target, marks: isUndirected(way.asked.edge) ? UNDIRECTED : DIRECTED, evidence: evidenceOf(way) };
   });
   const doubtful = [...edges.keys()].filter((at) => isDirected(edges[at]) && !edges[at].evidence.decided);
-  for (const [place, doubts] of (await doubtsAbout(doubtful.map((at) => ways[at]))).entries())
+  for (const [place, doubts] of doubtsAbout(doubtful.map((at) => ways[at])).entries())
     edges[doubtful[place]].evidence.doubts = doubts;
   return edges;
 }

@@ -1,8 +1,9 @@
 export { likelierWay } from "./arrange.js";
-export { type Case, casesOf } from "./cases.js";
+export { type Case, type Docket, type Dossier, docketOf } from "./cases.js";
+export type { Encoded, Ranges } from "./encoding.js";
 export { edgesOf, tossed, unjudged, unsteady } from "./evidence.js";
 export { measurePairs } from "./measure/stage.js";
-export type { StoredModel } from "./model.js";
+export type { StoredLayer, StoredModel } from "./model.js";
 export { Model } from "./model.js";
 export { activations, chancesIn, type Layer } from "./network.js";
 export {
@@ -15,4 +16,4 @@ export {
   possibleUnder,
 } from "./outcomes.js";
 export { giveVerdict } from "./stage.js";
-export { chancesOf } from "./weigh.js";
+export { weigh } from "./weigh.js";

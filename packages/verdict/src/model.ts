@@ -1,63 +1,95 @@
 import { decodeBase64, mean, Panel, withPanels } from "@causeflow/numerics";
 import { chunks } from "@causeflow/stage";
-import type { Case } from "./cases.js";
+import { asProposed, Briefing } from "./briefing.js";
+import type { Dossier } from "./cases.js";
+import { type Encoded, Encoding, type Ranges } from "./encoding.js";
 import type { Layer } from "./network.js";
 import { activations, chancesIn } from "./network.js";
 import type { Allowed, Chances } from "./outcomes.js";
 import { OUTCOMES, possibleUnder } from "./outcomes.js";
 
+/** Each weight is a signed byte, in base 64, times its own size and `unit`. */
+export interface StoredLayer {
+  unit: number;
+  weights: string;
+  biases: number[];
+}
+
 /** The fitted model, as `npm run calibrate` writes it. */
 export interface StoredModel {
-  /** Each input's group and name, as "group:name", and the range that it had in the fit. */
-  inputs: string[];
-  lows: number[];
-  highs: number[];
-  /** Each layer's weights are 16-bit whole numbers in base 64, times its `unit`. */
-  networks: { outputs: number; unit: number; weights: string }[][];
+  ranges: Ranges;
+  /** Each round's networks. Their inputs are a way's, and then the table's. */
+  rounds: StoredLayer[][][];
+}
+
+/** A pair, one way round and then the other. */
+export interface Question {
+  ways: Float32Array;
+  allowed: Allowed;
+}
+
+/** A round's answers, and what it was asked. */
+export interface Round {
+  table: Float32Array;
+  questions: Question[];
+  chances: Chances[];
 }
 
 const PAIRS_PER_BATCH = 128;
 
-/** An average of a few networks. Where a table is like none of the worlds, they disagree, and none is sure. */
+function layerOf({ unit, weights, biases }: StoredLayer): Layer {
+  const bytes = new Int8Array(decodeBase64(weights).buffer);
+  const all = new Float32Array(bytes.length + biases.length);
+  for (let at = 0; at < bytes.length; at++) all[at] = unit * bytes[at] * Math.abs(bytes[at]);
+  all.set(biases, bytes.length);
+  return { outputs: biases.length, weights: all };
+}
+
+/**
+ * Rounds of estimates, each of which sees those of the round before. A round is an average of a few networks: where a
+ * table is like none of the worlds they disagree, and none is sure.
+ */
 export class Model {
-  readonly inputs: readonly string[];
-  private readonly places: (readonly [group: string, name: string])[];
-  private readonly networks: Layer[][];
+  readonly encoding: Encoding;
+  readonly briefing: Briefing;
+  private readonly rounds: Layer[][][];
 
-  constructor(private readonly stored: StoredModel) {
-    this.inputs = stored.inputs;
-    this.places = stored.inputs.map((input) => input.split(":") as [string, string]);
-    this.networks = stored.networks.map((layers) =>
-      layers.map(({ outputs, unit, weights }) => ({
-        outputs,
-        weights: new Float32Array(new Int16Array(decodeBase64(weights).buffer)).map((weight) => weight * unit),
-      })),
-    );
+  constructor({ ranges, rounds }: StoredModel) {
+    this.encoding = new Encoding(ranges);
+    this.briefing = new Briefing(this.encoding);
+    this.rounds = rounds.map((networks) => networks.map((layers) => layers.map(layerOf)));
   }
 
-  /** A case's inputs, one way round and then the other. Beyond the range of the fit they level off. */
-  encode({ ways }: Pick<Case, "ways">): Float32Array {
-    const { places, stored } = this;
-    const values = new Float32Array(2 * places.length);
-    for (const [side, groups] of ways.entries()) {
-      for (let at = 0; at < places.length; at++) {
-        const value = groups[places[at][0]][places[at][1]] || 0;
-        values[side * places.length + at] = Math.min(stored.highs[at], Math.max(stored.lows[at], value));
-      }
+  /** The last round. */
+  judge(dossier: Dossier): Round {
+    return this.deliberate(this.encoding.encode(dossier));
+  }
+
+  deliberate(encoded: Encoded): Round {
+    const size = 2 * this.encoding.inputs.length;
+    const questions = encoded.pairs.map(({ allowed }, at) => ({
+      ways: encoded.ways.subarray(at * size, (at + 1) * size),
+      allowed,
+    }));
+    let last: Round = { table: encoded.table, questions, chances: asProposed(encoded) };
+    for (const round of this.rounds.keys()) {
+      const table = this.briefing.brief(encoded, last.chances);
+      last = { table, questions, chances: this.answer(table, questions, round) };
     }
-    return values;
+    return last;
   }
 
-  chancesOf(questions: readonly { inputs: Float32Array; allowed: Allowed }[]): Chances[] {
-    const width = this.inputs.length;
+  answer(table: Float32Array, questions: readonly Question[], round = this.rounds.length - 1): Chances[] {
+    const width = this.encoding.inputs.length;
+    const networks = this.rounds[round].map((layers) => given(layers, table));
     return chunks(questions, PAIRS_PER_BATCH).flatMap((batch) =>
       withPanels(() => {
         const input = Panel.filled(2 * batch.length, width + 1, 1);
         for (let at = 0; at < width; at++) {
           const column = input.column(at);
-          for (let row = 0; row < column.length; row++) column[row] = batch[row >> 1].inputs[(row & 1) * width + at];
+          for (let row = 0; row < column.length; row++) column[row] = batch[row >> 1].ways[(row & 1) * width + at];
         }
-        const outputs = this.networks.map((layers) => activations(layers, input)[layers.length].toColumns());
+        const outputs = networks.map((layers) => activations(layers, input)[layers.length].toColumns());
         return batch.map(({ allowed }, pair) => {
           const each = outputs.map((own) => chancesIn(own, pair, possibleUnder(allowed)));
           return Object.fromEntries(
@@ -67,4 +99,16 @@ export class Model {
       }),
     );
   }
+}
+
+/** The network with its last inputs, which are the same for all pairs, taken into its biases. */
+function given([{ outputs, weights }, ...rest]: readonly Layer[], table: Float32Array): Layer[] {
+  const start = weights.length - outputs * (table.length + 1);
+  const own = weights.slice(0, start + outputs);
+  for (let unit = 0; unit < outputs; unit++) {
+    let bias = weights[weights.length - outputs + unit];
+    for (let at = 0; at < table.length; at++) bias += table[at] * weights[start + at * outputs + unit];
+    own[start + unit] = bias;
+  }
+  return [{ outputs, weights: own }, ...rest];
 }

@@ -43,3 +43,5 @@ export const forwardChance = (chances: Chances): number =>
 export const backwardChance = (chances: Chances): number =>
   chances.backward + chances.backwardAndHidden + chances.bothWays;
 export const linkChance = ({ hidden, none }: Chances): number => 1 - hidden - none;
+
+export const NO_CHANCES = Object.fromEntries(OUTCOMES.map((outcome) => [outcome, 0])) as Chances;

@@ -4,10 +4,10 @@ import { byEnds, CONFOUNDED, isUndirected, pairName } from "@causeflow/graph";
 import type { Stage } from "@causeflow/stage";
 import { keepsLinks } from "@causeflow/stage";
 import { arrange } from "./arrange.js";
-import { casesOf } from "./cases.js";
+import { docketOf } from "./cases.js";
 import { edgesOf, stated } from "./evidence.js";
 import type { Way } from "./weigh.js";
-import { chanceOfWay, chancesOf } from "./weigh.js";
+import { chanceOfWay, weigh } from "./weigh.js";
 
 function separationOf(way: Way, stage: Separation["stage"]): Separation {
   const { record, edge } = way.asked;
@@ -20,12 +20,13 @@ export const giveVerdict: Stage = {
   name: "verdict",
   async run(state) {
     const { refine, stopAfter, minProbability = 0 } = state.settings;
-    const cases = casesOf(state);
+    const docket = docketOf(state);
+    const weighing = await weigh(docket);
     const freedom = { links: !keepsLinks(state), directions: refine && !stopAfter };
-    const { arrows, feedback, confounded, unlinked } = arrange(cases, await chancesOf(cases), freedom);
+    const { arrows, feedback, confounded, unlinked } = arrange(docket.cases, weighing.chances, freedom);
     const isLikely = (way: Way): boolean =>
       isUndirected(way.asked.edge) || !way.asked.allowed.unlinked || stated(chanceOfWay(way)) >= minProbability;
-    const [shown, loops] = await Promise.all([arrows, feedback].map((ways) => edgesOf(ways.filter(isLikely))));
+    const [shown, loops] = [arrows, feedback].map((ways) => edgesOf(ways.filter(isLikely), weighing));
     const pairs = confounded.map(
       ({ asked: { edge }, chance }): Edge => ({
         ...edge,

@@ -1,20 +1,23 @@
 // Each case's chances, and what counts most against its likelier arrow.
 
 import type { Doubt } from "@causeflow/core";
-import { logOddsOf, probabilityOf } from "@causeflow/orientation";
-import type { Case } from "./cases.js";
-import { Model } from "./model.js";
+import { logistic } from "@causeflow/core";
+import { logOddsOf } from "@causeflow/orientation";
+import type { Case, Docket } from "./cases.js";
+import { Model, type Question } from "./model.js";
 import type { Chances } from "./outcomes.js";
 import { backwardChance, forwardChance, linkChance } from "./outcomes.js";
 
 /** The troubles that a user can do something about, by the inputs that show them. Each is 0 where all is well. */
 const TROUBLES: Partial<Record<Doubt, RegExp>> = {
   misfit: /^(pair|way):(misfit|dependence|curveDependence|rankDependence)/,
-  "table-misfit": /^table:(links|lesser)\.(misfit|noiseDependence|dependence|curveDependence)/,
-  recording: /:(pile|blanking)$/,
+  "table-misfit": /^links:(pair|way):(misfit|noiseDependence|dependence|curveDependence)/,
+  recording: /^(?!leans).*:(pile|blanking)$/,
   coarse: /^(cause|effect):(ties|fewValues|categorical)$/,
-  "counting-noise": /:(countingNoise|counted)$/,
+  "counting-noise": /^(?!leans).*:(countingNoise|counted)$/,
 };
+/** A ceiling also ties values, so without it there would be no ties either. */
+const SIDE_EFFECTS: Partial<Record<Doubt, RegExp>> = { recording: /^(cause|effect):ties$/ };
 /** A trouble is named if the arrow would have this many more log odds without it. */
 const TELLING_TROUBLE = 0.2;
 /** A rival outcome is named if it has this share of the strongest rival's chance. */
@@ -31,7 +34,7 @@ async function loadModel(): Promise<Model> {
 
 /** A test that the caller chose shares the link's chance out between the two directions. */
 function atItsWord(chances: Chances, word: number): Chances {
-  const [link, share] = [linkChance(chances), probabilityOf(word)];
+  const [link, share] = [linkChance(chances), logistic(word)];
   return {
     ...chances,
     forward: link * share,
@@ -42,16 +45,30 @@ function atItsWord(chances: Chances, word: number): Chances {
   };
 }
 
-export async function chancesOf(cases: readonly Case[]): Promise<Chances[]> {
+export interface Weighing {
+  /** For each case. */
+  chances: Chances[];
+  /** For each arrow, the likeliest other outcomes, and then the troubles without which the model would be surer of it. */
+  doubtsAbout(ways: readonly Way[]): Doubt[][];
+}
+
+export async function weigh({ cases, dossier }: Docket): Promise<Weighing> {
   const model = await loadModel();
-  return model
-    .chancesOf(cases.map((each) => ({ inputs: model.encode(each), allowed: each.allowed })))
-    .map((chances, at) => {
-      const { record, allowed } = cases[at];
-      return record.word !== undefined && allowed.forward && allowed.backward
-        ? atItsWord(chances, record.word)
-        : chances;
-    });
+  const { table, questions, chances } = model.judge(dossier);
+  const questionOf = new Map(cases.map((asked, at) => [asked, questions[at]]));
+  return {
+    chances: cases.map(({ record: { word }, allowed }, at) =>
+      word !== undefined && allowed.forward && allowed.backward ? atItsWord(chances[at], word) : chances[at],
+    ),
+    doubtsAbout(ways) {
+      const troubles = troublesOf(
+        model,
+        table,
+        ways.map((way) => ({ way, question: questionOf.get(way.asked) as Question })),
+      );
+      return ways.map((way, at) => [...rivalsOf(way), ...troubles[at]]);
+    },
+  };
 }
 
 /** An arrow of a case: along its edge, or against it. */
@@ -76,30 +93,38 @@ function rivalsOf(way: Way): Doubt[] {
   return rivals.filter(([, chance]) => chance >= TELLING_RIVAL * rivals[0][1]).map(([doubt]) => doubt);
 }
 
-/** For each arrow, the likeliest other outcomes, and then the troubles without which the model would be surer of it. */
-export async function doubtsAbout(ways: readonly Way[]): Promise<Doubt[][]> {
-  const model = await loadModel();
-  const { inputs } = model;
-  const doubts = ways.map(rivalsOf);
-  const encoded = ways.map(({ asked }) => model.encode(asked));
-  for (const [doubt, pattern] of Object.entries(TROUBLES) as [Doubt, RegExp][]) {
-    // The reversed half of a case sees the arrow's own side as the rival's.
-    const mirrored = (input: string): string =>
-      input.replace(/^(way|rival):/, (group) => (group === "way:" ? "rival:" : "way:"));
-    const halves = [inputs, inputs.map(mirrored)].map((names) => names.map((name) => pattern.test(name)));
-    const masks = [halves.flat(), halves.toReversed().flat()];
-    const trials = ways.flatMap(({ asked, isForward }, at) => {
-      const mask = masks[Number(!isForward)];
-      const applies = asked.record.word === undefined && encoded[at].some((value, place) => mask[place] && value !== 0);
-      return applies
-        ? [{ at, allowed: asked.allowed, inputs: encoded[at].map((value, place) => (mask[place] ? 0 : value)) }]
-        : [];
+function troublesOf(model: Model, table: Float32Array, arrows: readonly { way: Way; question: Question }[]): Doubt[][] {
+  const { inputs } = model.encoding;
+  // The reversed half of a pair sees the arrow's own side as the rival's.
+  const mirrored = inputs.map((input) =>
+    input.replace(/^(way|rival):/, (group) => (group === "way:" ? "rival:" : "way:")),
+  );
+  const troubles = arrows.map((): Doubt[] => []);
+  for (const [doubt, pattern] of arrows.length > 0 ? (Object.entries(TROUBLES) as [Doubt, RegExp][]) : []) {
+    const shown = (names: readonly string[], by = pattern): number[] =>
+      names.flatMap((name, at) => (by.test(name) ? at : []));
+    const [forward, backward] = [shown([...inputs, ...mirrored]), shown([...mirrored, ...inputs])];
+    const besides = shown([...inputs, ...inputs], SIDE_EFFECTS[doubt]);
+    const calm = without(table, shown(model.briefing.inputs));
+    const trials = arrows.flatMap(({ way, question }, at) => {
+      const own = without(question.ways, way.isForward ? forward : backward);
+      const ways = own === question.ways || !SIDE_EFFECTS[doubt] ? own : without(own, besides);
+      const applies = way.asked.record.word === undefined && (calm !== table || ways !== question.ways);
+      return applies ? [{ ...question, ways, at }] : [];
     });
-    for (const [trial, chances] of model.chancesOf(trials).entries()) {
-      const way = ways[trials[trial].at];
+    for (const [trial, chances] of trials.length > 0 ? model.answer(calm, trials).entries() : []) {
+      const { way } = arrows[trials[trial].at];
       const gain = logOddsOf(chanceOfWay({ ...way, chances })) - logOddsOf(chanceOfWay(way));
-      if (gain > TELLING_TROUBLE) doubts[trials[trial].at].push(doubt);
+      if (gain > TELLING_TROUBLE) troubles[trials[trial].at].push(doubt);
     }
   }
-  return doubts;
+  return troubles;
+}
+
+/** The values with 0 at these places: the very same array, if they had it. */
+function without(values: Float32Array, places: readonly number[]): Float32Array {
+  if (places.every((at) => values[at] === 0)) return values;
+  const left = values.slice();
+  for (const at of places) left[at] = 0;
+  return left;
 }

@@ -74,3 +74,18 @@ test("a link is shown from even odds among sure arrows, and from less among gues
   // Showing all gives a precision of 0.3 and a recall of 1.
   expect(worthShowing(table(0.3))).toBeCloseTo(0.3 / 1.3, 1);
 });
+
+test("among guesses, a link that the search found is shown for less than a near miss is", () => {
+  const cases = [caseOf("a", "b"), ...[..."cdefgh"].map((name) => caseOf(name, "z"))];
+  const guess = chancesOf({ forward: 0.3, none: 0.7 });
+  const shown = (missed) =>
+    named(
+      arrange(
+        cases.with(0, { ...cases[0], edge: { ...cases[0].edge, missed } }),
+        cases.map(() => guess),
+        FREE,
+      ).arrows,
+    );
+  expect(shown(false)).toContain("a>b");
+  expect(shown(true)).not.toContain("a>b");
+});

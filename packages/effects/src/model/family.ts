@@ -1,6 +1,5 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
-
-import { gather, MIN_ROWS } from "@causeflow/core";
+import { gather, MIN_ROWS, spreadRows } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
 import { type Groups, leastSquares, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
@@ -43,8 +42,7 @@ export interface Besides {
 export const everyRow = (rows: number): Int32Array => new Int32Array(rows).map((_, row) => row);
 
 export function evenlySpread(rows: Int32Array, most: number): Int32Array {
-  if (rows.length <= most) return rows;
-  return new Int32Array(most).map((_, at) => rows[Math.floor(((at + 0.5) * rows.length) / most)]);
+  return rows.length > most ? spreadRows(rows.length, most).map((at) => rows[at]) : rows;
 }
 
 /** Two series with memory go together by chance, and share their pasts. */

@@ -1,5 +1,6 @@
 // Long work that can be done at once, or with pauses in which the event loop runs.
-import { createPause, type Progress } from "@causeflow/stage";
+import { createPause } from "@causeflow/core";
+import type { Progress } from "@causeflow/stage";
 
 /** It yields the share that is done, wherever it may pause. */
 export type Work<Result> = Generator<number, Result, undefined>;

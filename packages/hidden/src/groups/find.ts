@@ -1,12 +1,11 @@
 // Hidden groups of rows, such as cell types. They must beat what they would replace: any number of Gaussian factors,
 // which the mixture's covariance holds, and the best graph of curved arrows.
-
-import { gather, indicatorColumns, pickRows, subtractLevelMeans } from "@causeflow/core";
+import { gather, indicatorColumns, pickRows, spreadRows, subtractLevelMeans } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { spreadTies } from "@causeflow/mechanisms";
 import type { Random } from "@causeflow/numerics";
 import { addProduct, createRandom, evened, Panel, principalAxes, standardize, withPanels } from "@causeflow/numerics";
-import { type Correlations, spreadRows, trendOf } from "../correlations.js";
+import { type Correlations, trendOf } from "../correlations.js";
 import { groupingsOf } from "../covariates.js";
 import { bestMixture } from "./contest.js";
 import { draw, mixtureGiven } from "./mixture.js";

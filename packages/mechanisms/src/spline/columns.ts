@@ -1,5 +1,5 @@
-import type { Dataset, RowSet } from "@causeflow/core";
-import { gatherRows, indicatorColumns, pickRows, spreadOut } from "@causeflow/core";
+import type { RowSet } from "@causeflow/core";
+import { gatherRows, indicatorColumns, pickRows, spreadOut, spreadRows } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import {
   COARSE_SHARE,
@@ -56,14 +56,6 @@ function responseFrom(values: Float32Array): Response {
   };
 }
 
-function evenlySpread(dataset: Dataset): Dataset {
-  const step = dataset.rows / MAX_FIT_ROWS;
-  return gatherRows(
-    dataset,
-    Int32Array.from({ length: MAX_FIT_ROWS }, (_, at) => Math.floor((at + 0.5) * step)),
-  );
-}
-
 /** Each variable as the models see it, made on first use and kept within a fixed budget. */
 export class ModelColumns {
   readonly features: FeatureStore;
@@ -78,7 +70,9 @@ export class ModelColumns {
   });
 
   constructor(features: FeatureStore, maxRows = MAX_FIT_ROWS) {
-    this.features = features.dataset.rows > maxRows ? new FeatureStore(evenlySpread(features.dataset)) : features;
+    const { dataset } = features;
+    this.features =
+      dataset.rows > maxRows ? new FeatureStore(gatherRows(dataset, spreadRows(dataset.rows, maxRows))) : features;
   }
 
   /** In nats: what a model pays for each parent. */

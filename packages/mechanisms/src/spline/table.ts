@@ -1,7 +1,6 @@
 // A categorical child of categorical parents, as a table of probabilities under the BDeu prior (Heckerman, Geiger and
 // Chickering, 1995). Graphs that the data cannot tell apart then score the same.
-import { pickRows } from "@causeflow/core";
-import { levelCount, type Strata, strataOf } from "@causeflow/independence";
+import { levelsOf, type Strata, strataOf } from "@causeflow/independence";
 import { logGamma } from "@causeflow/numerics";
 import type { Family } from "./designs.js";
 import type { ModelFit } from "./location-scale.js";
@@ -20,10 +19,18 @@ function cellsOf({ columns, child, parents, rows }: Family): Cells {
   const { dataset } = columns.features;
   const members = [...parents, child];
   const { codes, count }: Strata = strataOf(dataset, members, rows);
-  const [counts, examples] = [new Int32Array(count), new Int32Array(count)];
-  for (let row = 0; row < codes.length; row++) if (counts[codes[row]]++ === 0) examples[codes[row]] = row;
-  const values = members.map((member) => pickRows(dataset.variables[member].values, rows));
-  return { counts, levels: values.map((own) => examples.map((row) => own[row])), sizes: values.map(levelCount) };
+  const [all, examples] = [new Int32Array(count), new Int32Array(count)];
+  for (let row = 0; row < codes.length; row++) {
+    all[codes[row]]++;
+    examples[codes[row]] = row;
+  }
+  const seen = examples.filter((_, cell) => all[cell] > 0);
+  const own = members.map((member) => levelsOf(dataset, member, rows));
+  return {
+    counts: all.filter(Boolean),
+    levels: own.map((levels) => seen.map((row) => levels.codes[row])),
+    sizes: own.map((levels) => levels.count),
+  };
 }
 
 /** The log marginal likelihood of the members at these places. */

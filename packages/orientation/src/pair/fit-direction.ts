@@ -1,4 +1,4 @@
-import { InputError, nextTurn, parseOptions } from "@causeflow/core";
+import { createPause, InputError, parseOptions } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import {
   completeRows,
@@ -55,11 +55,7 @@ export async function fitDirection(
   const trainRows = Math.min(edge.order.length, rowLimit(parents.length));
   const regression = { inputs: [from.values, ...to.parents], effect: to.target, trainRows };
   const [recipe] = flowRecipes(settings, trainRows);
-  const pause = async (): Promise<void> => {
-    await nextTurn();
-    signal?.throwIfAborted();
-  };
-  const fit = await fitFlow(regression, recipe, await createTrainer(settings.backend, signal && pause));
+  const fit = await fitFlow(regression, recipe, await createTrainer(settings.backend, signal && createPause(signal)));
 
   const noise = to.values.map((value, at) => (value - fit.location[at]) / fit.scale[at]);
   const [center, spread] = [mean(noise), Math.sqrt(variance(noise)) || 1];

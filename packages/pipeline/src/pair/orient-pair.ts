@@ -1,13 +1,22 @@
-import { CompleteRows, type Dataset, type Doubt, InputError, MIN_ROWS, nextTurn, parseOptions } from "@causeflow/core";
+import {
+  CompleteRows,
+  createPause,
+  type Dataset,
+  type Doubt,
+  InputError,
+  MIN_ROWS,
+  nextTurn,
+  parseOptions,
+} from "@causeflow/core";
 import type { Edge } from "@causeflow/graph";
 import { NO_KNOWLEDGE } from "@causeflow/graph";
 import type { NumberColumn } from "@causeflow/mechanisms";
-import { standardize } from "@causeflow/numerics";
+import { ranks, standardize } from "@causeflow/numerics";
 import type { DirectionSettings, Flow, PairOptions, Verdict } from "@causeflow/orientation";
 import { LEAST_ROWS, pairOptions } from "@causeflow/orientation";
 import { closeSearch, findCpdag, findSkeleton, orientEdges, refineGraph, searchOf } from "@causeflow/search";
-import { createPause, discoverOptions, initialState, taskSettingsOf } from "@causeflow/stage";
-import { casesOf, chancesOf, edgesOf, likelierWay, measurePairs } from "@causeflow/verdict";
+import { discoverOptions, initialState, taskSettingsOf } from "@causeflow/stage";
+import { docketOf, edgesOf, likelierWay, measurePairs, tossed, weigh } from "@causeflow/verdict";
 import { lastValueFrom } from "rxjs";
 import { inCallingThread } from "../runner.js";
 import { Scheduler } from "../scheduler.js";
@@ -57,9 +66,18 @@ async function judge(
   const start = initialState({ dataset, nodes, links, knowledge: NO_KNOWLEDGE }, settings, []);
   const searched = await lastValueFrom(scheduler.run(SEARCH, start));
   const [tested] = searchOf(searched).verdicts.values();
-  const cases = casesOf(await lastValueFrom(scheduler.run([closeSearch, measurePairs], searched)));
-  const [arrow] = await edgesOf([likelierWay(cases[0], (await chancesOf(cases))[0])]);
+  const docket = docketOf(await lastValueFrom(scheduler.run([closeSearch, measurePairs], searched)));
+  const weighing = await weigh(docket);
+  const [arrow] = edgesOf([likelierWay(docket.cases[0], weighing.chances[0])], weighing);
   return { tested, arrow };
+}
+
+/** Whether one column is the other on another scale, which `discover` would set aside as a copy. */
+function areCopies([x, y]: Float64Array[]): boolean {
+  const [own, other] = [ranks(x), ranks(y)];
+  return [other, other.map((rank) => other.length - 1 - rank)].some((each) =>
+    own.every((rank, row) => rank === each[row]),
+  );
 }
 
 function refuseHopeless(columns: Float64Array[]): void {
@@ -84,7 +102,13 @@ export async function orientPair(x: NumberColumn, y: NumberColumn, options?: Pai
   signal?.throwIfAborted();
   const { tested, arrow } = await judge(dataset, settings, signal);
   const { scores, flow, rowsUsed } = tested;
-  const { confidence, probability = 0, linkProbability = 0, decided, doubts = [] } = arrow.evidence;
+  const {
+    confidence,
+    probability = 0,
+    linkProbability = 0,
+    decided,
+    doubts = [],
+  } = areCopies(complete) ? tossed(arrow.evidence.linkProbability) : arrow.evidence;
   const direction = arrow.source === "y" && scores[0] !== scores[1] ? "backward" : "forward";
   const first = Number(tested.x !== positions[0]);
   const [xs, ys] = complete.map((column) => standardize(column));

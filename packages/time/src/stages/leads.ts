@@ -3,7 +3,7 @@
 import type { Notice } from "@causeflow/core";
 import { counted, present } from "@causeflow/core";
 import type { Edge } from "@causeflow/graph";
-import { DIRECTED, laggedName } from "@causeflow/graph";
+import { DIRECTED, laggedName, pairName } from "@causeflow/graph";
 import { variance } from "@causeflow/numerics";
 import type { Ask, Stage, State } from "@causeflow/stage";
 import { keepsLinks, prefixed, rounded, surpriseIn } from "@causeflow/stage";
@@ -106,7 +106,15 @@ async function withLeads(before: LeadState, time: TimeModel, ask: Ask): Promise<
     noteLead(state, time, lead, edge);
     return [edge];
   });
-  return { ...state, edges: [...state.edges, ...edges], shallow: { nodes: before.nodes, knowledge: before.knowledge } };
+  // A near miss within the row is the trace of a lead, where there is one.
+  const { variables } = time.history;
+  const led = new Set(
+    found.flatMap(({ missed, source, effect }) =>
+      missed ? [] : pairName(variables[source].name, variables[effect].name),
+    ),
+  );
+  const sameDay = state.edges.filter(({ missed, source, target }) => !(missed && led.has(pairName(source, target))));
+  return { ...state, edges: [...sameDay, ...edges], shallow: { nodes: before.nodes, knowledge: before.knowledge } };
 }
 
 export const addLeads: Stage<LeadState> = {

@@ -1,3 +1,4 @@
+import { spreadRows } from "@causeflow/core";
 import { crossProduct, dot, gaussianEigenfunctions, orthonormalize, Panel, standardize } from "@causeflow/numerics";
 
 /** Location, spread, skew and tails. Finer features would mostly see a sharp-edged noise blurred by a good fit. */
@@ -48,10 +49,7 @@ export function sampledRows(columns: readonly Float64Array[]): Int32Array {
     if (!Number.isNaN(sum)) complete[count++] = row;
   }
   if (count <= MEASURED_ROWS) return complete.subarray(0, count);
-  return Int32Array.from(
-    { length: MEASURED_ROWS },
-    (_, at) => complete[Math.floor(((at + 0.5) * count) / MEASURED_ROWS)],
-  );
+  return spreadRows(count, MEASURED_ROWS).map((at) => complete[at]);
 }
 
 /** A column on those rows, standardized. */

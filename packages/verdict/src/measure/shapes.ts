@@ -4,15 +4,15 @@ import { gather, pickRows } from "@causeflow/core";
 import { rowsNeeded } from "@causeflow/independence";
 import { type ModelColumns, ownPart } from "@causeflow/mechanisms";
 import {
+  addProduct,
   copyScaled,
+  entropyOf,
   mean,
+  momentsOf,
   normalScores,
   orthonormalize,
   Panel,
   projectOff,
-  spacingEntropy,
-  standardize,
-  variance,
   withPanels,
 } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
@@ -24,10 +24,11 @@ const CAUSE_BANDWIDTH = 0.7;
 const LEAST_SPREAD = 0.25;
 
 /** What an orthonormal basis leaves of a column. */
-function residualOf(column: ArrayLike<number>, basis: Panel): Float64Array {
-  const left = Panel.of([column]);
+function residualOf(column: Panel, basis: Panel): Panel {
+  const left = Panel.allocate(column.rows, 1);
+  copyScaled(left, column);
   projectOff(left, basis);
-  return new Float64Array(left.column(0));
+  return left;
 }
 
 function basisOf(line: ArrayLike<number>, features: Panel): Panel {
@@ -35,6 +36,25 @@ function basisOf(line: ArrayLike<number>, features: Panel): Panel {
   basis.set(1, line);
   copyScaled(basis.slice(2), features);
   return basis.slice(0, orthonormalize(basis).length);
+}
+
+/** A noise's sizes, what the basis leaves of them, and the noise over its fitted size. */
+function evenedOut(noise: Panel, basis: Panel): Record<"sizes" | "unexplained" | "even", Panel> {
+  const [sizes, even] = [0, 1].map(() => Panel.allocate(noise.rows, 1));
+  const [own, size, out] = [noise, sizes, even].map((panel) => panel.column(0));
+  for (let row = 0; row < own.length; row++) size[row] = Math.abs(own[row]);
+  const unexplained = residualOf(sizes, basis);
+  const [least, rest] = [LEAST_SPREAD * momentsOf(sizes).mean, unexplained.column(0)];
+  for (let row = 0; row < own.length; row++) out[row] = own[row] / Math.max(least, size[row] - rest[row]) || 0;
+  return { sizes, unexplained, even };
+}
+
+function noiseFeatures(noise: Panel): Panel {
+  const { mean: centre, variance } = momentsOf(noise);
+  const scale = 1 / (Math.sqrt(variance) || 1);
+  const standard = Panel.filled(noise.rows, 1, -centre * scale);
+  addProduct(standard, noise, [scale]);
+  return smoothFeatures(standard.column(0));
 }
 
 interface End {
@@ -45,26 +65,28 @@ interface End {
 /** Its measures, the entropies of cause plus noise under the line and the curve, and the last model's dependence. */
 function fitWay(cause: End, effect: End): { measures: Measures; entropies: number[]; dependence: number } {
   const features = smoothFeatures(cause.scores, CAUSE_BANDWIDTH);
-  const basis = basisOf(cause.values, features);
-  const [straight, curved] = [basis.slice(0, 2), basis].map((own) => residualOf(effect.values, own));
-  const sizes = curved.map(Math.abs);
-  const [usual, unexplained] = [mean(sizes), residualOf(sizes, basisOf(cause.scores, features))];
-  const even = curved.map((value, row) => value / Math.max(LEAST_SPREAD * usual, sizes[row] - unexplained[row]) || 0);
-  const ranked = residualOf(effect.scores, basisOf(cause.scores, features));
+  const [ofValues, ofScores] = [cause.values, cause.scores].map((line) => basisOf(line, features));
+  const [values, scores] = [effect.values, effect.scores].map((column) => Panel.of([column]));
+  const [straight, curved] = [ofValues.slice(0, 2), ofValues].map((basis) => residualOf(values, basis));
+  const [alongRanks, ranked] = [ofScores.slice(0, 2), ofScores].map((basis) => residualOf(scores, basis));
+  const { sizes, unexplained, even } = evenedOut(curved, ofScores);
   const [line, curve, scaled, ranks] = [straight, curved, even, ranked].map((noise) =>
-    dependenceOf(features, smoothFeatures(standardize(noise))),
+    dependenceOf(features, noiseFeatures(noise)),
   );
-  const gain = (before: number, after: number): number =>
-    Math.asinh(20 * Math.max(0, Math.log(before / after) - features.columns / sizes.length)) / 2;
-  const own = spacingEntropy(cause.values);
+  const gain = (before: Panel, after: Panel): number =>
+    Math.asinh(
+      20 *
+        Math.max(
+          0,
+          Math.log(momentsOf(before).variance / momentsOf(after).variance) - features.columns / features.rows,
+        ),
+    ) / 2;
+  const own = entropyOf(Panel.of([cause.values]));
   return {
     measures: {
-      bend: gain(variance(straight), variance(curved)),
-      bendOnRanks: gain(
-        variance(residualOf(effect.scores, basisOf(cause.scores, features.slice(0, 0)))),
-        variance(ranked),
-      ),
-      spread: gain(variance(sizes), variance(unexplained)),
+      bend: gain(straight, curved),
+      bendOnRanks: gain(alongRanks, ranked),
+      spread: gain(sizes, unexplained),
       lineDependence: line.clarity,
       curveDependence: curve.clarity,
       curveDependenceSize: sizeMeasure(curve),
@@ -72,7 +94,7 @@ function fitWay(cause: End, effect: End): { measures: Measures; entropies: numbe
       dependenceSize: sizeMeasure(scaled),
       rankDependence: ranks.clarity,
     },
-    entropies: [straight, curved].map((noise) => own + spacingEntropy(noise)),
+    entropies: [straight, curved].map((noise) => own + entropyOf(noise)),
     dependence: scaled.size,
   };
 }

@@ -10,6 +10,8 @@ export class Sketch {
   readonly knowledge: Knowledge;
   /** Each edge between two variables, from its source to its target. */
   readonly links = new Map<Edge, Arrow>();
+  /** The near misses that earlier stages have put forward. */
+  readonly misses = new Map<Edge, Arrow>();
   /** Strongest first. */
   readonly neighbours: number[][];
   readonly parents: number[][];
@@ -30,6 +32,10 @@ export class Sketch {
     const strength = ({ edge }: (typeof placed)[number]): number => edge.evidence.strength ?? 0;
     placed.sort((a, b) => strength(b) - strength(a) || pairKey(a.source, a.target) - pairKey(b.source, b.target));
     for (const { edge, source, target } of placed) {
+      if (edge.missed) {
+        this.misses.set(edge, [source, target]);
+        continue;
+      }
       this.links.set(edge, isDirected(edge) || source < target ? [source, target] : [target, source]);
       this.linked.add(pairKey(source, target));
       this.neighbours[source].push(target);

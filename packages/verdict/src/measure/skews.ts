@@ -3,32 +3,46 @@
 
 import { MIN_ROWS } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { dot, mean, standardize, subtract, variance } from "@causeflow/numerics";
+import { dot, mean } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
 import { clarityOf, sampledRows, standardOn } from "./dependence.js";
 
-const skewOf = (column: Float64Array): number => mean(column.map((value) => value * value * value));
+function skewOf(column: Float64Array): number {
+  let cubes = 0;
+  for (let row = 0; row < column.length; row++) cubes += column[row] * column[row] * column[row];
+  return cubes / column.length;
+}
+
+/** How the noise goes with what a function of the cause has beyond a line: in correlations, and in standard errors. */
+function along(bent: Float64Array, cause: Float64Array, effect: Float64Array, slope: number): number[] {
+  const rows = cause.length;
+  const [centre, line] = [mean(bent), dot(bent, cause) / rows];
+  let [energy, sum, squares] = [0, 0, 0];
+  for (let row = 0; row < rows; row++) {
+    const beyond = bent[row] - centre - line * cause[row];
+    const product = beyond * (effect[row] - slope * cause[row]);
+    energy += beyond * beyond;
+    sum += product;
+    squares += product * product;
+  }
+  const moment = Math.sign(slope) * sum;
+  return [
+    Math.asinh((20 * moment) / Math.sqrt(rows * energy) || 0),
+    clarityOf(moment / Math.sqrt(squares - (sum * sum) / rows) || 0),
+  ];
+}
 
 function asCause(cause: Float64Array, effect: Float64Array): Measures {
   const rows = cause.length;
   const slope = dot(cause, effect) / rows;
-  const noise = effect.slice();
-  subtract(noise, slope, cause);
   // Signs are taken from the data, so that turning a column upside down changes nothing.
   const skew = skewOf(cause);
   const lean = Math.tanh(5 * (skew + Math.sign(slope) * skewOf(effect)));
-  const along = (bend: (value: number) => number): [size: number, clarity: number] => {
-    const bent = standardize(cause.map(bend));
-    subtract(bent, dot(bent, cause) / rows, cause);
-    const products = bent.map((value, row) => value * noise[row]);
-    const moment = Math.sign(slope) * mean(products);
-    return [
-      Math.asinh((20 * moment) / Math.sqrt(variance(bent)) || 0),
-      clarityOf(moment * Math.sqrt(rows / variance(products)) || 0),
-    ];
-  };
-  const [coskew, coskewClarity] = along(Math.abs).map((value) => lean * value);
-  const [cotails, cotailsClarity] = along((value) => value / Math.sqrt(1 + value * value));
+  const bent = new Float64Array(rows);
+  for (let row = 0; row < rows; row++) bent[row] = Math.abs(cause[row]);
+  const [coskew, coskewClarity] = along(bent, cause, effect, slope).map((value) => lean * value);
+  for (let row = 0; row < rows; row++) bent[row] = cause[row] / Math.sqrt(1 + cause[row] * cause[row]);
+  const [cotails, cotailsClarity] = along(bent, cause, effect, slope);
   const side = Math.sign(lean);
   let [xx, xy, yy] = [0, 0, 0];
   for (let row = 0; row < rows; row++) {

@@ -77,7 +77,8 @@ export const measurePairs: Stage<SearchState> = {
   async run(before, ask) {
     const sketch = new Sketch(before);
     const looksFurther = !keepsLinks(before);
-    let pairs = [...sketch.links.values()];
+    const known = new Map([...sketch.links, ...sketch.misses]);
+    let pairs = [...known.values()];
     const observed = asObserved(before);
     if (observed) pairs = await survey(viewOf(observed, before, OBSERVED), sketch, pairs, looksFurther, ask);
 
@@ -93,7 +94,7 @@ export const measurePairs: Stage<SearchState> = {
     const measured = await measureFamilies(view, sketch, pairs, state, ask);
     noteGraph(state, sketch);
 
-    const found = [...sketch.links.keys()];
+    const found = [...known.keys()];
     const edges = pairs.flatMap(([source, target], at): Edge[] => {
       const { test, dependence } = measured[at];
       const edge = found.at(at);
@@ -115,6 +116,6 @@ export const measurePairs: Stage<SearchState> = {
       };
       return [{ source: sketch.names[source], target: sketch.names[target], marks: DIRECTED, evidence, missed: true }];
     });
-    return { ...state, tested: undefined, edges: [...edges, ...state.edges.filter((edge) => !sketch.links.has(edge))] };
+    return { ...state, tested: undefined, edges: [...edges, ...state.edges.filter((edge) => !known.has(edge))] };
   },
 };

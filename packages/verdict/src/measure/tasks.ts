@@ -10,6 +10,7 @@ import { profilesOf } from "./columns.js";
 import { independentComponents } from "./components.js";
 import { dependenceOf, sampledRows, sizeMeasure, smoothFeatures, standardOn } from "./dependence.js";
 import { instrumentedSlopes } from "./instruments.js";
+import { arrowShares } from "./rivals.js";
 import { compareShapes } from "./shapes.js";
 import { compareSkews } from "./skews.js";
 import { askWitnesses } from "./witnesses.js";
@@ -47,6 +48,12 @@ export const shapes = taskKind(
 
 export const components = taskKind("components", { members: variables }, ({ members }, { models }) =>
   independentComponents(models, members),
+);
+
+export const rivals = taskKind(
+  "rival-graphs",
+  { members: variables, neighbours: z.array(variables), barred: z.array(variables), worth: z.number() },
+  (question, { models }) => arrowShares(models.features, question),
 );
 
 export const instrumented = taskKind(
@@ -91,6 +98,7 @@ export const MEASURING_TASKS: readonly TaskKind[] = [
   skews,
   shapes,
   components,
+  rivals,
   instrumented,
   sharedNoises,
 ];

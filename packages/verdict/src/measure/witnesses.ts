@@ -14,7 +14,7 @@ export interface WitnessQuestion {
   witnesses: readonly number[];
   /** For each end, the witnesses that are linked to it and not to the other. */
   own: readonly (readonly number[])[];
-  /** What a row is worth, where both ends follow their own last values (Bartlett, 1935). */
+  /** What a row is worth, where both ends follow their own last values. */
   worth: number;
 }
 

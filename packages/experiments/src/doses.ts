@@ -1,0 +1,28 @@
+// Among a few rows, a knock-out and a mild knock-down must not count alike.
+import { present } from "@causeflow/core";
+import { quantile, sortedCopy } from "@causeflow/numerics";
+import type { ExperimentColumns } from "./experiment.js";
+
+/** In standard deviations, for a row whose target is missing or unmoved. */
+const LEAST_DOSE = 0.1;
+
+const known = new WeakMap<ExperimentColumns, Float64Array>();
+
+function measureDoses(columns: ExperimentColumns): Float64Array {
+  const { codes, namedIn, isControl, variables, isThin } = columns.experiment;
+  const targets = isControl.map((): number[] => []);
+  for (const [target, levels] of namedIn.entries()) for (const level of levels) targets[level].push(target);
+  return codes.map((level, row) => {
+    const [target, ...more] = targets[level];
+    if (!isThin || target === undefined || more.length > 0 || variables[target].kind === "categorical") return 1;
+    const values = columns.adjusted(target);
+    return Math.abs(values[row] - quantile(sortedCopy(present(values)), 0.5)) || LEAST_DOSE;
+  });
+}
+
+/** Each row's weight in its level: where the levels are thin, how far its one named target has moved. */
+export function dosesOf(columns: ExperimentColumns): Float64Array {
+  const doses = known.get(columns) ?? measureDoses(columns);
+  known.set(columns, doses);
+  return doses;
+}

@@ -1,0 +1,73 @@
+// What each end's knock-out does to the other, for every link and for the pairs that only such a shift suggests.
+
+import type { Edge, Knowledge } from "@causeflow/graph";
+import { DIRECTED, pairName, TIE_BREAK } from "@causeflow/graph";
+import type { Measures, State } from "@causeflow/stage";
+import { prefixed, rounded } from "@causeflow/stage";
+import type { Experiment } from "./experiment.js";
+import { type Move, moveOf, moversOf, supportOf } from "./moves.js";
+import type { Totals } from "./totals.js";
+
+/** Each variable may bring this many near misses. */
+const MISSES_PER_TARGET = 4;
+
+interface Screen {
+  experiment: Experiment;
+  totals: Totals;
+  levels: readonly string[];
+  knowledge: Knowledge;
+}
+
+function measuresOf(totals: Totals, source: number, target: number, direct: readonly Move[]): Measures {
+  const [total, own] = [totals.of(source, target), totals.of(source, source)];
+  if (!total) return {};
+  const others = direct.map((move) => move.source);
+  const strongest = Math.max(1, ...others.map((other) => Math.abs(totals.of(other, target)?.score ?? 0)));
+  return prefixed("knockOut", {
+    tried: 1,
+    bite: Math.asinh(Math.abs(own?.score ?? 0) / 4),
+    shift: Math.asinh(Math.abs(total.score) / 2),
+    size: Math.asinh(Math.abs(total.shift)),
+    passed: Math.asinh((3 * Math.abs(total.shift)) / (Math.abs(own?.shift ?? 0) + 1)),
+    beyondPaths: Math.asinh((moveOf(totals, source, target, others)?.score ?? 0) / 2),
+    besideOthers: Math.min(1, Math.abs(total.score) / strongest),
+  });
+}
+
+/** The strongest moves of a target, of those that chance would seldom give among so many knock-outs. */
+function clearMoves({ totals, knowledge }: Screen, target: number, tried: readonly number[]): Move[] {
+  return tried
+    .flatMap((source) =>
+      source === target || knowledge.forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
+    )
+    .filter(({ score }) => score ** 2 > 2 * Math.log(1 + tried.length) - 1)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MISSES_PER_TARGET);
+}
+
+/** Notes those measures. If it `looksFurther`, it gives the near misses too, after the `edges`. */
+export function measureMoves({ ledger }: State, screen: Screen, edges: readonly Edge[], looksFurther: boolean): Edge[] {
+  const { experiment, totals, levels, knowledge } = screen;
+  const names = experiment.variables.map(({ name }) => name);
+  const tried = [...names.keys()].filter((at) => totals.guides[at].length > 0);
+  const seen = new Set(edges.map(({ source, target }) => pairName(source, target)));
+  const misses = (looksFurther ? names.flatMap((_, target) => clearMoves(screen, target, tried)) : [])
+    .sort((a, b) => b.score - a.score)
+    .flatMap((move): Edge[] => {
+      const [source, target] = [names[move.source], names[move.target]];
+      if (seen.size === seen.add(pairName(source, target)).size) return [];
+      const { pValue = 1, strength = 0, rows = 0 } = supportOf(move, experiment.rows).dependence ?? {};
+      const measured = { pValue: rounded(pValue), strength: rounded(strength), rows };
+      const evidence = { ...TIE_BREAK, ...measured, basis: "intervention" as const, condition: levels[move.level] };
+      return [{ source, target, marks: DIRECTED, evidence, missed: true }];
+    });
+  const positions = new Map(names.map((name, at) => [name, at]));
+  const movers = names.map((_, target) => moversOf(totals, target, knowledge).direct);
+  for (const { source, target } of [...edges, ...misses]) {
+    const [a, b] = [positions.get(source), positions.get(target)];
+    if (a === undefined || b === undefined) continue;
+    const [forward, backward] = [measuresOf(totals, a, b, movers[b]), measuresOf(totals, b, a, movers[a])];
+    ledger.notePair(source, target, { forward, backward });
+  }
+  return [...edges, ...misses];
+}

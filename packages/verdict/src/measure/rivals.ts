@@ -1,0 +1,61 @@
+// The search proposes one graph, and others may fit as well. Gibbs sampling of causal orders (Friedman and Koller, 2003)
+// under a linear score gives each arrow's share among those rivals.
+
+import type { FeatureStore } from "@causeflow/independence";
+import { createRandom, gram, type Random, withPanels } from "@causeflow/numerics";
+import { LinearOrder, likelyNeighbours, withRestarts } from "@causeflow/refinement";
+import { trendsOf } from "./columns.js";
+
+const CLIMBS = 3;
+const SWEEPS = 40;
+/** More rows would only find the links that bends and noisy readings leave behind. */
+const MOST_ROWS = 2000;
+
+export interface RivalsQuestion {
+  /** In the search's causal order. */
+  members: readonly number[];
+  /** By place among the members: each one's neighbours in the search's graph, and those that may not be its causes. */
+  neighbours: readonly (readonly number[])[];
+  barred: readonly (readonly number[])[];
+  /** What a row is worth. */
+  worth: number;
+}
+
+function drawPlace(totals: readonly number[], random: Random): number {
+  const highest = Math.max(...totals);
+  const chances = totals.map((total) => Math.exp(total - highest));
+  let left = random.unit() * chances.reduce((sum, chance) => sum + chance);
+  return Math.max(
+    0,
+    chances.findIndex((chance) => {
+      left -= chance;
+      return left <= 0;
+    }),
+  );
+}
+
+/** For each member, the parents that it ever had, each with the share of the graphs in which it did. */
+export function arrowShares(
+  store: FeatureStore,
+  { members, neighbours, barred, worth }: RivalsQuestion,
+): [parent: number, share: number][][] {
+  const size = members.length;
+  const matrix = withPanels(() => gram(trendsOf(store, members)).slice());
+  const rows = Math.min(MOST_ROWS, worth * store.dataset.rows * (1 - store.context.spentShare));
+  const linear = {
+    covariance: (a: number, b: number) => matrix[a * size + b],
+    forbids: (parent: number, child: number) => barred[child].includes(parent),
+    rows,
+    parentCost: Math.log(Math.max(1, rows) * store.dataset.variables.length) / 2,
+  };
+  const random = createRandom(0);
+  const order = new LinearOrder(linear, likelyNeighbours(matrix, linear, neighbours), random);
+  order.climbFrom(withRestarts([...members.keys()], random).slice(0, CLIMBS));
+  const shares = members.map(() => new Map<number, number>());
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    order.sweep((totals) => drawPlace(totals, random));
+    for (const [child, parents] of order.parents.entries())
+      for (const parent of parents) shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
+  }
+  return shares.map((own) => [...own].map(([parent, count]) => [parent, count / SWEEPS]));
+}
