@@ -40,7 +40,11 @@ export async function answerAll(pairs: KnownPair[], options: PairOptions = {}): 
   for (const { x, y, weight = 1 } of pairs) {
     const result = await orientPair(x, y, options);
     // A tie also says "forward", and must not count as right.
-    answers.push({ ...result, right: result.scores.forward < result.scores.backward, weight });
+    answers.push({
+      ...result,
+      right: result.direction === "forward" && result.scores.forward !== result.scores.backward,
+      weight,
+    });
   }
   return answers;
 }
