@@ -36,20 +36,23 @@ export function panelSystem(random: Random): System {
   return { wiring, shown, style, roots: new Set(), hasLoops: false };
 }
 
-export function panelTable(random: Random): World {
-  const { wiring, shown, style } = panelSystem(random);
-  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 40_000 / shown.length)));
+function panelOf(random: Random, { wiring, shown, style }: System, mostRows: number): World {
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, mostRows)));
   return { columns: columnsAmong(recorded(random, values, 0.4), shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
+export function panelTable(random: Random): World {
+  const system = panelSystem(random);
+  return panelOf(random, system, 40_000 / system.shown.length);
 }
 
 /** The same without the inputs that most sensors read. */
 export function blindPanel(random: Random): World {
-  const { wiring, shown: all, style } = panelSystem(random);
+  const system = panelSystem(random);
+  const { wiring, shown: all } = system;
   const readers = (node: number): number => wiring.filter((parents) => parents.includes(node)).length;
   const unseen = all.toSorted((a, b) => readers(b) - readers(a)).slice(0, 1 + random.below(3));
-  const shown = all.filter((node) => !unseen.includes(node));
-  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 400, 30_000 / all.length)));
-  return { columns: columnsAmong(recorded(random, values, 0.4), shown), truth: truthAmong(wiring, shown), options: {} };
+  return panelOf(random, { ...system, shown: all.filter((node) => !unseen.includes(node)) }, 30_000 / all.length);
 }
 
 /** Heavy-tailed loads that are passed along, often nearly unchanged, so that a neighbour can stand in for the true cause. */

@@ -101,3 +101,8 @@ export function spreadRows(rows: number, most: number): Int32Array {
   const length = Math.min(rows, most);
   return Int32Array.from({ length }, (_, at) => Math.floor(((at + 0.5) * rows) / length));
 }
+
+/** No more than `most` of these rows. */
+export function evenlySpread(rows: Int32Array, most: number): Int32Array {
+  return rows.length > most ? spreadRows(rows.length, most).map((at) => rows[at]) : rows;
+}

@@ -1,10 +1,11 @@
 // Responses to a shock, in the caller's names and units.
+
 import type { Notice } from "@causeflow/core";
-import { noticeAbout, present } from "@causeflow/core";
+import { evenlySpread, noticeAbout, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
 import { accumulated } from "./accumulate.js";
 import { valueNotices } from "./ends.js";
-import { evenlySpread, everyRow } from "./model/family.js";
+import { everyRow } from "./model/family.js";
 import type { Standing } from "./model/grounds.js";
 import type { Interval } from "./model/intervals.js";
 import { amongDraws, withoutBounds } from "./model/intervals.js";

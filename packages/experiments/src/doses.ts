@@ -1,6 +1,6 @@
 // Among a few rows, a knock-out and a mild knock-down must not count alike.
 import { present } from "@causeflow/core";
-import { quantile, sortedCopy } from "@causeflow/numerics";
+import { median } from "@causeflow/numerics";
 import type { ExperimentColumns } from "./experiment.js";
 
 /** In standard deviations, for a row whose target is missing or unmoved. */
@@ -16,7 +16,7 @@ function measureDoses(columns: ExperimentColumns): Float64Array {
     const [target, ...more] = targets[level];
     if (!isThin || target === undefined || more.length > 0 || variables[target].kind === "categorical") return 1;
     const values = columns.adjusted(target);
-    return Math.abs(values[row] - quantile(sortedCopy(present(values)), 0.5)) || LEAST_DOSE;
+    return Math.abs(values[row] - median(present(values))) || LEAST_DOSE;
   });
 }
 

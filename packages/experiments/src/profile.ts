@@ -1,7 +1,7 @@
 // How far each condition moves one variable, through all paths. The rows that are left alone give its centre and its
 // spread, so this needs no control, and no more than one row a level.
 
-import { COARSE_SHARE, commonestShare, mean, quantile } from "@causeflow/numerics";
+import { COARSE_SHARE, commonestShare, mean, median } from "@causeflow/numerics";
 import { dosesOf } from "./doses.js";
 import type { ExperimentColumns } from "./experiment.js";
 import { LEAST_VARIANCE } from "./shifts.js";
@@ -27,10 +27,6 @@ export interface Profile extends Baseline {
 
 export function sumBy<Item>(items: readonly Item[], term: (item: Item) => number): number {
   return items.reduce((sum, item) => sum + term(item), 0);
-}
-
-function median(values: ArrayLike<number>): number {
-  return quantile(Float64Array.from(values).sort(), 0.5);
 }
 
 const squaresAbout = (values: readonly number[], centre: number): number =>

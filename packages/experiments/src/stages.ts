@@ -105,13 +105,12 @@ export const weighInterventions: Stage<ExperimentState> = {
     const links = linksOf(state.edges, experiment);
     const { totals, plans } = conditions;
     const knowledge = restrictKnowledge(state.knowledge, kept);
-    const fixedLinks = state.links !== undefined || typeof settings.test === "function";
     const weighed = await weigh({
       experiment,
       totals,
       links: [...links.known.values()].map(({ prior }) => prior),
       knowledge,
-      fixedLinks,
+      fixedLinks: state.links !== undefined || typeof settings.test === "function",
       alpha: limitsOf(kept.length, settings).alpha,
       askFamilies: remembering(ask, experiment, familyShifts),
       askCauses: remembering(ask, experiment, causeShifts),
@@ -121,7 +120,7 @@ export const weighInterventions: Stage<ExperimentState> = {
     const screen = { experiment, totals, knowledge, levels: plans.map(({ level }) => level) };
     return {
       ...reported(state, { ...conditions, reports }),
-      edges: measureMoves(state, screen, edges, !fixedLinks && !keepsLinks(state)),
+      edges: measureMoves(state, screen, edges, !keepsLinks(state)),
       separations,
       notices: [...state.notices, ...targetNotices(reports)],
     };

@@ -72,8 +72,7 @@ function withoutHubs(correlations: Correlations, model: FactorModel, random: Ran
   let { reach, positions } = model;
   const nextHub = (): number | undefined => observedFactor(correlations, { ...model, reach }, curves);
   for (let hub = nextHub(); hub !== undefined; hub = nextHub()) {
-    const column = hub;
-    reach = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[column])));
+    reach = withoutDirection(reach, new Float64Array(reach.map((factor) => factor[hub])));
     positions = positions.with(hub, Math.min(...positions) - 1);
   }
   if (reach === model.reach) return model;

@@ -1,4 +1,5 @@
 import { kernels } from "./kernels.js";
+import { quantile } from "./moments.js";
 
 /** Lends `use` the values in ascending order, with NaN last, and their positions. Ties keep their order. */
 export function withSorted<Result>(
@@ -31,4 +32,8 @@ export function sortedCopy(values: ArrayLike<number>): Float64Array {
 /** The positions of `values` from least to greatest; ties keep their order. */
 export function sortOrder(values: ArrayLike<number>): Int32Array {
   return withSorted(values, (_, order) => order.slice());
+}
+
+export function median(values: ArrayLike<number>): number {
+  return withSorted(values, (sorted) => quantile(sorted, 0.5));
 }

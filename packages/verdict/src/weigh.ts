@@ -104,11 +104,11 @@ function troublesOf(model: Model, table: Float32Array, arrows: readonly { way: W
     const shown = (names: readonly string[], by = pattern): number[] =>
       names.flatMap((name, at) => (by.test(name) ? at : []));
     const [forward, backward] = [shown([...inputs, ...mirrored]), shown([...mirrored, ...inputs])];
-    const besides = shown([...inputs, ...inputs], SIDE_EFFECTS[doubt]);
+    const besides = SIDE_EFFECTS[doubt] ? shown([...inputs, ...inputs], SIDE_EFFECTS[doubt]) : [];
     const calm = without(table, shown(model.briefing.inputs));
     const trials = arrows.flatMap(({ way, question }, at) => {
       const own = without(question.ways, way.isForward ? forward : backward);
-      const ways = own === question.ways || !SIDE_EFFECTS[doubt] ? own : without(own, besides);
+      const ways = own === question.ways ? own : without(own, besides);
       const applies = way.asked.record.word === undefined && (calm !== table || ways !== question.ways);
       return applies ? [{ ...question, ways, at }] : [];
     });

@@ -1,5 +1,5 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
-import { gather, MIN_ROWS, spreadRows } from "@causeflow/core";
+import { evenlySpread, gather, MIN_ROWS } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
 import { type Groups, leastSquares, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
@@ -40,10 +40,6 @@ export interface Besides {
 }
 
 export const everyRow = (rows: number): Int32Array => new Int32Array(rows).map((_, row) => row);
-
-export function evenlySpread(rows: Int32Array, most: number): Int32Array {
-  return rows.length > most ? spreadRows(rows.length, most).map((at) => rows[at]) : rows;
-}
 
 /** Two series with memory go together by chance, and share their pasts. */
 function pastOf(readings: Readings, { child, parents, lagged }: FamilyQuestion): Predictor[] {

@@ -1,4 +1,4 @@
-import { spreadRows } from "@causeflow/core";
+import { evenlySpread } from "@causeflow/core";
 import { crossProduct, dot, gaussianEigenfunctions, orthonormalize, Panel, standardize } from "@causeflow/numerics";
 
 /** Location, spread, skew and tails. Finer features would mostly see a sharp-edged noise blurred by a good fit. */
@@ -48,8 +48,7 @@ export function sampledRows(columns: readonly Float64Array[]): Int32Array {
     for (let at = 0; at < columns.length; at++) sum += columns[at][row];
     if (!Number.isNaN(sum)) complete[count++] = row;
   }
-  if (count <= MEASURED_ROWS) return complete.subarray(0, count);
-  return spreadRows(count, MEASURED_ROWS).map((at) => complete[at]);
+  return evenlySpread(complete.subarray(0, count), MEASURED_ROWS);
 }
 
 /** A column on those rows, standardized. */
