@@ -1,4 +1,4 @@
-import { DIRECTED, UNDIRECTED } from "@causeflow/graph";
+import { CONFOUNDED, DIRECTED, UNDIRECTED } from "@causeflow/graph";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { drawRows, subsampleSize } from "../src/resampling/rows.js";
@@ -62,4 +62,12 @@ test("the threshold drops rare links, and leaves rare directions undecided", () 
     ["b", true],
   ]);
   expect(dropped.map(({ source, target }) => source + target)).toEqual(["cd", "ad"]);
+});
+
+test("a pair with an arrow and a hidden cause counts once in its subsample", () => {
+  const [arrow, hidden] = [DIRECTED, CONFOUNDED].map((marks) => ({ source: "a", target: "b", marks, evidence: {} }));
+  const tally = new Tally();
+  for (const edges of [[arrow, hidden], [arrow], [arrow, hidden], []]) tally.add(edges);
+  expect(tally.annotate(arrow).evidence.stability).toEqual({ link: 3 / 4, direction: 1 });
+  expect(tally.annotate(hidden).evidence.stability).toEqual({ link: 3 / 4, direction: 2 / 3 });
 });

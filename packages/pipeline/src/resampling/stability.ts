@@ -10,20 +10,22 @@ function wayOf(edge: SubsampleEdges[number]): string {
 /** Counts how often each link, and each direction, turns up in the subsamples. */
 export class Tally {
   subsamples = 0;
-  private readonly ways = new Map<string, string[]>();
+  /** By pair, and then by subsample: a pair may have an arrow and a hidden cause in the same one. */
+  private readonly ways = new Map<string, Map<number, string[]>>();
 
   add(edges: SubsampleEdges): void {
     this.subsamples++;
     for (const edge of edges) {
       const pair = pairName(edge.source, edge.target);
-      if (!this.ways.get(pair)?.push(wayOf(edge))) this.ways.set(pair, [wayOf(edge)]);
+      const own = this.ways.get(pair) ?? new Map<number, string[]>();
+      this.ways.set(pair, own.set(this.subsamples, [...(own.get(this.subsamples) ?? []), wayOf(edge)]));
     }
   }
 
   /** The edge with its frequencies. An undirected edge's `direction` is the share that left it undirected too. */
   annotate(edge: Edge): Edge {
-    const ways = this.ways.get(pairName(edge.source, edge.target)) ?? [];
-    const direction = ways.filter((way) => way === wayOf(edge)).length / (ways.length || 1);
+    const ways = [...(this.ways.get(pairName(edge.source, edge.target))?.values() ?? [])];
+    const direction = ways.filter((own) => own.includes(wayOf(edge))).length / (ways.length || 1);
     return { ...edge, evidence: { ...edge.evidence, stability: { link: ways.length / this.subsamples, direction } } };
   }
 }
