@@ -31,7 +31,10 @@ const reversed = (way: Way): Way => ({ ...way, isForward: !way.isForward });
 const isAllowed = ({ asked, isForward }: Way): boolean => (isForward ? asked.allowed.forward : asked.allowed.backward);
 
 export function likelierWay(asked: Case, chances: Chances): Way {
-  const [forward, backward] = [forwardChance(chances), backwardChance(chances)];
+  // A loop speaks for both arrows alike.
+  const [forward, backward] = [forwardChance(chances), backwardChance(chances)].map(
+    (chance) => chance - chances.bothWays,
+  );
   return { asked, chances, isForward: asked.allowed.forward && backward <= TURNING_SHARE * (forward + backward) };
 }
 

@@ -89,3 +89,12 @@ test("among guesses, a link that the search found is shown for less than a near 
   expect(shown(false)).toContain("a>b");
   expect(shown(true)).not.toContain("a>b");
 });
+
+test("of a likely loop, the surer arrow is the edge, whichever way the search had it", () => {
+  const { arrows, feedback } = arrange(
+    [caseOf("y", "x")],
+    [chancesOf({ bothWays: 0.85, backwardAndHidden: 0.15 })],
+    FREE,
+  );
+  expect([named(arrows), named(feedback)]).toEqual([["x>y"], ["y>x"]]);
+});
