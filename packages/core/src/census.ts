@@ -43,3 +43,11 @@ export function markLevel<Column extends Float32Array | Float64Array>(
   for (let row = 0; row < codes.length; row++) column[row] = +(codes[row] === code);
   return column;
 }
+
+/** The column with each distinct value replaced. Missing cells stay so. */
+export function recoded(values: ArrayLike<number>, replace: (value: number, place: number) => number): Float64Array {
+  const { levels, codes } = censusOf(values);
+  const [numbers, result] = [new Float64Array(levels.map(replace)), new Float64Array(codes.length)];
+  for (let row = 0; row < codes.length; row++) result[row] = codes[row] < 0 ? Number.NaN : numbers[codes[row]];
+  return result;
+}

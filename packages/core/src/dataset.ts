@@ -97,3 +97,8 @@ export function gatherRows(dataset: Dataset, rows: ArrayLike<number>): Dataset {
   const { outline, columns } = packDataset({ ...dataset, rows: rows.length });
   return unpackDataset({ outline, columns: columns.map((column) => gather(column, rows)) });
 }
+
+export const hasFactors = ({ context }: Dataset): boolean => Boolean(context?.some(({ role }) => role === "factor"));
+
+/** Hidden factors leave partial correlations of about 0.03 behind, which is what chance gives on this many rows. */
+export const TELLING_ROWS = 1250;

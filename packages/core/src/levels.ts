@@ -13,6 +13,8 @@ export function indicatorColumns(codes: ArrayLike<number>, most: number): Float3
 
 /** Crossed groupings are not centred by one pass over each, but nearly so by a few. */
 const CROSSED_PASSES = 6;
+/** The passes end once the other groupings explain less than this share of what is left. */
+const SETTLED = 1e-6;
 
 /** The rows' combinations of levels. Passes over these few cells stand for passes over all the rows. */
 interface Cells {
@@ -51,25 +53,45 @@ function cellsOf(groupings: readonly Float64Array[]): Cells {
   return cells;
 }
 
+/** Adds to each cell's fit the mean of what its level has left, and returns the sum of squares that this explains. */
+function addLevelMeans(
+  fitted: Float64Array,
+  totals: Float64Array,
+  sizes: Int32Array,
+  { ofCell, count }: Cells["levels"][number],
+): number {
+  const [means, counts]: number[][] = [new Array(count).fill(0), new Array(count).fill(0)];
+  for (let cell = 0; cell < fitted.length; cell++) {
+    means[ofCell[cell]] += totals[cell] - sizes[cell] * fitted[cell];
+    counts[ofCell[cell]] += sizes[cell];
+  }
+  let explained = 0;
+  for (let level = 0; level < count; level++) {
+    means[level] /= counts[level] || 1;
+    explained += counts[level] * means[level] * means[level];
+  }
+  for (let cell = 0; cell < fitted.length; cell++) fitted[cell] += means[ofCell[cell]];
+  return explained;
+}
+
 /** Centres `values` in place within the levels of each grouping, which has whole codes from 0. Missing cells stay so. */
 export function subtractLevelMeans(values: Float32Array | Float64Array, groupings: readonly Float64Array[]): void {
   if (groupings.length === 0) return;
   const { ofRow, count, levels } = cellsOf(groupings);
   const [totals, sizes, fitted] = [new Float64Array(count), new Int32Array(count), new Float64Array(count)];
+  let energy = 0;
   for (let row = 0; row < ofRow.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    totals[ofRow[row]] += values[row];
+    const value = values[row];
+    if (Number.isNaN(value)) continue;
+    totals[ofRow[row]] += value;
     sizes[ofRow[row]]++;
+    energy += value * value;
   }
-  for (let pass = 0; pass < (groupings.length > 1 ? CROSSED_PASSES : 1); pass++) {
-    for (const { ofCell, count: levelCount } of levels) {
-      const [sums, counts] = [new Float64Array(levelCount), new Int32Array(levelCount)];
-      for (let cell = 0; cell < count; cell++) {
-        sums[ofCell[cell]] += totals[cell] - sizes[cell] * fitted[cell];
-        counts[ofCell[cell]] += sizes[cell];
-      }
-      for (let cell = 0; cell < count; cell++) fitted[cell] += sums[ofCell[cell]] / counts[ofCell[cell]];
-    }
+  const turns = groupings.length > 1 ? CROSSED_PASSES * groupings.length : 1;
+  for (let turn = 0, quiet = 0; turn < turns && (turn < levels.length || quiet < levels.length - 1); turn++) {
+    const moved = addLevelMeans(fitted, totals, sizes, levels[turn % levels.length]);
+    energy -= moved;
+    quiet = moved < SETTLED * energy ? quiet + 1 : 0;
   }
   for (let row = 0; row < ofRow.length; row++) values[row] -= fitted[ofRow[row]];
 }

@@ -13,10 +13,13 @@ export interface RowSet {
 /** Knows which variables have missing cells, and which rows a set of variables leaves. */
 export class CompleteRows {
   private readonly gapped: (boolean | undefined)[] = [];
+  private readonly twins: number[] = [];
+  private readonly bySumOfGaps = new Map<number, number>();
   private readonly coverings = new Map<number, boolean>();
   private readonly sets = new LRUCache<string, RowSet>({
     maxSize: CACHED_ROWS,
     sizeCalculation: () => 1 + this.dataset.rows,
+    memoMethod: (columns) => this.completeIn(columns.split(",").map(Number)),
   });
 
   constructor(private readonly dataset: Dataset) {}
@@ -29,7 +32,8 @@ export class CompleteRows {
   /** As few of the variables as leave the same complete rows, where some histories lie within others. */
   limiting(variables: readonly number[]): number[] {
     const gapped = this.gappedAmong(variables);
-    return gapped.filter((a) => !gapped.some((b) => b !== a && this.covers(a, b) && (b < a || !this.covers(b, a))));
+    const covers = (a: number, b: number): boolean => this.covers(this.twinOf(a), this.twinOf(b));
+    return gapped.filter((a) => !gapped.some((b) => b !== a && covers(a, b) && (b < a || !covers(b, a))));
   }
 
   private gappedAmong(variables: readonly number[]): number[] {
@@ -40,19 +44,32 @@ export class CompleteRows {
   /** Whether `wide` is observed wherever `narrow` is. */
   private covers(wide: number, narrow: number): boolean {
     const key = wide * this.dataset.variables.length + narrow;
-    const [outer, inner] = [wide, narrow].map((variable) => this.dataset.variables[variable].values);
-    const covers =
-      this.coverings.get(key) ?? outer.every((value, row) => !Number.isNaN(value) || Number.isNaN(inner[row]));
-    this.coverings.set(key, covers);
-    return covers;
+    if (!this.coverings.has(key)) {
+      const [outer, inner] = [wide, narrow].map((variable) => this.dataset.variables[variable].values);
+      let row = 0;
+      while (row < outer.length && (!Number.isNaN(outer[row]) || Number.isNaN(inner[row]))) row++;
+      this.coverings.set(key, row === outer.length);
+    }
+    return this.coverings.get(key) === true;
   }
 
   of(variables: readonly number[]): RowSet {
-    const columns = this.gappedAmong(variables);
-    if (columns.length === 0) return { count: this.dataset.rows };
-    const rows = this.sets.get(`${columns}`) ?? this.completeIn(columns);
-    this.sets.set(`${columns}`, rows);
-    return rows;
+    const gapped = this.gappedAmong(variables);
+    if (gapped.length === 0) return { count: this.dataset.rows };
+    return this.sets.memo(this.gappedAmong(gapped.map((variable) => this.twinOf(variable))).join());
+  }
+
+  /** The first variable that was seen to have just these gaps, as series that start together do. */
+  private twinOf(variable: number): number {
+    if (this.twins[variable] === undefined) {
+      const { values } = this.dataset.variables[variable];
+      let sum = 0;
+      for (let row = 0; row < values.length; row++) if (Number.isNaN(values[row])) sum += Math.sqrt(row + 1);
+      const alike = this.bySumOfGaps.get(sum) ?? variable;
+      this.twins[variable] = this.covers(alike, variable) && this.covers(variable, alike) ? alike : variable;
+      this.bySumOfGaps.set(sum, alike);
+    }
+    return this.twins[variable];
   }
 
   private completeIn(columns: readonly number[]): RowSet {
@@ -98,11 +115,15 @@ export function present(values: Float64Array): Float64Array {
 
 /** The positions of no more than `most` of so many rows, evenly spread. */
 export function spreadRows(rows: number, most: number): Int32Array {
-  const length = Math.min(rows, most);
-  return Int32Array.from({ length }, (_, at) => Math.floor(((at + 0.5) * rows) / length));
+  const places = new Int32Array(Math.min(rows, most));
+  for (let at = 0; at < places.length; at++) places[at] = ((at + 0.5) * rows) / places.length;
+  return places;
 }
 
 /** No more than `most` of these rows. */
 export function evenlySpread(rows: Int32Array, most: number): Int32Array {
-  return rows.length > most ? spreadRows(rows.length, most).map((at) => rows[at]) : rows;
+  if (rows.length <= most) return rows;
+  const some = spreadRows(rows.length, most);
+  for (let at = 0; at < most; at++) some[at] = rows[some[at]];
+  return some;
 }

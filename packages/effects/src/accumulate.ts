@@ -21,7 +21,7 @@ function runsOf({ rows, design }: Dataset): Int32Array[] {
     runs.set(design?.series?.[row], run);
     run.push(row);
   }
-  return Array.from(runs.values(), (run) => Int32Array.from(run));
+  return Array.from(runs.values(), (run) => new Int32Array(run));
 }
 
 /** The levels that go with other changes than those analysed. A change that is not known counts as the old one. */

@@ -1,4 +1,5 @@
 import type { Dataset } from "@causeflow/core";
+import { recoded } from "@causeflow/core";
 import type { Levels } from "@causeflow/stage";
 import type { Quantity } from "./model/readings.js";
 
@@ -8,7 +9,7 @@ export function withOwnLevels(dataset: Dataset, levels: ReadonlyMap<string, Leve
   const variables = dataset.variables.map((variable): Quantity => {
     const own = levels.get(variable.name);
     if (!own) return variable;
-    const values = variable.values.map((code) => own.numbers.get(code) ?? Number.NaN);
+    const values = recoded(variable.values, (code) => own.numbers.get(code) ?? Number.NaN);
     return { ...variable, kind: "categorical", ordered: own.ordered, values };
   });
   return { ...dataset, variables };

@@ -9,6 +9,8 @@ const SPLINE_COLUMNS = 4;
 const MAX_INDICATORS = 12;
 /** Batches that share only their controls need this many passes to be told from the conditions. */
 const BATCH_PASSES = 20;
+/** They end once one moves the standardized rows by less than this, in the mean square. */
+const SETTLED = 1e-8;
 /** Levels of this many rows lose a good part of them to their own means. */
 const SMALL_LEVEL = 5;
 const CACHE_BYTES = 96 * 2 ** 20;
@@ -41,11 +43,16 @@ export const strataOf = ({ isThin, rows, codes }: Experiment): Float64Array =>
 /** Takes out what the batches add, as seen within conditions, and leaves what the conditions add. */
 function withoutBatches(values: Float64Array, codes: Float64Array, batches: readonly Float64Array[]): Float64Array {
   const [left, result] = [values.slice(), values.slice()];
-  for (let pass = 0; pass < BATCH_PASSES; pass++) {
+  for (let pass = 0, moved = 1; pass < BATCH_PASSES && moved > SETTLED; pass++) {
     subtractLevelMeans(left, [codes]);
-    for (let row = 0; row < left.length; row++) result[row] -= left[row];
+    const before = left.slice();
     for (const batch of batches) subtractLevelMeans(left, [batch]);
-    for (let row = 0; row < left.length; row++) result[row] += left[row];
+    moved = 0;
+    for (let row = 0; row < left.length; row++) {
+      const change = left[row] - before[row] || 0;
+      result[row] += change;
+      moved += (change * change) / left.length;
+    }
   }
   return result;
 }
@@ -110,7 +117,7 @@ export class ExperimentColumns {
   /** By least squares within the strata, on the rows that have the response. A missing input counts as usual. */
   slopes(response: Float64Array, inputs: readonly Column[]): number[] {
     if (inputs.length === 0) return [];
-    const [target, ...columns] = [response, ...inputs].map((column) => Float64Array.from(column));
+    const [target, ...columns] = [response, ...inputs].map((column) => new Float64Array(column));
     for (const column of [target, ...columns]) subtractLevelMeans(column, [this.strata]);
     return withPanels(() => Fit.of(target).coefficients([{ columns }]));
   }

@@ -26,7 +26,7 @@ export function groupRows(
   members: number[],
   own: readonly number[],
 ): Grouping {
-  const kept = Int32Array.from(codes);
+  const kept = new Int32Array(codes);
   for (const { values } of members.map((member) => variables[member])) {
     for (let row = 0; row < kept.length; row++) if (Number.isNaN(values[row])) kept[row] = -1;
   }

@@ -5,7 +5,7 @@ import { DIRECTED, pairName, TIE_BREAK } from "@causeflow/graph";
 import type { Measures, State } from "@causeflow/stage";
 import { prefixed, rounded } from "@causeflow/stage";
 import type { Experiment } from "./experiment.js";
-import { type Move, moveOf, moversOf, supportOf } from "./moves.js";
+import { type Move, moveOf, moversOf, movesOf, supportOf } from "./moves.js";
 import type { Totals } from "./totals.js";
 
 /** Each variable may bring this many near misses. */
@@ -35,12 +35,9 @@ function measuresOf(totals: Totals, source: number, target: number, direct: read
 }
 
 /** The strongest moves of a target, of those that chance would seldom give among so many knock-outs. */
-function clearMoves({ totals, knowledge }: Screen, target: number, tried: readonly number[]): Move[] {
-  return tried
-    .flatMap((source) =>
-      source === target || knowledge.forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
-    )
-    .filter(({ score }) => score ** 2 > 2 * Math.log(1 + tried.length) - 1)
+function clearMoves({ totals, knowledge }: Screen, target: number, tried: number): Move[] {
+  return movesOf(totals, target, knowledge)
+    .filter(({ score }) => score ** 2 > 2 * Math.log(1 + tried) - 1)
     .sort((a, b) => b.score - a.score)
     .slice(0, MISSES_PER_TARGET);
 }
@@ -49,7 +46,7 @@ function clearMoves({ totals, knowledge }: Screen, target: number, tried: readon
 export function measureMoves({ ledger }: State, screen: Screen, edges: readonly Edge[], looksFurther: boolean): Edge[] {
   const { experiment, totals, levels, knowledge } = screen;
   const names = experiment.variables.map(({ name }) => name);
-  const tried = [...names.keys()].filter((at) => totals.guides[at].length > 0);
+  const tried = totals.guides.filter(({ length }) => length > 0).length;
   const seen = new Set(edges.map(({ source, target }) => pairName(source, target)));
   const misses = (looksFurther ? names.flatMap((_, target) => clearMoves(screen, target, tried)) : [])
     .sort((a, b) => b.score - a.score)

@@ -58,13 +58,17 @@ export interface Movers {
   direct: Move[];
 }
 
+/** The whole shift of the target under the knock-out of each variable that may be its cause. */
+export function movesOf(totals: Totals, target: number, { forbids }: Knowledge): Move[] {
+  return totals.guides.flatMap((_, source) =>
+    source === target || forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
+  );
+}
+
 /** The weakest are tried first, so that of two which explain each other one stays. */
-export function moversOf(totals: Totals, target: number, { forbids }: Knowledge): Movers {
+export function moversOf(totals: Totals, target: number, knowledge: Knowledge): Movers {
   const bar = Math.max(0, LEAST_ODDS - priorLinkOdds(totals.guides.length));
-  const all = totals.guides
-    .flatMap((_, source) =>
-      source === target || forbids(source, target) ? [] : (moveOf(totals, source, target, []) ?? []),
-    )
+  const all = movesOf(totals, target, knowledge)
     .filter(({ gain }) => gain > bar)
     .sort((a, b) => a.score - b.score)
     .slice(-MOST_MOVERS);

@@ -40,7 +40,7 @@ export function baselineOf(values: readonly number[]): Baseline {
 /** The bulk of the rows. Where many are tied, as counts of zero are, the rest are not outliers. */
 function amongRows(values: readonly number[]): Baseline {
   const whole = baselineOf(values);
-  if (commonestShare(Float64Array.from(values)) > Math.max(COARSE_SHARE, 2 / values.length)) return whole;
+  if (commonestShare(new Float64Array(values)) > Math.max(COARSE_SHARE, 2 / values.length)) return whole;
   const middle = median(values);
   let bulk = {
     ...whole,

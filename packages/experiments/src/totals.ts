@@ -46,7 +46,7 @@ export class Totals {
         ) ?? [],
     );
     this.clear = Math.sqrt(CLEAR_SHIFT ** 2 + 2 * Math.log(profiles.length));
-    this.straying = Math.max(0, Float64Array.from(excesses).sort()[excesses.length >> 2] ?? 0);
+    this.straying = Math.max(0, new Float64Array(excesses).sort()[excesses.length >> 2] ?? 0);
   }
 
   /** The variable's shift in these levels together. Undefined if they have no reading of it. */

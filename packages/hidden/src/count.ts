@@ -68,7 +68,13 @@ function observedFactor(
 }
 
 /** The model without the factors that merely repeat a column. That column is then a cause like any other. */
-function withoutHubs(correlations: Correlations, model: FactorModel, random: Random, curves: Curves): FactorModel {
+function withoutHubs(
+  correlations: Correlations,
+  model: FactorModel,
+  target: number,
+  random: Random,
+  curves: Curves,
+): FactorModel {
   let { reach, positions } = model;
   const nextHub = (): number | undefined => observedFactor(correlations, { ...model, reach }, curves);
   for (let hub = nextHub(); hub !== undefined; hub = nextHub()) {
@@ -76,7 +82,7 @@ function withoutHubs(correlations: Correlations, model: FactorModel, random: Ran
     positions = positions.with(hub, Math.min(...positions) - 1);
   }
   if (reach === model.reach) return model;
-  return withoutHubs(correlations, alternate(correlations, reach, positions, random), random, curves);
+  return withoutHubs(correlations, alternate(correlations, reach, positions, random, target), target, random, curves);
 }
 
 /** Whether a single factor beats none, once what the rows say is added to what the correlations do. */
@@ -117,7 +123,7 @@ export function chooseFactors(
   );
   let best = alternate(correlations, [], [...correlations.members.keys()], random);
   const takes = (model: FactorModel): boolean => {
-    const rival = model.score > best.score ? withoutHubs(correlations, model, random, curves) : model;
+    const rival = model.score > best.score ? withoutHubs(correlations, model, best.score, random, curves) : model;
     const key = rival.mayBeObserved ? "strictScore" : "score";
     const wins = (): boolean => rival[key] > best[key] && rival.narrowest >= leastLoaded;
     // Before it gives way, the smaller model is searched harder, from the order that the larger one found too.

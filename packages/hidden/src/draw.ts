@@ -25,7 +25,7 @@ function drawGiven(
   random: Random,
 ): { factors: Float64Array[]; root: Float64Array[] } {
   const pulls = new Float64Array(rows * count);
-  const lacking: number[][] = Array.from({ length: rows }, () => []);
+  const lacking = new Map<number, number[]>();
   for (const [index, { rows: own, remainder, loadings, noise }] of readings.entries()) {
     for (let factor = 0; factor < count; factor++) {
       const weight = loadings[factor] / noise;
@@ -33,7 +33,10 @@ function drawGiven(
     }
     for (let row = 0, at = 0; own.picked && row < rows; row++) {
       if (own.picked[at] === row) at++;
-      else lacking[row].push(index);
+      else {
+        if (!lacking.has(row)) lacking.set(row, []);
+        lacking.get(row)?.push(index);
+      }
     }
   }
   const information = ({ loadings, noise }: Reading, f: number, g: number): number =>
@@ -51,7 +54,8 @@ function drawGiven(
   const complete = rootWithout([]);
   const factors = Array.from({ length: count }, () => new Float64Array(rows));
   for (let row = 0; row < rows; row++) {
-    for (const line of lacking[row].length > 0 ? rootWithout(lacking[row]) : complete) {
+    const gaps = lacking.get(row);
+    for (const line of gaps ? rootWithout(gaps) : complete) {
       let along = random.gaussian();
       for (let f = 0; f < count; f++) along += line[f] * pulls[row * count + f];
       for (let f = 0; f < count; f++) factors[f][row] += along * line[f];
@@ -129,7 +133,7 @@ export function asContext(factors: readonly ArrayLike<number>[]): ContextVariabl
     name: `factor ${at + 1}`,
     kind: "continuous",
     role: "factor",
-    values: Float64Array.from(values),
+    values: new Float64Array(values),
   }));
 }
 

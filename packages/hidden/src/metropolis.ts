@@ -1,6 +1,15 @@
 // A Gaussian draw gets the correlations right, but leaks each column's skewed or sharp-edged noise into the others,
 // where kernel tests see it. Metropolis steps under each noise's own law take that out.
-import type { Random } from "@causeflow/numerics";
+import {
+  addInterpolated,
+  addProduct,
+  addSquares,
+  copyScaled,
+  multiplyRows,
+  Panel,
+  type Random,
+  withPanels,
+} from "@causeflow/numerics";
 import type { Reading } from "./reading.js";
 
 const STEPS = 6;
@@ -35,31 +44,28 @@ function logDensityOf(noise: Float32Array, weights: Float32Array, rows: number):
   });
 }
 
-/** out = from - weights x the factors' part, row by row. */
-function shift(
-  out: Float32Array,
-  from: Float32Array,
-  { loadings, weights }: Reading,
-  by: readonly Float64Array[],
+/** Lends `use` what these factors leave of a reading, in units of its noise. */
+function withNoise<Result>(
+  { remainder, loadings, weights }: Reading,
+  factors: Panel,
+  use: (noise: Panel) => Result,
+): Result {
+  return withPanels(() => {
+    const noise = Panel.of([remainder]);
+    addProduct(noise, factors, loadings, -1);
+    multiplyRows(noise, noise, Panel.of([weights]));
+    return use(noise);
+  });
+}
+
+function addLogDensities(
+  total: Panel,
+  readings: readonly Reading[],
+  laws: readonly Float64Array[],
+  factors: Panel,
 ): void {
-  for (let f = 0; f < by.length; f++) {
-    const [source, factor, loading] = [f === 0 ? from : out, by[f], loadings[f]];
-    for (let row = 0; row < out.length; row++) out[row] = source[row] - loading * weights[row] * factor[row];
-  }
-}
-
-function weighted({ remainder, weights }: Reading): Float32Array {
-  const result = new Float32Array(remainder.length);
-  for (let row = 0; row < result.length; row++) result[row] = remainder[row] * weights[row];
-  return result;
-}
-
-function addLogDensity(total: Float64Array, noise: Float32Array, law: Float64Array): void {
-  for (let row = 0; row < total.length; row++) {
-    const place = binOf(noise[row]);
-    const bin = place | 0;
-    total[row] += law[bin] + (place - bin) * (law[bin + 1] - law[bin]);
-  }
+  for (const [at, reading] of readings.entries())
+    withNoise(reading, factors, (noise) => addInterpolated(total, noise, laws[at], REACH));
 }
 
 /** Moves each row's factors, in place. `root` whitens their Gaussian posterior, and so shapes the steps. */
@@ -69,39 +75,40 @@ export function walk(
   root: readonly Float64Array[],
   random: Random,
 ): void {
-  const rows = factors[0].length;
-  const noise = new Float32Array(rows);
-  const starts = readings.map(weighted);
-  const laws = readings.map((reading, at) => {
-    shift(noise, starts[at], reading, factors);
-    return logDensityOf(noise, reading.weights, reading.rows.count);
-  });
-  const logPosterior = (at: readonly Float64Array[]): Float64Array => {
-    const total = new Float64Array(rows);
-    for (const factor of at) for (let row = 0; row < rows; row++) total[row] -= (factor[row] * factor[row]) / 2;
-    for (const [index, reading] of readings.entries()) {
-      shift(noise, starts[index], reading, at);
-      addLogDensity(total, noise, laws[index]);
-    }
-    return total;
-  };
-  const present = logPosterior(factors);
-  for (let step = 0; step < STEPS; step++) {
-    const proposed = factors.map((factor) => factor.slice());
-    for (const line of root) {
+  withPanels(() => {
+    const now = Panel.of(factors);
+    const { rows, columns } = now;
+    const laws = readings.map((reading) =>
+      withNoise(reading, now, (noise) => logDensityOf(noise.column(0), reading.weights, reading.rows.count)),
+    );
+    const logPosterior = (at: Panel): Float32Array => {
+      const total = Panel.filled(rows, 1, 0);
+      addSquares(total, at);
+      copyScaled(total, total, -1 / 2);
+      addLogDensities(total, readings, laws, at);
+      return total.column(0);
+    };
+    const present = logPosterior(now);
+    const [proposed, strides] = [Panel.allocate(rows, columns), Panel.allocate(rows, columns)];
+    const shape = root.flatMap((line) => [...line]);
+    for (let step = 0; step < STEPS; step++) {
+      for (let f = 0; f < columns; f++) {
+        const own = strides.column(f);
+        for (let row = 0; row < rows; row++) own[row] = random.unit() - 0.5;
+      }
+      copyScaled(proposed, now);
+      // Uniform, with variance 1 before the stride.
+      addProduct(proposed, strides, shape, STRIDE * Math.sqrt(12 / columns));
+      const rival = logPosterior(proposed);
+      const [from, to] = [proposed, now].map((panel) => factors.map((_, f) => panel.column(f)));
       for (let row = 0; row < rows; row++) {
-        // Uniform, with variance 1 before the stride.
-        const along = STRIDE * Math.sqrt(12 / root.length) * (random.unit() - 0.5);
-        for (let f = 0; f < line.length; f++) proposed[f][row] += along * line[f];
+        if (!(Math.log(random.unit()) < rival[row] - present[row])) continue;
+        present[row] = rival[row];
+        for (let f = 0; f < columns; f++) to[f][row] = from[f][row];
       }
     }
-    const rival = logPosterior(proposed);
-    for (let row = 0; row < rows; row++) {
-      if (!(Math.log(random.unit()) < rival[row] - present[row])) continue;
-      present[row] = rival[row];
-      for (let f = 0; f < factors.length; f++) factors[f][row] = proposed[f][row];
-    }
-  }
+    for (const [f, factor] of factors.entries()) factor.set(now.column(f));
+  });
 }
 
 /** The values of a single factor over which its rows' likelihoods are summed. */
@@ -119,31 +126,30 @@ function lawOf(values: Float32Array, weights: Float32Array, rows: number): Float
  */
 export function logLikelihoodOf(readings: readonly Reading[], drawn: readonly Float64Array[]): number {
   const rows = readings[0].weights.length;
-  const [starts, noise] = [readings.map(weighted), new Float32Array(rows)];
-  const noiseOf = (index: number, factors: readonly Float64Array[]): Float32Array => {
-    noise.set(starts[index]);
-    shift(noise, noise, readings[index], factors);
-    return noise;
-  };
-  const laws = readings.map(({ weights }, index) => lawOf(noiseOf(index, drawn), weights, rows));
-  const levels = drawn.length > 0 ? LEVELS : [0];
-  const prior = new Float64Array(levels.length);
-  for (const factor of drawn)
-    addLogDensity(
-      prior,
-      new Float32Array(levels),
-      lawOf(new Float32Array(factor), new Float32Array(rows).fill(1), rows),
-    );
-  const mass = prior.reduce((sum, log) => sum + Math.exp(log), 0);
   const chances = new Float64Array(rows);
-  for (const [at, level] of levels.entries()) {
-    const [total, fixed] = [
-      new Float64Array(rows).fill(prior[at]),
-      drawn.map(() => new Float64Array(rows).fill(level)),
-    ];
-    for (const [index, law] of laws.entries()) addLogDensity(total, noiseOf(index, fixed), law);
-    for (let row = 0; row < rows; row++) chances[row] += Math.exp(total[row]) / mass;
-  }
+  withPanels(() => {
+    const factors = drawn.length > 0 ? Panel.of(drawn) : Panel.allocate(rows, 0);
+    const laws = readings.map((reading) =>
+      withNoise(reading, factors, (noise) => lawOf(noise.column(0), reading.weights, rows)),
+    );
+    const levels = drawn.length > 0 ? LEVELS : [0];
+    const logPrior = Panel.filled(levels.length, 1, 0);
+    for (const factor of drawn)
+      addInterpolated(
+        logPrior,
+        Panel.of([levels]),
+        lawOf(new Float32Array(factor), new Float32Array(rows).fill(1), rows),
+        REACH,
+      );
+    const prior = logPrior.column(0);
+    const mass = prior.reduce((sum, log) => sum + Math.exp(log), 0);
+    for (const [at, level] of levels.entries()) {
+      const total = Panel.filled(rows, 1, prior[at]);
+      addLogDensities(total, readings, laws, Panel.filled(rows, drawn.length, level));
+      const logs = total.column(0);
+      for (let row = 0; row < rows; row++) chances[row] += Math.exp(logs[row]) / mass;
+    }
+  });
   const sumOfLogs = (values: Iterable<number>): number =>
     [...values].reduce((sum, value) => sum + Math.log(value || 1), 0);
   return readings.reduce((sum, { weights }) => sum + sumOfLogs(weights), sumOfLogs(chances));

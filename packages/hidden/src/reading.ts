@@ -1,6 +1,6 @@
 import { type RowSet, spreadOut } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { addProduct, crossProduct, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
+import { addProduct, crossProduct, exponentiate, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
 import { fitLastColumn } from "@causeflow/regression";
 
 /** Each parent acts on the mean through a curve of this many columns, and on the spread along its ranks. */
@@ -41,20 +41,22 @@ function weightsOf(
   for (let row = 0; row < sizes.length; row++) sizes[row] = Math.abs(residuals[row]);
   const usual = momentsOf(centred).mean || 1;
   for (let row = 0; row < sizes.length; row++) sizes[row] = sizes[row] / usual - 1;
-  const spread = new Float32Array(rows.count).fill(1);
+  const logSpread = Panel.filled(rows.count, 1, 0);
   const trend = Panel.allocate(rows.count, 1);
   const deviation = Math.sqrt(gram(centred)[0]);
   for (const parent of parents) {
     trend.set(0, models.basisOf(parent, "rank")[0] ?? new Float32Array(models.features.dataset.rows), rows.picked);
     const [product] = crossProduct(trend, centred);
     if (Math.abs(product) < SIGNIFICANCE * deviation) continue;
-    const values = trend.column(0);
-    for (let row = 0; row < rows.count; row++) spread[row] *= Math.exp((product / rows.count) * values[row]);
+    addProduct(logSpread, trend, [product / rows.count]);
   }
+  exponentiate(logSpread, logSpread, 1);
+  const spread = logSpread.column(0);
   let energy = 0;
   for (let row = 0; row < spread.length; row++) {
     spread[row] = Math.max(LEAST_SPREAD, spread[row]);
-    energy += (residuals[row] / spread[row]) ** 2;
+    const noise = residuals[row] / spread[row];
+    energy += noise * noise;
   }
   const scale = Math.sqrt(Math.max(LEAST_NOISE, energy / rows.count));
   const weights = new Float32Array(rows.count);

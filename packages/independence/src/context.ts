@@ -69,7 +69,7 @@ export class Context {
       for (const [at, trend] of this.trends.entries()) basis.set(1 + at, trend, rows.picked);
       const column = Panel.of([values]);
       projectOff(column, basis.slice(0, orthonormalize(basis).length));
-      return new Float64Array(column.column(0));
+      return column.doubles(0);
     });
   }
 

@@ -1,64 +1,76 @@
 // Where every variable is categorical, counting does all that kernels would, conditions exactly, and is far quicker.
 import { censusOf, type Dataset, type RowSet } from "@causeflow/core";
-import { chiSquareTail } from "@causeflow/numerics";
+import { addProduct, chiSquareTail, countCodes, Panel } from "@causeflow/numerics";
 import type { TestResult } from "./types.js";
 
 /** Each row's level, or its combination of levels, as a number below `count`. Some may have no row. */
 export interface Strata {
-  codes: Int32Array;
+  /** It lives until the enclosing `withPanels` ends. */
+  codes: Panel;
   count: number;
 }
 
 /** Combinations are numbered anew, without gaps, once there could be more than one for this many rows. */
 const ROWS_PER_STRATUM = 8;
+/** Whole numbers up to this are exact in single precision. */
+const EXACT = 2 ** 24;
 
-/** A column is counted thousands of times, so it is turned into whole numbers once. */
-const known = new WeakMap<Float64Array, Strata>();
+/** A column is counted thousands of times, so it is made ready once. */
+const known = new WeakMap<Float64Array, { codes: Float32Array; count: number }>();
 
-export function levelsOf({ variables }: Dataset, variable: number, { picked }: RowSet): Strata {
+function codesOf({ variables }: Dataset, variable: number): { codes: Float32Array; count: number } {
   const { values } = variables[variable];
-  let all = known.get(values);
-  if (!all) {
-    const codes = new Int32Array(values);
-    all = { codes, count: codes.reduce((most, code) => Math.max(most, code), 0) + 1 };
-    known.set(values, all);
-  }
-  const { codes, count } = all;
-  return picked ? { codes: picked.map((row) => codes[row]), count } : all;
+  const all = known.get(values) ?? {
+    codes: new Float32Array(values),
+    count: Math.max(0, ...censusOf(values).levels) + 1,
+  };
+  known.set(values, all);
+  return all;
+}
+
+export const countLevels = (dataset: Dataset, variable: number): number => codesOf(dataset, variable).count;
+
+export function levelsOf(dataset: Dataset, variable: number, rows: RowSet): Strata {
+  const [all, codes] = [codesOf(dataset, variable), Panel.allocate(rows.count, 1)];
+  codes.set(0, all.codes, rows.picked);
+  return { codes, count: all.count };
+}
+
+function withoutGaps(codes: Float32Array | Float64Array): Strata {
+  const census = censusOf(codes);
+  return { codes: Panel.of([census.codes]), count: census.levels.length };
+}
+
+/** Splits each stratum by the levels, whose codes it overwrites. Those change fastest. */
+function splitBy(strata: Strata, { codes, count }: Strata): Strata {
+  addProduct(codes, strata.codes, [count]);
+  return { codes, count: count * strata.count };
 }
 
 export function strataOf(dataset: Dataset, members: readonly number[], rows: RowSet): Strata {
-  if (members.length === 1) return levelsOf(dataset, members[0], rows);
-  let strata = { codes: new Int32Array(rows.count), count: 1 } as Strata;
-  for (const member of members) {
-    const [{ codes }, { codes: own, count: levels }] = [strata, levelsOf(dataset, member, rows)];
-    for (let row = 0; row < codes.length; row++) codes[row] = Math.imul(codes[row], levels) + own[row];
-    strata.count *= levels;
-    if (strata.count * ROWS_PER_STRATUM <= rows.count) continue;
-    const census = censusOf(codes);
-    strata = { codes: census.codes, count: census.levels.length };
-  }
-  return strata;
-}
-
-/** The counts within each stratum of each level of x, by each level of y. */
-function countsOf(
-  { codes, count }: Strata,
-  { codes: x, count: height }: Strata,
-  { codes: y, count: width }: Strata,
-): Int32Array {
-  const counts = new Int32Array(count * height * width);
-  for (let row = 0; row < x.length; row++) counts[Math.imul(Math.imul(codes[row], height) + x[row], width) + y[row]]++;
-  return counts;
+  if (members.length === 0) return { codes: Panel.filled(rows.count, 1, 0), count: 1 };
+  return members
+    .map((member) => levelsOf(dataset, member, rows))
+    .reduce((strata, levels) => {
+      if (strata.count * levels.count > EXACT) {
+        const own = levels.codes.column(0);
+        return withoutGaps(strata.codes.doubles(0).map((code, row) => code * levels.count + own[row]));
+      }
+      const finer = splitBy(strata, levels);
+      return finer.count * ROWS_PER_STRATUM <= rows.count ? finer : withoutGaps(finer.codes.column(0));
+    });
 }
 
 /**
  * Tests x against y within strata. Each stratum counts only the levels that it has, and the smaller of Pearson's
- * statistic and the likelihood ratio is taken: in a sparse table each has its own way of running high.
+ * statistic and the likelihood ratio is taken: in a sparse table each has its own way of running high. Null where the
+ * cells are millions, and so too sparse to test.
  */
-export function testCounts(strata: Strata, x: Strata, y: Strata): TestResult {
-  const [height, width, rows] = [x.count, y.count, x.codes.length];
-  const counts = countsOf(strata, x, y);
+export function testCounts(strata: Strata, x: Strata, y: Strata): TestResult | null {
+  const [height, width, rows] = [x.count, y.count, x.codes.rows];
+  if (strata.count * height * width > EXACT) return null;
+  const cells = splitBy(splitBy(strata, x), y);
+  const counts = countCodes(cells.codes, cells.count);
   const [ofX, ofY] = [new Int32Array(height), new Int32Array(width)];
   const seen = (margin: Int32Array): number => margin.reduce((sum, count) => sum + Number(count > 0), 0);
   let [pearson, ratio, degrees] = [0, 0, 0];

@@ -35,7 +35,10 @@ export interface Features {
 
 function kurtosis(unitColumn: Float32Array): number {
   let sum = 0;
-  for (const value of unitColumn) sum += (value * value) ** 2;
+  for (let row = 0; row < unitColumn.length; row++) {
+    const square = unitColumn[row] * unitColumn[row];
+    sum += square * square;
+  }
   return sum * unitColumn.length;
 }
 

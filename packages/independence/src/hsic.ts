@@ -1,6 +1,6 @@
 // The Hilbert-Schmidt independence criterion (Gretton et al., 2005 and 2008), with the kernel exp(-d² / m),
 // where m is the median squared distance between unequal values.
-import { crossProduct, gammaTail, gaussianFactor, gram, mean, Panel, withPanels } from "@causeflow/numerics";
+import { addProduct, crossProduct, gammaTail, gaussianFactor, gram, Panel, withPanels } from "@causeflow/numerics";
 import { inBandwidths } from "./hsic-bandwidth.js";
 
 export interface Hsic {
@@ -43,11 +43,8 @@ function sumOfSquares(values: Float64Array): number {
 function centeredFactor(values: ArrayLike<number>): Panel {
   const space = Panel.allocate(values.length, Math.min(MAX_RANK, values.length));
   const factor = gaussianFactor(space, Panel.of([inBandwidths(values)]), 1, TOLERANCE);
-  for (let index = 0; index < factor.columns; index++) {
-    const column = factor.column(index);
-    const center = mean(column);
-    for (let row = 0; row < column.length; row++) column[row] -= center;
-  }
+  const ones = Panel.filled(factor.rows, 1, 1);
+  addProduct(factor, ones, crossProduct(ones, factor), -1 / factor.rows);
   return factor;
 }
 

@@ -1,7 +1,7 @@
 export { AdditiveProxy } from "./additive-proxy.js";
 export { conditionerOf } from "./conditioner.js";
 export { indexFeatures } from "./conditioning-basis.js";
-export { levelsOf, type Strata, strataOf } from "./contingency.js";
+export { countLevels, strataOf } from "./contingency.js";
 export { FeatureStore } from "./features.js";
 export { hsic } from "./hsic.js";
 export { MAX_KCI_ROWS, type TestName, type TestOptions, testOptionsShape } from "./options.js";

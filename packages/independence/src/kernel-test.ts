@@ -151,7 +151,7 @@ export function kernelTest(store: FeatureStore): Conditioner {
     let test: ReturnType<Conditioner> | undefined;
     return (x, y) => {
       if (strata && isCategorical(x) && isCategorical(y)) {
-        return testCounts(strata, levelsOf(store.dataset, x, rows), levelsOf(store.dataset, y, rows));
+        return withPanels(() => testCounts(strata, levelsOf(store.dataset, x, rows), levelsOf(store.dataset, y, rows)));
       }
       test ??= byKernels(store, given, rows);
       return test(x, y);

@@ -1,4 +1,4 @@
-import { crossProduct, orthonormalize, Panel, withPanels } from "@causeflow/numerics";
+import { crossProduct, highest, orthonormalize, Panel, withPanels } from "@causeflow/numerics";
 import type { AdditiveProxy } from "./additive-proxy.js";
 import type { FeatureStore } from "./features.js";
 import { featureTile } from "./screen.js";
@@ -25,16 +25,9 @@ interface Probe {
   own: number;
 }
 
-function highest(items: readonly number[], scoreOf: (item: number) => number, count: number, least = 0): number[] {
-  const scored: { item: number; score: number }[] = [];
-  for (const item of items) {
-    const score = scoreOf(item);
-    if (score > least) scored.push({ item, score });
-  }
-  return scored
-    .sort((a, b) => b.score - a.score)
-    .slice(0, count)
-    .map(({ item }) => item);
+function best(items: readonly number[], scoreOf: (item: number) => number, count: number, least: number): number[] {
+  const scores = items.map(scoreOf);
+  return highest(scores, count).flatMap((at) => (scores[at] > least ? items[at] : []));
 }
 
 /** Two features of y catch a shift of its mean or of its spread. */
@@ -100,9 +93,9 @@ export function likelySuspects(
     const places = [...among.keys()].filter((place) => !barred.has(among[place]));
     const likely =
       places.length > PROXY_BUDGET
-        ? highest(places, (place) => overlaps[index][place], PROXY_BUDGET, UNSUSPICIOUS / (2 * rows))
+        ? best(places, (place) => overlaps[index][place], PROXY_BUDGET, UNSUSPICIOUS / (2 * rows))
         : places;
     const few = likely.map((place) => among[place]);
-    return highest(few, (x) => proxy.dependence(x, y, given), MAX_SUSPECTS, UNSUSPICIOUS);
+    return best(few, (x) => proxy.dependence(x, y, given), MAX_SUSPECTS, UNSUSPICIOUS);
   });
 }

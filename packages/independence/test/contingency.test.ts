@@ -1,4 +1,4 @@
-import { createRandom } from "@causeflow/numerics";
+import { createRandom, Panel } from "@causeflow/numerics";
 import fc from "fast-check";
 import jStat from "jstat";
 import { describe, expect, it } from "vitest";
@@ -45,8 +45,8 @@ describe("the test by counting", () => {
       const labels = Array.from(x, (_, row) => given.map((values) => values[row]).join());
       const strata = strataOf(dataset, [...dataset.variables.keys()].slice(2), { count: dataset.rows });
       const firstAlike = (all) => Array.from(all, (own) => all.indexOf(own));
-      expect(firstAlike(strata.codes)).toEqual(firstAlike(labels));
-      expect(Math.max(...strata.codes)).toBeLessThan(strata.count);
+      expect(firstAlike(strata.codes.column(0))).toEqual(firstAlike(labels));
+      expect(Math.max(...strata.codes.column(0))).toBeLessThan(strata.count);
 
       const { statistic, degrees } = plainStatistics(x, y, labels);
       const result = testCounts(strata, ...[0, 1].map((end) => levelsOf(dataset, end, { count: dataset.rows })));
@@ -59,14 +59,25 @@ describe("the test by counting", () => {
   it("makes strata of the picked rows alone", () => {
     const variables = [{ values: Float64Array.of(2, Number.NaN, 0, 2, 1) }];
     const strata = strataOf({ rows: 5, variables }, [0], { count: 3, picked: Int32Array.of(0, 2, 3) });
-    expect(strata).toEqual({ count: 3, codes: Int32Array.of(2, 0, 2) });
+    expect([strata.count, ...strata.codes.column(0)]).toEqual([3, 2, 0, 2]);
+  });
+
+  it("keeps apart combinations whose numbers are too large for single precision", () => {
+    const rows = 10_000;
+    const variables = [(row) => row >> 1, (row) => rows - 1 - row].map((code) => ({
+      values: new Float64Array(rows).map((_, row) => code(row)),
+    }));
+    expect(new Set(strataOf({ rows, variables }, [0, 1], { count: rows }).codes.column(0)).size).toBe(rows);
   });
 
   it.each([1, 10, 40])("holds its level on 400 rows in %i strata", (count) => {
     const random = createRandom(count);
     const codes = Int32Array.from({ length: 400 }, (_, row) => row % count);
-    const draw = () => ({ codes: codes.map((code) => 3 * random.unit() ** (1 + (code % 3))), count: 3 });
-    const pValues = Array.from({ length: 600 }, () => testCounts({ codes, count }, draw(), draw()).pValue);
+    const draw = () => ({ codes: Panel.of([codes.map((code) => 3 * random.unit() ** (1 + (code % 3)))]), count: 3 });
+    const pValues = Array.from(
+      { length: 600 },
+      () => testCounts({ codes: Panel.of([codes]), count }, draw(), draw()).pValue,
+    );
     expect(pValues.filter((pValue) => pValue < 0.01).length).toBeLessThan(16);
   });
 });

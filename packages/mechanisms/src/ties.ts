@@ -1,7 +1,11 @@
-import { countBelow, type Random, sortedCopy, withSorted } from "@causeflow/numerics";
+import { type Random, withSorted } from "@causeflow/numerics";
 
 export function distinctValues(sorted: Float64Array): Float64Array {
-  return sorted.filter((value, index) => index === 0 || value > sorted[index - 1]);
+  const distinct = new Float64Array(sorted.length);
+  let count = 0;
+  for (let row = 0; row < sorted.length; row++)
+    if (row === 0 || sorted[row] > sorted[row - 1]) distinct[count++] = sorted[row];
+  return distinct.subarray(0, count);
 }
 
 /** How far each row may spread; 0 for one that is tied with no other, or with all. */
@@ -34,7 +38,13 @@ export function spreadTies(values: Float64Array, random: Random, maxDensity = In
 
 /** The chance that two different rows hold the same value. */
 export function tieChance(values: Float64Array): number {
-  const sorted = sortedCopy(values);
-  const tiedPairs = sorted.reduce((sum, value, index) => sum + index - countBelow(sorted, value), 0);
+  const tiedPairs = withSorted(values, (sorted) => {
+    let pairs = 0;
+    for (let row = 1, run = 0; row < sorted.length; row++) {
+      run = sorted[row] === sorted[row - 1] ? run + 1 : 0;
+      pairs += run;
+    }
+    return pairs;
+  });
   return (2 * tiedPairs) / (values.length * (values.length - 1));
 }

@@ -1,6 +1,8 @@
+import { FeatureStore } from "@causeflow/independence";
 import { createRandom } from "@causeflow/numerics";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { ModelColumns } from "../src/spline/columns.js";
 import { fitTable } from "../src/spline/table.js";
 
 /** What BDeu's prior is worth, in rows. */
@@ -28,7 +30,14 @@ const tables = fc
 function fit(columns, child, parents, keepParents = true) {
   const dataset = { rows: columns[0].length, variables: columns.map((values) => ({ values })) };
   const rows = { count: dataset.rows };
-  return fitTable({ columns: { features: { dataset } }, child, parents, rows, keepParents, parentCost: 3 });
+  return fitTable({
+    columns: new ModelColumns(new FeatureStore(dataset)),
+    child,
+    parents,
+    rows,
+    keepParents,
+    parentCost: 3,
+  });
 }
 
 /** The marginal likelihood as a product of predictions, each from the rows before it. */

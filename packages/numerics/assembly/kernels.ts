@@ -3,6 +3,8 @@
 export { dotDoubles, mixDoubles, naturalCubic } from "./doubles";
 export { hermiteFunctions, pivotedCholesky } from "./features";
 export { extendFactor } from "./gram-factor";
+export { addInterpolated } from "./interpolate";
+export { countCodes, largestColumns } from "./levels";
 export { dampOutliers, logSizes, scaleResiduals, scoringTarget } from "./noise";
 export { orthonormalize, orthonormalizeBytes } from "./orthonormalize";
 export { multiplyAddLoop } from "./peak";

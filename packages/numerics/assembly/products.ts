@@ -8,6 +8,10 @@ function addTo(address: usize, lanes: v128): void {
   store<f64>(address, load<f64>(address) + <f64>sumLanes(lanes));
 }
 
+function twoProducts(column: usize, low: v128, high: v128): v128 {
+  return multiplyAdd(f32x4.mul(v128.load(column), low), v128.load(column, 16), high);
+}
+
 /** Four columns of `a` against two of `b`; `out` steps by `outRow` bytes for each column of `a`. */
 function dotFourByTwo(a: usize, b: usize, stride: usize, bytes: usize, out: usize, outRow: usize): void {
   let s00 = f32x4.splat(0);
@@ -48,6 +52,30 @@ function dotFourByTwo(a: usize, b: usize, stride: usize, bytes: usize, out: usiz
   addTo(out + 3 * outRow + 8, s31);
 }
 
+/** Four columns against one; `out` steps by `outStep` bytes for each of the four. */
+function dotFourByOne(four: usize, one: usize, stride: usize, bytes: usize, out: usize, outStep: usize): void {
+  let s0 = f32x4.splat(0);
+  let s1 = s0;
+  let s2 = s0;
+  let s3 = s0;
+  const twoStrides = stride * 2;
+  const end = four + bytes;
+  do {
+    const low = v128.load(one);
+    const high = v128.load(one, 16);
+    s0 = f32x4.add(s0, twoProducts(four, low, high));
+    s1 = f32x4.add(s1, twoProducts(four + stride, low, high));
+    s2 = f32x4.add(s2, twoProducts(four + twoStrides, low, high));
+    s3 = f32x4.add(s3, twoProducts(four + twoStrides + stride, low, high));
+    four += 32;
+    one += 32;
+  } while (four < end);
+  addTo(out, s0);
+  addTo(out + outStep, s1);
+  addTo(out + 2 * outStep, s2);
+  addTo(out + 3 * outStep, s3);
+}
+
 function dot(a: usize, b: usize, bytes: usize, out: usize): void {
   let s0 = f32x4.splat(0);
   let s1 = s0;
@@ -79,17 +107,19 @@ export function crossProduct(
   memory.fill(out, 0, aColumns * outRow);
   for (let start: usize = 0, bytes: usize = 0; start < stride; start += bytes) {
     bytes = stride - start < 2 * BLOCK_BYTES ? stride - start : BLOCK_BYTES;
-    for (let i: usize = 0; i < aColumns; i += 4) {
-      const last = min(i + 4, aColumns);
-      const width = lowerOnly ? last : bColumns;
-      const tiled = last - i === 4 ? width & ~1 : 0;
-      for (let j: usize = 0; j < tiled; j += 2) {
-        dotFourByTwo(a + i * stride + start, b + j * stride + start, stride, bytes, out + i * outRow + 8 * j, outRow);
-      }
-      for (let j = tiled; j < width; j++) {
-        for (let k = i; k < last; k++) {
-          dot(a + k * stride + start, b + j * stride + start, bytes, out + k * outRow + 8 * j);
-        }
+    for (let i: usize = 0, height: usize = 0; i < aColumns; i += height) {
+      height = i + 4 <= aColumns ? 4 : 1;
+      const width = lowerOnly ? i + height : bColumns;
+      const widest: usize = height === 4 ? 2 : 4;
+      const left = a + i * stride + start;
+      for (let j: usize = 0, step: usize = 0; j < width; j += step) {
+        const right = b + j * stride + start;
+        const cell = out + i * outRow + 8 * j;
+        step = j + widest <= width ? widest : 1;
+        if (step === 2) dotFourByTwo(left, right, stride, bytes, cell, outRow);
+        else if (step === 4) dotFourByOne(right, left, stride, bytes, cell, 8);
+        else if (height === 4) dotFourByOne(left, right, stride, bytes, cell, outRow);
+        else dot(left, right, bytes, cell);
       }
     }
   }

@@ -69,7 +69,7 @@ export function initialWeights(model: FlowModel, random: Random, causeSpread: nu
       for (let index = 0; index < (inputs + 1) * outputs; index++) weights.push(random.between(-bound, bound));
     }
   }
-  return Float32Array.from(weights);
+  return new Float32Array(weights);
 }
 
 /** Each point's share of the rows. */

@@ -8,6 +8,7 @@ export * from "./inverse.js";
 export * from "./kernel-features.js";
 export * from "./kernels.js";
 export * from "./moments.js";
+export * from "./nearest-rotation.js";
 export * from "./noise-steps.js";
 export * from "./orthonormalize.js";
 export * from "./outliers.js";

@@ -5,14 +5,17 @@ type Kernel = (...addressesAndSizes: number[]) => number;
 
 /** The exports of assembly/kernels.ts. */
 type Kernels = Record<
+  | "addInterpolated"
   | "addProduct"
   | "addSquares"
+  | "countCodes"
   | "crossProduct"
   | "dampOutliers"
   | "dotDoubles"
   | "exponentiate"
   | "extendFactor"
   | "hermiteFunctions"
+  | "largestColumns"
   | "logSizes"
   | "mixDoubles"
   | "multiplyAddLoop"

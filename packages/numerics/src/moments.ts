@@ -6,16 +6,19 @@ export function mean(values: ArrayLike<number>): number {
 
 /** The population variance: it divides by the count. */
 export function variance(values: ArrayLike<number>): number {
-  const center = mean(values);
+  return varianceAbout(values, mean(values));
+}
+
+function varianceAbout(values: ArrayLike<number>, center: number): number {
   let sum = 0;
-  for (let row = 0; row < values.length; row++) sum += (values[row] - center) ** 2;
+  for (let row = 0; row < values.length; row++) sum += (values[row] - center) * (values[row] - center);
   return sum / values.length;
 }
 
 /** Mean 0 and variance 1; a constant becomes all zeros. */
 export function standardize(values: ArrayLike<number>): Float64Array {
   const center = mean(values);
-  const deviation = Math.sqrt(variance(values)) || 1;
+  const deviation = Math.sqrt(varianceAbout(values, center)) || 1;
   const result = new Float64Array(values.length);
   for (let row = 0; row < values.length; row++) result[row] = (values[row] - center) / deviation;
   return result;

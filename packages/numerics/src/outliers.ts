@@ -1,7 +1,7 @@
 // The one rule for wild values: how far they lie beyond the bulk of their column.
 
-import { mean, quantile, standardize } from "./moments.js";
-import { normalScores } from "./ranks.js";
+import { quantile, standardize } from "./moments.js";
+import { countBelow, normalScores } from "./ranks.js";
 import { withSorted } from "./sort.js";
 
 /** The bulk of a column leaves out this share at either end, and at least two rows. */
@@ -23,23 +23,37 @@ export function fencesOf(sorted: Float64Array, widths: number): [low: number, hi
   return [low - widths * (high - low), high + widths * (high - low)];
 }
 
-/** Pulls wild values in, so that they neither set the scale nor steer a fit. */
-export function fenced(values: Float64Array): Float64Array {
-  const [low, high] = withSorted(values, (sorted) => fencesOf(sorted, FENCE));
+function fencedBy(values: Float64Array, sorted: Float64Array): Float64Array {
+  const [low, high] = fencesOf(sorted, FENCE);
   const reach = (FENCE * (high - low)) / (1 + 2 * FENCE);
   if (!(reach > 0)) return normalScores(values);
-  const result = values.slice();
+  const result = new Float64Array(values.length);
   for (let row = 0; row < values.length; row++) {
-    const inside = Math.min(high, Math.max(low, values[row]));
-    if (inside !== values[row]) result[row] = inside + reach * Math.tanh((values[row] - inside) / reach);
+    const value = values[row];
+    const inside = Math.min(high, Math.max(low, value));
+    result[row] = inside === value ? value : inside + reach * Math.tanh((value - inside) / reach);
   }
   return result;
 }
 
-function skewness(values: Float64Array): number {
-  const cubes = standardize(fenced(values));
-  for (let row = 0; row < cubes.length; row++) cubes[row] = cubes[row] * cubes[row] * cubes[row];
-  return mean(cubes);
+/** Pulls wild values in, so that they neither set the scale nor steer a fit. */
+export function fenced(values: Float64Array): Float64Array {
+  return withSorted(values, (sorted) => fencedBy(values, sorted));
+}
+
+function skewness(sorted: Float64Array): number {
+  const scores = standardize(fencedBy(sorted, sorted));
+  let cubes = 0;
+  for (let row = 0; row < scores.length; row++) cubes += scores[row] * scores[row] * scores[row];
+  return cubes / scores.length;
+}
+
+function originOf(all: Float64Array): number {
+  const sorted = all.subarray(0, countBelow(all, Infinity));
+  const [least, low, middle] = [sorted[0], quantile(sorted, 0.05), quantile(sorted, 0.5)];
+  const [below, above] = [middle - least, sorted[sorted.length - 1] - middle];
+  if (!(below > 0 && above > below)) return Number.NaN;
+  return least - Math.max(LEAST_MARGIN * (low - least), below ** 2 / (above - below));
 }
 
 /**
@@ -47,32 +61,36 @@ function skewness(values: Float64Array): number {
  * (Stedinger, 1980). It moves with the column, so it makes no difference where zero lies. NaN if there is none.
  */
 export function logOrigin(values: Float64Array): number {
-  const [least, low, middle, most] = withSorted(
-    values.filter((value) => !Number.isNaN(value)),
-    (sorted) => [sorted[0], quantile(sorted, 0.05), quantile(sorted, 0.5), sorted[sorted.length - 1]],
-  );
-  const [below, above] = [middle - least, most - middle];
-  if (!(below > 0 && above > below)) return Number.NaN;
-  return least - Math.max(LEAST_MARGIN * (low - least), below ** 2 / (above - below));
+  return withSorted(values, originOf);
 }
 
-export function logged(values: Float64Array): Float64Array {
-  const origin = logOrigin(values);
-  return values.map((value) => Math.log(value - origin));
+export function logged(values: Float64Array, origin = logOrigin(values)): Float64Array {
+  const logs = new Float64Array(values.length);
+  for (let row = 0; row < values.length; row++) logs[row] = Math.log(values[row] - origin);
+  return logs;
+}
+
+/** The logarithms of ascending values, if they are more even. */
+function evenerLogs(sorted: Float64Array): Float64Array | undefined {
+  const own = skewness(sorted);
+  if (!(own > LOG_SKEWNESS)) return undefined;
+  const logs = logged(sorted, originOf(sorted));
+  const bend = quantile(logs, 0.75) - quantile(logs, 0.25);
+  return bend > LEAST_BEND && Math.abs(skewness(logs)) < SKEWNESS_LEFT * own ? logs : undefined;
 }
 
 export function isEvenedByLogs(values: Float64Array): boolean {
-  const own = skewness(values);
-  if (!(own > LOG_SKEWNESS)) return false;
-  const logs = logged(values);
-  if (Number.isNaN(logs[0])) return false;
-  const bend = withSorted(logs, (sorted) => quantile(sorted, 0.75) - quantile(sorted, 0.25));
-  return bend > LEAST_BEND && Math.abs(skewness(logs)) < SKEWNESS_LEFT * own;
+  return withSorted(values, evenerLogs) !== undefined;
 }
 
 /** The column on the scale where other causes are likeliest to add to it: standardized, tame, and perhaps in logarithms. */
 export function evened(values: Float64Array): Float64Array {
-  return standardize(fenced(isEvenedByLogs(values) ? logged(values) : values));
+  return withSorted(values, (sorted, order) => {
+    const logs = evenerLogs(sorted) ?? sorted;
+    const [even, result] = [fencedBy(logs, logs), new Float64Array(values.length)];
+    for (let at = 0; at < order.length; at++) result[order[at]] = even[at];
+    return standardize(result);
+  });
 }
 
 /** The share of the rows that hold the commonest value. */

@@ -65,3 +65,32 @@ export function momentsOf(column: Panel): { mean: number; variance: number } {
   const mean = sums[0] / column.rows;
   return { mean, variance: Math.max(0, sums[1] / column.rows - mean * mean) };
 }
+
+/** How many rows of a single column have each whole number below `count`. It lives as long as panels do. */
+export function countCodes(codes: Panel, count: number): Int32Array {
+  const counts = kernels().int32(count).fill(0);
+  kernels().exports.countCodes(counts.byteOffset, codes.address, codes.rows);
+  return counts;
+}
+
+/** Each row's largest column. It lives as long as panels do. */
+export function largestColumns({ address, columns, rows, stride }: Panel): Int32Array {
+  const places = kernels().int32(stride / 4);
+  kernels().exports.largestColumns(places.byteOffset, address, columns, stride);
+  return places.subarray(0, rows);
+}
+
+/** total += f(x), for single columns. `table` has f at even steps from -reach to reach, beyond which it levels off. */
+export function addInterpolated(total: Panel, x: Panel, table: ArrayLike<number>, reach: number): void {
+  const [points, steps] = [kernels().float32(table.length), table.length - 1];
+  points.set(table);
+  kernels().exports.addInterpolated(
+    total.address,
+    x.address,
+    points.byteOffset,
+    steps,
+    steps / 2,
+    steps / 2 / reach,
+    x.rows,
+  );
+}

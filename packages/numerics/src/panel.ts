@@ -3,6 +3,29 @@ import { kernels } from "./kernels.js";
 /** The kernels take sixteen rows at a time. */
 const ROW_TILE = 16;
 
+/** A run of rows is copied whole for about the price of this many single rows. */
+const ROWS_PER_RUN = 64;
+
+/** Where each unbroken run starts among the picked rows, and then their number. A set of rows is loaded many times. */
+const knownRuns = new WeakMap<Int32Array, number[]>();
+
+/** Copies the picked rows run by run, as in a series with a few gaps. Does nothing, and says so, if the runs are short. */
+function copyRuns(out: Float32Array, first: number, values: Float32Array, picked: Int32Array): boolean {
+  let starts = knownRuns.get(picked);
+  if (!starts) {
+    starts = [0];
+    for (let at = 1; at <= picked.length && starts.length * ROWS_PER_RUN <= picked.length; at++)
+      if (at === picked.length || picked[at] !== picked[at - 1] + 1) starts.push(at);
+    knownRuns.set(picked, starts);
+  }
+  if (starts[starts.length - 1] < picked.length) return false;
+  for (let run = 1; run < starts.length; run++) {
+    const [start, end] = [starts[run - 1], starts[run]];
+    out.set(values.subarray(picked[start], picked[start] + end - start), first + start);
+  }
+  return true;
+}
+
 /**
  * A tall f32 matrix in the kernels' memory, column by column. It lives until the enclosing `withPanels` ends.
  * Columns are padded with zeros, which every operation keeps.
@@ -39,6 +62,20 @@ export class Panel {
     return panel;
   }
 
+  /** Copies of these panels, side by side. */
+  static joined(rows: number, panels: readonly Panel[]): Panel {
+    const all = Panel.allocate(
+      rows,
+      panels.reduce((sum, { columns }) => sum + columns, 0),
+    );
+    let { address } = all;
+    for (const panel of panels) {
+      kernels().exports.scale(address, panel.address, 1, panel.columns * all.stride);
+      address += panel.columns * all.stride;
+    }
+    return all;
+  }
+
   get address(): number {
     return this.storage.byteOffset + 4 * this.start;
   }
@@ -54,15 +91,18 @@ export class Panel {
     return this.storage.subarray(first, first + this.rows);
   }
 
-  /** Writes one column; with `picked`, from those ascending positions of `values`. */
+  /** A copy of one column that outlives the panel. The constructor would read shared memory a cell at a time. */
+  doubles(index: number): Float64Array {
+    return new Float64Array(this.column(index).slice());
+  }
+
+  /** Writes one column; with `picked`, from those positions of `values`. */
   set(index: number, values: ArrayLike<number>, picked?: Int32Array): void {
     const { storage } = this;
     const first = this.start + index * this.height;
     if (!picked) storage.set(values, first);
-    // A series that starts late has one run of rows, which is copied far quicker whole.
-    else if (values instanceof Float32Array && picked[picked.length - 1] - picked[0] === picked.length - 1)
-      storage.set(values.subarray(picked[0], picked[0] + picked.length), first);
-    else for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
+    else if (!(values instanceof Float32Array && copyRuns(storage, first, values, picked)))
+      for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
   }
 
   /** A live view of a run of columns. */

@@ -46,3 +46,14 @@ export function createRandom(seed: number): Random {
     },
   };
 }
+
+/** One place, each as likely as the exponential of its entry, and the chance that it had. */
+export function drawByLogs(logs: readonly number[], random: Random): { place: number; chance: number } {
+  const most = Math.max(...logs);
+  const weights = logs.map((log) => Math.exp(log - most));
+  const total = weights.reduce((sum, weight) => sum + weight);
+  let place = 0;
+  for (let left = total * random.unit(); left > weights[place] && place < weights.length - 1; place++)
+    left -= weights[place];
+  return { place, chance: weights[place] / total };
+}

@@ -37,3 +37,16 @@ export function sortOrder(values: ArrayLike<number>): Int32Array {
 export function median(values: ArrayLike<number>): number {
   return withSorted(values, (sorted) => quantile(sorted, 0.5));
 }
+
+/** The positions of the `count` highest, the highest first. For a few of many it is quicker than a sort. */
+export function highest(values: ArrayLike<number>, count: number): number[] {
+  const places: number[] = [];
+  for (let at = 0; at < values.length; at++) {
+    let place = places.length;
+    while (place > 0 && values[places[place - 1]] < values[at]) place--;
+    if (place >= count) continue;
+    places.splice(place, 0, at);
+    places.length = Math.min(count, places.length);
+  }
+  return places;
+}

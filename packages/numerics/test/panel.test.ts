@@ -7,12 +7,15 @@ import { dampOutliers, logSizes, scaleResiduals, scoringTarget } from "../src/no
 import { orthonormalize } from "../src/orthonormalize.js";
 import { Panel } from "../src/panel.js";
 import {
+  addInterpolated,
   addProduct,
   addSquares,
   copyScaled,
+  countCodes,
   crossProduct,
   exponentiate,
   gram,
+  largestColumns,
   momentsOf,
   multiplyRows,
   projectOff,
@@ -42,6 +45,38 @@ describe("each kernel equals its plain twin", () => {
       const twin = (left, right) => left.flatMap((x) => right.map((y) => dot(x, y)));
       expect(worstGap(crossProduct(Panel.of(a), Panel.of(b)), twin(a, b))).toBeLessThan(1e-3);
       expect(worstGap(gram(Panel.of(a)), twin(a, a))).toBeLessThan(1e-2);
+    }));
+
+  it("counts, largest columns and interpolation", () =>
+    forRandomMatrices((a, [x], random) => {
+      const codes = x.map(() => random.below(7));
+      const counts = Array.from({ length: 7 }, (_, code) => codes.filter((own) => own === code).length);
+      expect([...countCodes(Panel.of([codes]), 7)]).toEqual(counts);
+
+      const rows = x.map((_, row) => a.map((column) => Math.fround(column[row])));
+      expect([...largestColumns(Panel.of(a))]).toEqual(rows.map((row) => row.indexOf(Math.max(...row))));
+
+      const total = Panel.of([a[0]]);
+      addInterpolated(total, Panel.of([x]), [2, 1, 0, 1, 2], 2);
+      expect(
+        worstGap(
+          total.column(0),
+          x.map((value, row) => a[0][row] + Math.min(2, Math.abs(value))),
+        ),
+      ).toBeLessThan(1e-4);
+    }));
+
+  it("picked rows, in long runs or in none, and panels side by side", () =>
+    forRandomMatrices(([values], b, random) => {
+      for (const gaps of [0.002, 0.5]) {
+        const picked = Int32Array.from(values.keys()).filter(() => random.unit() > gaps);
+        const panel = Panel.allocate(picked.length, 2);
+        panel.set(1, new Float32Array(values), picked);
+        expect([...panel.column(1)]).toEqual(Array.from(picked, (row) => Math.fround(values[row])));
+      }
+      expect(Panel.joined(values.length, [Panel.of(b), Panel.of([values])]).toColumns()).toEqual(
+        Panel.of([...b, values]).toColumns(),
+      );
     }));
 
   it("added products", () =>

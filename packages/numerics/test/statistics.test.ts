@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { mean, variance } from "../src/moments.js";
-import { createRandom, deriveSeed } from "../src/random.js";
+import { createRandom, deriveSeed, drawByLogs } from "../src/random.js";
 import { normalScores, ranks } from "../src/ranks.js";
-import { sortedCopy, sortOrder } from "../src/sort.js";
+import { highest, sortedCopy, sortOrder } from "../src/sort.js";
 import { chiSquareTail } from "../src/tails.js";
 
 it("ranks and order agree with counting and with a stable sort", () => {
@@ -53,4 +53,26 @@ it("random streams repeat by seed, differ by content, and have the right moments
   expect(mean(first)).toBeCloseTo(0, 1);
   expect(variance(first)).toBeCloseTo(1, 1);
   expect(Math.abs(mean(first.map((value, row) => value * second[row])))).toBeLessThan(0.03);
+});
+
+it("the highest few are the head of a stable sort", () => {
+  const property = fc.property(fc.array(fc.integer({ min: -5, max: 5 })), fc.nat(6), (values, count) => {
+    expect(highest(values, count)).toEqual([...values.keys()].sort((a, b) => values[b] - values[a]).slice(0, count));
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+it("draws places as often as their logarithms say, however large those are", () => {
+  const [random, chances] = [createRandom(1), [0.1, 0.6, 0.3]];
+  const draws = Array.from({ length: 4000 }, () =>
+    drawByLogs(
+      chances.map((chance) => 900 + Math.log(chance)),
+      random,
+    ),
+  );
+  for (const [at, chance] of chances.entries()) {
+    const own = draws.filter(({ place }) => place === at);
+    expect(own.length / draws.length).toBeCloseTo(chance, 1);
+    expect(own[0].chance).toBeCloseTo(chance, 9);
+  }
 });

@@ -8,16 +8,16 @@ const COST = {
   /** The marginal test of every pair. */
   secondsPerPairRow: 1e-8,
   /** The conditional tests and the fits around a variable. */
-  secondsPerVariableRow: 2e-5,
+  secondsPerVariableRow: 1.2e-5,
   /** The part of directing and refining at a variable that does not grow with the rows. */
   secondsPerVariable: 0.008,
   /** A categorical variable's tests and fits only count its cells. */
-  categoricalShare: 0.15,
+  categoricalShare: 0.05,
   /** A series' own past and its volatility, and each lag of the others. */
   secondsPerSeriesRow: 1.5e-5,
   secondsPerLagRow: 5e-6,
   /** Drawing one hidden factor twice, and giving it to every test and fit. */
-  secondsPerFactorCell: 1.2e-5,
+  secondsPerFactorCell: 4e-6,
   /** A variable's edges under the `paper` preset or another method than the default. */
   secondsPerVariableByPairs: 0.12,
   /** One exact KCI test, and how many of them have something given. */

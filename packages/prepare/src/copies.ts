@@ -1,7 +1,7 @@
 // Finds columns that rank or group the rows as another does, so that no test could tell the two apart.
-import { gather, MIN_ROWS } from "@causeflow/core";
+import { censusOf, gather, MIN_ROWS } from "@causeflow/core";
 import { dot, ranks, standardize } from "@causeflow/numerics";
-import { countDistinct, countPresent, encode, orderMissingLast, rowsWhere } from "@causeflow/read";
+import { countDistinct, countPresent, orderMissingLast, rowsWhere } from "@causeflow/read";
 import type { KindedColumn } from "./frame.js";
 import { couldNameRows, hasQuantityName } from "./identifiers.js";
 
@@ -132,8 +132,8 @@ function continuousCopies(columns: KindedColumn[]): Copy[] {
 function categoricalCopies(columns: KindedColumn[]): Copy[] {
   const originals = new Map<string, KindedColumn>();
   return columns.flatMap((copy) => {
-    // Pooling leaves fewer than 127 levels, so an ASCII character holds a code, and 0 a missing cell.
-    const grouping = new TextDecoder().decode(new Uint8Array(encode(copy.values).map((code) => code + 1)));
+    // Pooling leaves fewer than 127 levels, so an ASCII character holds a code, and any other byte is a missing cell.
+    const grouping = new TextDecoder().decode(new Uint8Array(censusOf(copy.values).codes));
     const original = originals.get(grouping);
     if (!original) originals.set(grouping, copy);
     return original ? [{ original, copy }] : [];

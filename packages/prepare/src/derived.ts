@@ -2,9 +2,9 @@
 import type { Derivation } from "@causeflow/core";
 
 import { listed, type Notice, quoted } from "@causeflow/core";
-import { evened, withPanels } from "@causeflow/numerics";
-import { correlation, countDistinct, namesOf } from "@causeflow/read";
-import { type Block, type Choice, eliminate, Fit, onObserved, selectForward } from "@causeflow/regression";
+import { dot, evened, standardize, withPanels } from "@causeflow/numerics";
+import { countDistinct, namesOf } from "@causeflow/read";
+import { type Block, type Choice, eliminate, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
 import type { KindedColumn } from "./frame.js";
 import { curvesOf } from "./noises.js";
 import { findProducts, findTotals, type Total } from "./totals.js";
@@ -37,9 +37,18 @@ function identitiesAmong(columns: readonly KindedColumn[]): Identity[] {
   return [...totals, ...named("exact-product", findProducts(beside(columns, totals)))];
 }
 
-function nearestTo({ values }: KindedColumn, columns: readonly KindedColumn[]): KindedColumn[] {
+const knownScores = new WeakMap<Float64Array, Float64Array>();
+
+/** Standardized, with zeros at missing cells. */
+function scoresOf({ values }: KindedColumn): Float64Array {
+  const scores = knownScores.get(values) ?? zeroFilled(onObserved(values, standardize));
+  knownScores.set(values, scores);
+  return scores;
+}
+
+function nearestTo(own: KindedColumn, columns: readonly KindedColumn[]): KindedColumn[] {
   return columns
-    .map((column) => ({ column, closeness: Math.abs(correlation(values, column.values)) || 0 }))
+    .map((column) => ({ column, closeness: Math.abs(dot(scoresOf(own), scoresOf(column))) }))
     .sort((a, b) => b.closeness - a.closeness)
     .slice(0, NEAREST)
     .map(({ column }) => column);

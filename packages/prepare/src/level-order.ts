@@ -1,5 +1,6 @@
 // Numbers the levels of categorical variables in an order that owes nothing to their names or to the rows' order.
-import { encode, rowsWhere, sequence } from "@causeflow/read";
+import { recoded } from "@causeflow/core";
+import { encode, extent, rowsWhere, sequence } from "@causeflow/read";
 import { mix } from "./hash.js";
 
 /** More levels than this tie only in a balanced design, where they are interchangeable and any may go first. */
@@ -59,7 +60,7 @@ function breakTie(colourings: Colouring[], variable: number, levels: Int32Array,
 export function canonicalCodes(variables: readonly Float64Array[], rowClasses: Int32Array): Float64Array[] {
   let colourings: Colouring[] = variables.map(encode).map((codes) => ({
     codes,
-    colours: new Int32Array(codes.reduce((count, code) => (code >= count ? code + 1 : count), 0)),
+    colours: new Int32Array(Math.max(0, extent(codes)[1] + 1)),
   }));
   refineFully(colourings, rowClasses);
   for (let variable = 0, breaks = 0; variable < colourings.length; ) {
@@ -71,6 +72,6 @@ export function canonicalCodes(variables: readonly Float64Array[], rowClasses: I
     const order = sequence(colours.length).sort((a, b) => colours[a] - colours[b]);
     const positions = new Int32Array(order.length);
     for (const [position, level] of order.entries()) positions[level] = position;
-    return codes.map((code) => positions[code] ?? Number.NaN);
+    return recoded(codes, (code) => positions[code]);
   });
 }

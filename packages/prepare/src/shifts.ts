@@ -1,5 +1,5 @@
 // What a column's levels do to the other columns, which says more of what it is than its name does.
-import { censusOf } from "@causeflow/core";
+import { type Census, censusOf } from "@causeflow/core";
 import { ranks } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
 import { onObserved } from "@causeflow/regression";
@@ -31,26 +31,42 @@ export function probesOf(columns: readonly Column[]): Probe[] {
   return probed.map(({ name, values }) => ({ name, values: onObserved(values, ranks) }));
 }
 
-/** Adds the values to their groups' sums and sizes, and returns the sum of their squares. */
-function addUp(values: Float64Array, codes: Int32Array, sums: Float64Array, sizes: Int32Array): number {
+/** The rows of each level, in the order of the census. */
+function rowsByLevel({ counts, codes }: Census): Int32Array[] {
+  const [rows, filled] = [counts.map((count) => new Int32Array(count)), counts.map(() => 0)];
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) rows[codes[row]][filled[codes[row]]++] = row;
+  return rows;
+}
+
+/** Writes each group's sum and size, and returns the sum of all squares. */
+function addUp(values: Float64Array, groups: readonly Int32Array[], sums: number[], sizes: number[]): number {
   let squares = 0;
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    if (codes[row] < 0 || Number.isNaN(value)) continue;
-    sums[codes[row]] += value;
-    sizes[codes[row]]++;
-    squares += value * value;
+  for (let group = 0; group < groups.length; group++) {
+    const rows = groups[group];
+    let sum = 0;
+    let size = rows.length;
+    for (let at = 0; at < rows.length; at++) {
+      const value = values[rows[at]];
+      if (Number.isNaN(value)) size--;
+      else {
+        sum += value;
+        squares += value * value;
+      }
+    }
+    sums[group] = sum;
+    sizes[group] = size;
   }
   return squares;
 }
 
 /** The probes that differ between the `groups`, by Kruskal and Wallis's test. */
 export function shiftsBy(groups: Float64Array, probes: readonly Probe[]): Shift[] {
-  const { levels, codes } = censusOf(groups);
+  const census = censusOf(groups);
+  const [{ levels }, byLevel] = [census, rowsByLevel(census)];
   const ascending = [...levels.keys()].sort((a, b) => levels[a] - levels[b]);
   return probes.flatMap(({ values }) => {
-    const [sums, sizes] = [new Float64Array(levels.length), new Int32Array(levels.length)];
-    const squares = addUp(values, codes, sums, sizes);
+    const [sums, sizes]: number[][] = [[], []];
+    const squares = addUp(values, byLevel, sums, sizes);
     const [rows, total] = [sizes.reduce((sum, size) => sum + size, 0), sums.reduce((sum, own) => sum + own, 0)];
     const spread = (squares - total ** 2 / rows) / (rows - 1);
     const seen = ascending.filter((level) => sizes[level] > 0);

@@ -1,5 +1,5 @@
 // The variables that a linear graph might link, from the covariances of all.
-import { subtract } from "@causeflow/numerics";
+import { highest, subtract } from "@causeflow/numerics";
 import type { LinearScore } from "./grow-shrink.js";
 
 /** Each variable may take its parents from its Markov blanket, and from this many of the most correlated. */
@@ -33,19 +33,6 @@ function blanketOf(rows: readonly Float64Array[], child: number, prices: Prices,
     blanket.push(best);
   }
   return blanket;
-}
-
-/** The positions of the `count` highest. */
-function highest(values: Float64Array, count: number): number[] {
-  const places: number[] = [];
-  for (let at = 0; at < values.length; at++) {
-    let place = places.length;
-    while (place > 0 && values[places[place - 1]] < values[at]) place--;
-    if (place >= count) continue;
-    places.splice(place, 0, at);
-    places.length = Math.min(count, places.length);
-  }
-  return places;
 }
 
 /** Symmetric lists, which hold the `known` neighbours too. `covariances` is row-major. */

@@ -5,6 +5,8 @@ import { GrowShrinkTree, type LinearScore } from "./grow-shrink.js";
 const MAX_PASSES = 10;
 /** In nats; anything less is rounding. */
 const ROUNDING = 0.01;
+/** In nats for each variable: a climb ends with a pass that gains less. */
+const SETTLED = 0.1;
 
 export interface LinearGraph {
   parents: number[][];
@@ -15,11 +17,13 @@ export interface LinearGraph {
 /** A causal order whose variables move one at a time. `candidates` is symmetric. */
 export class LinearOrder {
   private readonly trees: GrowShrinkTree[];
+  /** For each variable's candidates: their places in its tree, and its place in theirs; -1 where it may be no parent. */
+  private readonly ties: { other: number; inOwn: number; inOther: number }[][];
   positions: number[] = [];
 
   constructor(
     linear: LinearScore,
-    private readonly candidates: readonly (readonly number[])[],
+    candidates: readonly (readonly number[])[],
     private readonly random: Random,
   ) {
     const scratch = GrowShrinkTree.scratchFor(candidates);
@@ -27,57 +31,68 @@ export class LinearOrder {
       const allowed = own.filter((parent) => !linear.forbids?.(parent, child));
       return new GrowShrinkTree(child, allowed, linear, scratch);
     });
+    const placeOf = (parent: number, child: number): number => this.trees[child].candidates.indexOf(parent);
+    this.ties = candidates.map((own, variable) =>
+      own.map((other) => ({ other, inOwn: placeOf(other, variable), inOther: placeOf(variable, other) })),
+    );
   }
 
   get parents(): number[][] {
-    return this.trees.map((tree, child) => tree.parentsOf(tree.best(this.positions, this.positions[child])));
+    return this.trees.map((tree) => tree.parents);
   }
 
   /** Climbs from each of these orders, and stays at the best that it reaches. */
   climbFrom(starts: readonly (readonly number[])[]): void {
     let best = { total: Number.NEGATIVE_INFINITY, positions: [...starts[0]] };
     for (const start of starts) {
-      this.positions = [...start];
-      for (let pass = 0, gained = true; gained && pass < MAX_PASSES; pass++) gained = this.sweep(firstOfTheBest);
-      const total = this.trees.reduce((sum, _, child) => sum + this.scoreOf(child), 0);
+      this.arrange([...start]);
+      for (let pass = 1; this.sweep(firstOfTheBest) > SETTLED * start.length && pass < MAX_PASSES; ) pass++;
+      const total = this.trees.reduce((sum, { score }) => sum + score, 0);
       if (total > best.total + ROUNDING) best = { total, positions: this.positions };
     }
-    this.positions = best.positions;
+    this.arrange(best.positions);
   }
 
-  /** Gives each variable in turn the place that `choose` picks by their scores, and says whether any gained. */
-  sweep(choose: (totals: readonly number[]) => number): boolean {
-    return this.random
-      .shuffled(this.trees.keys())
-      .map((variable) => this.move(variable, choose))
-      .includes(true);
+  /** Gives each variable in turn the place that `choose` picks by their scores, and returns the gain. */
+  sweep(choose: (totals: readonly number[]) => number): number {
+    return this.random.shuffled(this.trees.keys()).reduce((gain, variable) => gain + this.move(variable, choose), 0);
   }
 
-  private scoreOf(child: number): number {
-    return this.trees[child].best(this.positions, this.positions[child]).score;
+  private arrange(positions: number[]): void {
+    this.positions = positions;
+    for (const [child, tree] of this.trees.entries()) tree.allowBelow(positions, positions[child]);
   }
 
-  private move(variable: number, choose: (totals: readonly number[]) => number): boolean {
-    const { positions } = this;
-    const others = this.candidates[variable].toSorted((a, b) => positions[a] - positions[b]);
+  private move(variable: number, choose: (totals: readonly number[]) => number): number {
+    const { positions, trees } = this;
+    const own = trees[variable];
+    const ties = this.ties[variable];
+    // They are nearly in order from the last sweep.
+    for (let next = 1; next < ties.length; next++) {
+      const tie = ties[next];
+      let at = next;
+      for (; at > 0 && positions[ties[at - 1].other] > positions[tie.other]; at--) ties[at] = ties[at - 1];
+      ties[at] = tie;
+    }
     const home = positions[variable];
-    const homeSlot = others.filter((other) => positions[other] < home).length;
-    positions[variable] = Number.NEGATIVE_INFINITY;
-    let ofOthers = 0;
-    const totals = [this.scoreOf(variable)];
-    for (let at = 0; at < others.length; at++) {
-      const other = others[at];
-      ofOthers -= this.scoreOf(other);
-      positions[variable] =
-        (positions[other] + (at + 1 < others.length ? positions[others[at + 1]] : positions[other] + 1)) / 2;
-      ofOthers += this.scoreOf(other);
-      totals.push(ofOthers + this.scoreOf(variable));
+    own.allowBelow(positions, Number.NEGATIVE_INFINITY);
+    const totals = [own.score];
+    let homeSlot = 0;
+    for (let at = 0, ofOthers = 0; at < ties.length; at++) {
+      const { other, inOwn, inOther } = ties[at];
+      if (positions[other] < home) homeSlot++;
+      if (inOther >= 0) ofOthers -= trees[other].worthOf(inOther);
+      if (inOwn >= 0) own.toggle(inOwn);
+      totals.push(ofOthers + own.score);
     }
     const slot = choose(totals);
-    const low = slot > 0 ? positions[others[slot - 1]] : Math.min(home, positions[others[0]] ?? home) - 1;
-    const high = slot < others.length ? positions[others[slot]] : low + 1;
+    const low = slot > 0 ? positions[ties[slot - 1].other] : Math.min(home, positions[ties[0]?.other] ?? home) - 1;
+    const high = slot < ties.length ? positions[ties[slot].other] : low + 1;
     positions[variable] = low + (high - low) * this.random.between(0.25, 0.75);
-    return totals[slot] > totals[homeSlot] + ROUNDING;
+    own.allowBelow(positions, positions[variable]);
+    for (let at = Math.min(slot, homeSlot); at < Math.max(slot, homeSlot); at++)
+      if (ties[at].inOther >= 0) trees[ties[at].other].toggle(ties[at].inOther);
+    return totals[slot] - totals[homeSlot];
   }
 }
 

@@ -56,6 +56,8 @@ function questionOf({ source, target, ofSource, upstream }: Neighbourhood): Dire
 async function weighArrows(around: readonly Neighbourhood[], tools: Tools): Promise<ArrowEvidence[]> {
   const questions = around.map(questionOf);
   const { splines } = tools;
+  // These fits answer most of the contests too.
+  const reversals = await weighReversals(around, splines);
   const contests = await holdContests(splines, questions);
   const onRanks = questions.map((question, at) => {
     const fits = rivalFits(splines, question);
@@ -63,7 +65,7 @@ async function weighArrows(around: readonly Neighbourhood[], tools: Tools): Prom
     return [rivalCause, cause, { ...rivalEffect, ranked: true }, effect];
   });
   await splines.load(onRanks.flat());
-  return (await weighReversals(around, splines)).map(({ lead, rows, misfit }, at) => ({
+  return reversals.map(({ lead, rows, misfit }, at) => ({
     source: around[at].source,
     target: around[at].target,
     contest: contests[at],

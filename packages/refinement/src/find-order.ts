@@ -17,6 +17,8 @@ import { LEAST_GAIN, OrderSearch } from "./order-search.js";
 import { neighbourhoods, weighReversals } from "./reversals.js";
 
 const MAX_ROUNDS = 8;
+/** The first climb orders the links that the tests kept. All that follows is for fainter ones, and gets this share of the work. */
+const LATER_SHARE = 0.3;
 /** Lost links restored to one variable in one round: its first few often explain the rest away. */
 const RESTORED_PER_ROUND = 2;
 /** Above this share of linear models, a linear search is worth its time. */
@@ -93,6 +95,7 @@ async function searchOrder(order: CausalOrder, examined: Examined, refinement: R
   let changed = [...candidates.keys()];
   for (let round = 0; changed.length > 0; round++) {
     await search.climb(changed);
+    refinement.fits.limitTo(LATER_SHARE);
     if (round === MAX_ROUNDS || refinement.fits.exhausted) break;
     let missing = await findLostLinks(search, examined, refinement);
     if (missing.length === 0) missing = await findCancelledLinks(search, refinement);

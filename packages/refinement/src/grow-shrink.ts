@@ -17,22 +17,29 @@ export interface LinearScore {
 /** A node of the tree: parents, as places among the candidates, in the order that forward selection took them. */
 interface Branch {
   places: number[];
-  /** The last parent taken. */
-  parent: number;
   score: number;
-  /** The gainful next parents, best first. */
-  grown?: Branch[];
+  /** The gainful next parents, best first, and what each would leave unexplained. */
+  offers?: number[];
+  lefts: number[];
+  /** The branches of those that were ever taken. */
+  taken: Branch[];
   /** What backward elimination leaves. */
   pruned?: Branch;
 }
 
-/** One variable's best parents among any that are available, remembering every choice that it has weighed. */
+const NEVER = MOST_PARENTS + 1;
+
+/** One variable's best parents among those that are available, remembering every choice that it has weighed. */
 export class GrowShrinkTree {
-  private readonly root: Branch;
   /** The candidates, and then the child. */
   private readonly members: number[];
   private readonly columns: number[][] = [];
   private readonly variances: number[];
+  private readonly available: boolean[];
+  /** The way from the root to the present choice, and the depth on it at which each candidate was first on offer. */
+  private readonly path: Branch[];
+  private readonly offeredAt: number[];
+  private chosen: Branch;
 
   constructor(
     child: number,
@@ -43,7 +50,10 @@ export class GrowShrinkTree {
   ) {
     this.members = [...candidates, child];
     this.variances = this.members.map((member) => linear.covariance(member, member) + RIDGE);
-    this.root = this.branch([], this.variances[candidates.length]);
+    this.available = candidates.map(() => false);
+    this.offeredAt = candidates.map(() => NEVER);
+    this.chosen = this.branch([], this.variances[candidates.length]);
+    this.path = [this.chosen];
   }
 
   static scratchFor(candidates: readonly (readonly number[])[]): Float64Array {
@@ -52,23 +62,72 @@ export class GrowShrinkTree {
     );
   }
 
-  /** The best family from the candidates whose `position` is below `limit`. */
-  best(position: readonly number[], limit: number): Branch {
-    let at = this.root;
-    for (let index = 0; ; ) {
-      at.grown ??= this.grow(at);
-      if (index === at.grown.length) break;
-      const next = at.grown[index++];
-      if (position[next.parent] >= limit) continue;
-      at = next;
-      index = 0;
-    }
-    at.pruned ??= this.prune(at);
-    return at.pruned;
+  get score(): number {
+    return this.chosen.score;
   }
 
-  parentsOf({ places }: Branch): number[] {
-    return places.map((place) => this.candidates[place]);
+  get parents(): number[] {
+    return this.chosen.places.map((place) => this.candidates[place]);
+  }
+
+  /** Makes available the candidates whose `position` is below `limit`. */
+  allowBelow(position: readonly number[], limit: number): void {
+    for (let place = 0; place < this.available.length; place++)
+      this.available[place] = position[this.candidates[place]] < limit;
+    this.chooseFrom(0);
+  }
+
+  /** Makes one candidate available, or no longer so. One that was never on offer changes nothing. */
+  toggle(place: number): void {
+    this.available[place] = !this.available[place];
+    if (this.offeredAt[place] !== NEVER) this.chooseFrom(this.offeredAt[place]);
+  }
+
+  /** What the score gains by having this candidate available. */
+  worthOf(place: number): number {
+    const { available } = this;
+    if (this.offeredAt[place] === NEVER) return 0;
+    available[place] = !available[place];
+    let at = this.path[this.offeredAt[place]];
+    for (let rank = this.firstAvailable(at); rank < at.lefts.length; rank = this.firstAvailable(at))
+      at = this.taking(at, rank);
+    available[place] = !available[place];
+    return (available[place] ? -1 : 1) * (this.pruned(at).score - this.score);
+  }
+
+  private chooseFrom(first: number): void {
+    const { offeredAt, path } = this;
+    for (let place = 0; place < offeredAt.length; place++) if (offeredAt[place] >= first) offeredAt[place] = NEVER;
+    for (let depth = first; ; depth++) {
+      const at = path[depth];
+      const rank = this.firstAvailable(at);
+      const offers = at.offers as number[];
+      for (let seen = Math.min(rank, offers.length - 1); seen >= 0; seen--)
+        offeredAt[offers[seen]] = Math.min(offeredAt[offers[seen]], depth);
+      if (rank === offers.length) {
+        this.chosen = this.pruned(at);
+        return;
+      }
+      path[depth + 1] = this.taking(at, rank);
+    }
+  }
+
+  /** The rank of the best offer that is available, or the number of offers. */
+  private firstAvailable(at: Branch): number {
+    at.offers ??= this.grow(at);
+    let rank = 0;
+    while (rank < at.offers.length && !this.available[at.offers[rank]]) rank++;
+    return rank;
+  }
+
+  private taking(at: Branch, rank: number): Branch {
+    at.taken[rank] ??= this.branch([...at.places, (at.offers as number[])[rank]], at.lefts[rank]);
+    return at.taken[rank];
+  }
+
+  private pruned(at: Branch): Branch {
+    at.pruned ??= this.prune(at);
+    return at.pruned;
   }
 
   private columnOf(place: number): number[] {
@@ -82,7 +141,7 @@ export class GrowShrinkTree {
   }
 
   /** One partial Cholesky factor scores every further parent at once. */
-  private grow({ places, score }: Branch): Branch[] {
+  private grow({ places, lefts }: Branch): number[] {
     if (places.length === MOST_PARENTS) return [];
     const { scratch, variances } = this;
     const size = this.members.length;
@@ -103,21 +162,27 @@ export class GrowShrinkTree {
     const withChild = places.length * size;
     const unexplained = scratch[withChild + last];
     const worthwhile = unexplained * Math.exp((-2 * this.linear.parentCost) / this.linear.rows);
-    const grown: Branch[] = [];
+    const offers: number[] = [];
     for (let place = 0; place < last; place++) {
       let own = variances[place];
       for (let row = 0; row < withChild; row += size) own -= scratch[row + place] * scratch[row + place];
       const left = unexplained - (scratch[withChild + place] * scratch[withChild + place]) / own;
-      if (own > RIDGE && left < worthwhile && !places.includes(place))
-        grown.push(this.branch([...places, place], left));
+      if (!(own > RIDGE && left < worthwhile && worthwhile > RIDGE) || places.includes(place)) continue;
+      let rank = offers.length;
+      for (; rank > 0 && lefts[rank - 1] > left; rank--) {
+        offers[rank] = offers[rank - 1];
+        lefts[rank] = lefts[rank - 1];
+      }
+      offers[rank] = place;
+      lefts[rank] = left;
     }
-    return grown.filter((branch) => branch.score > score).sort((a, b) => b.score - a.score);
+    return offers;
   }
 
   private prune(from: Branch): Branch {
     let best = from;
     // Forward selection has just shown that the last parent is worth its cost.
-    for (let left = 0; left < from.places.length - Number(from.grown !== undefined); left++) {
+    for (let left = 0; left < from.places.length - Number(from.offers !== undefined); left++) {
       const places = from.places.toSpliced(left, 1);
       const smaller = this.branch(places, this.unexplained(places));
       if (smaller.score > best.score) best = smaller;
@@ -139,6 +204,6 @@ export class GrowShrinkTree {
   private branch(places: number[], unexplained: number): Branch {
     const { rows, parentCost } = this.linear;
     const score = (-rows / 2) * Math.log(Math.max(RIDGE, unexplained)) - parentCost * places.length;
-    return { places, parent: this.candidates[places[places.length - 1]], score, grown: undefined, pruned: undefined };
+    return { places, score, offers: undefined, lefts: [], taken: [], pruned: undefined };
   }
 }

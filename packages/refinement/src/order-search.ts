@@ -37,7 +37,9 @@ export class OrderSearch {
     for (let sweep = 0; sweep < MAX_SWEEPS && open.size > 0 && !this.fits.exhausted; sweep++) {
       await this.refit(open);
       const proposals = [...open].map((variable) => this.proposalsFor(variable));
-      await this.fits.load(proposals.flat().flatMap(({ questions }) => questions));
+      const groups = proposals.flat().map(({ questions }) => questions);
+      // Where the work runs out, it goes to the moves that change least.
+      await this.fits.loadGroups(groups.sort((a, b) => a.length - b.length));
       const promising = [...open]
         .map((variable, index) => ({ variable, gain: this.best(proposals[index])?.gain ?? 0 }))
         .filter(({ gain }) => gain > 0)

@@ -39,12 +39,22 @@ describe("a grow-shrink tree", () => {
         const position = random.shuffled(model.dag.keys());
         const available = candidates.filter((other) => position[other] < position[0]);
         const expected = growThenShrink((parents) => scoreOf(0, parents), available);
-        const found = tree.best(position, position[0]);
-        expect(sorted(tree.parentsOf(found))).toEqual(sorted(expected));
-        expect(found.score).toBeCloseTo(scoreOf(0, expected), 1);
+        tree.allowBelow(position, position[0]);
+        expect(sorted(tree.parents)).toEqual(sorted(expected));
+        expect(tree.score).toBeCloseTo(scoreOf(0, expected), 1);
+
+        let allowed = available;
+        for (const place of random.shuffled(candidates.keys())) {
+          const [other, before] = [candidates[place], tree.score];
+          const [wasAllowed, worth] = [allowed.includes(other), tree.worthOf(place)];
+          allowed = wasAllowed ? allowed.filter((each) => each !== other) : sorted([...allowed, other]);
+          tree.toggle(place);
+          expect(sorted(tree.parents)).toEqual(sorted(growThenShrink((parents) => scoreOf(0, parents), allowed)));
+          expect(worth).toBeCloseTo(wasAllowed ? before - tree.score : tree.score - before, 6);
+        }
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 100 });
+    fc.assert(property, { seed: 1, numRuns: 40 });
   });
 
   it("is offered each variable's Markov blanket", () => {

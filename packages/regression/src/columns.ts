@@ -12,6 +12,7 @@ export function amongMissing(values: Float64Array, column: ArrayLike<number>): F
 
 /** `change` of the observed cells. */
 export function onObserved(values: Float64Array, change: (observed: Float64Array) => Float64Array): Float64Array {
+  if (values.length > 0 && !values.includes(Number.NaN)) return change(values.slice());
   const observed = present(values);
   return observed.length > 0 ? amongMissing(values, change(observed)) : values;
 }

@@ -45,10 +45,11 @@ export class Design {
     readonly groups: Groups,
     weights?: Float64Array,
   ) {
-    const { codes, count } = groups;
-    this.roots = weights?.map(Math.sqrt) ?? new Float64Array(codes.length).fill(1);
-    this.totals = new Float64Array(count);
-    for (let row = 0; row < codes.length; row++) this.totals[codes[row]] += this.roots[row] ** 2;
+    const { codes } = groups;
+    const roots = new Float64Array(codes.length).fill(1);
+    if (weights) for (let row = 0; row < roots.length; row++) roots[row] = Math.sqrt(weights[row]);
+    this.roots = roots;
+    this.totals = this.sumsOf(new Float64Array(codes.length).fill(1));
     this.panel = Panel.allocate(codes.length, columns.length);
     this.means = columns.map((column, at) => this.centre(this.panel.column(at), column));
     this.gram = gram(this.panel).slice();
@@ -73,10 +74,22 @@ export class Design {
     return { coefficients: rough.map((coefficient, at) => coefficient + step[at]), inverse, errors };
   }
 
+  /** Each group's weighted sum. Rows mostly come in runs of one group, which are summed apart. */
+  private sumsOf(column: Column): Float64Array {
+    const [{ roots }, { codes, count }] = [this, this.groups];
+    const sums = new Float64Array(count);
+    for (let row = 0; row < codes.length; ) {
+      const group = codes[row];
+      let sum = 0;
+      for (; row < codes.length && codes[row] === group; row++) sum += roots[row] * roots[row] * column[row];
+      sums[group] += sum;
+    }
+    return sums;
+  }
+
   private centre(out: Float32Array, column: Column): Float64Array {
     const [{ roots, totals }, { codes }] = [this, this.groups];
-    const means = new Float64Array(totals.length);
-    for (let row = 0; row < column.length; row++) means[codes[row]] += roots[row] * roots[row] * column[row];
+    const means = this.sumsOf(column);
     for (let group = 0; group < means.length; group++) means[group] /= totals[group];
     for (let row = 0; row < column.length; row++) out[row] = roots[row] * (column[row] - means[codes[row]]);
     return means;

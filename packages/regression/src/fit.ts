@@ -2,6 +2,7 @@
 
 import { spreadOut } from "@causeflow/core";
 import {
+  addProduct,
   addSquares,
   chiSquareTail,
   copyScaled,
@@ -60,12 +61,25 @@ function sandwichStatistic(block: Panel, slopes: Float64Array, residual: Panel):
   return solve(gram(weighted), slopes).reduce((sum, value, at) => sum + value * slopes[at], 0);
 }
 
+/** Columns less their parts along some bases, and the energy that each of its columns had before. */
+interface Remainder {
+  panel: Panel;
+  energies: number[];
+}
+
+/** Blocks that are rid of the first `cleared` bases already. */
+interface Held {
+  remainders: ReadonlyMap<Block, Remainder>;
+  cleared: number;
+}
+
 /** A fitted regression. It lives in the kernels' memory, until the enclosing `withPanels` ends. */
 export class Fit {
   private constructor(
     private readonly loader: Loader,
     private readonly bases: readonly Panel[],
     private readonly residual: Panel,
+    private readonly held?: Held,
   ) {}
 
   /** The fit of a constant, on the rows that have the target and all of the `needed` columns. */
@@ -101,22 +115,38 @@ export class Fit {
     if (basis.columns === 0) return this;
     const residual = this.residualCopy();
     projectOff(residual, basis);
-    return new Fit(this.loader, [...this.bases, basis], residual);
+    return new Fit(this.loader, [...this.bases, basis], residual, this.held);
+  }
+
+  /** The same fit, made ready for many questions about these blocks: each is cleared of it once, and all together. */
+  holding(blocks: readonly Block[]): Fit {
+    const { panel, energies } = this.remainderOf(blocks);
+    const remainders = new Map<Block, Remainder>();
+    let end = 0;
+    for (const block of blocks) {
+      const start = end;
+      end += block.columns.length;
+      remainders.set(block, { panel: panel.slice(start, end), energies: energies.slice(start, end) });
+    }
+    return new Fit(this.loader, this.bases, this.residual, { remainders, cleared: this.bases.length });
   }
 
   /**
    * Tests whether the block adds to the fit, by the lesser of the classical statistic and the sandwich one: the first
-   * fails where the noise varies in size, and the second where a few rows carry the block.
+   * fails where the noise varies in size, and the second where a few rows carry the block. If the first misses
+   * the `level`, that is all that the caller needs to know.
    */
-  test(block: Block): BlockTest {
+  test(block: Block, level = 1): BlockTest {
     return withPanels(() => {
       const basis = this.novelPart([block]);
       const freedom = this.freedom - basis.columns;
       const energy = gram(this.residual)[0];
       if (basis.columns === 0 || freedom < LEAST_FREEDOM || !(energy > 0)) return NOTHING;
-      const residual = this.residualCopy();
-      const slopes = projectOff(residual, basis);
+      const slopes = crossProduct(basis, this.residual);
       const share = Math.min(1 - RIDGE, energyOf(slopes) / energy);
+      if (level < 1 && chiSquareTail(-freedom * Math.log1p(-share), basis.columns) > level) return NOTHING;
+      const residual = this.residualCopy();
+      addProduct(residual, basis, slopes, -1);
       const sandwich = sandwichStatistic(basis, slopes, residual) / this.rows.length;
       // As a likelihood ratio, whose chi-square tail holds for few rows too.
       const statistic = freedom * Math.log1p(Math.min(share / (1 - share), sandwich || 0));
@@ -129,8 +159,7 @@ export class Fit {
   /** The coefficient of each of the blocks' columns, were they all added. */
   coefficients(blocks: readonly Block[]): number[] {
     return withPanels(() => {
-      const panel = this.loader.load(blocks);
-      for (const basis of this.bases) projectOff(panel, basis);
+      const { panel } = this.remainderOf(blocks);
       return solve(gram(panel), crossProduct(panel, this.residual));
     });
   }
@@ -154,12 +183,26 @@ export class Fit {
     return copy;
   }
 
+  private remainderOf(blocks: readonly Block[]): Remainder {
+    const held = blocks.flatMap((block) => this.held?.remainders.get(block) ?? []);
+    const isHeld = held.length === blocks.length;
+    const panel = isHeld
+      ? Panel.joined(
+          this.rows.length,
+          held.map((each) => each.panel),
+        )
+      : this.loader.load(blocks);
+    const energies = isHeld
+      ? held.flatMap((each) => each.energies)
+      : Array.from({ length: panel.columns }, (_, at) => gram(panel.slice(at, at + 1))[0]);
+    for (const basis of this.bases.slice(isHeld ? this.held?.cleared : 0)) projectOff(panel, basis);
+    return { panel, energies };
+  }
+
   /** An orthonormal basis of what the blocks have beyond the fit. */
   private novelPart(blocks: readonly Block[]): Panel {
-    const panel = this.loader.load(blocks);
-    if (panel.columns === 0 || panel.rows === 0) return panel.slice(0, 0);
-    const energies = Array.from({ length: panel.columns }, (_, at) => gram(panel.slice(at, at + 1))[0]);
-    for (const basis of this.bases) projectOff(panel, basis);
+    const { panel, energies } = this.remainderOf(blocks);
+    if (panel.rows === 0) return panel.slice(0, 0);
     for (const [at, energy] of energies.entries()) {
       if (!(gram(panel.slice(at, at + 1))[0] > SPENT * energy)) panel.column(at).fill(0);
     }

@@ -11,17 +11,35 @@ export interface Choice<Item> {
 /** Above 0 where the test passes its level. */
 const marginOf = ({ surprise }: BlockTest, level: number): number => surprise + Math.log(level);
 
-/** The candidates that pass their levels, the one that does so by the most first. */
-function passing<Item>(fit: Fit, candidates: readonly Item[], choice: Choice<Item>): Item[] {
-  return candidates
-    .map((item) => ({ item, margin: marginOf(fit.test(choice.blockOf(item)), choice.levelOf(item)) }))
+interface Offer<Item> {
+  item: Item;
+  block: Block;
+  level: number;
+}
+
+const offersOf = <Item>(items: readonly Item[], { blockOf, levelOf }: Choice<Item>): Offer<Item>[] =>
+  items.map((item) => ({ item, block: blockOf(item), level: levelOf(item) }));
+const blocksOf = (offers: readonly { block: Block }[]): Block[] => offers.map(({ block }) => block);
+
+/** Candidates are held only while all their columns have no more cells than this. */
+const MOST_HELD = 2 ** 23;
+
+function holding(fit: Fit, blocks: readonly Block[]): Fit {
+  const cells = blocks.reduce((sum, { columns }) => sum + columns.length * fit.rows.length, 0);
+  return blocks.length > 1 && cells <= MOST_HELD ? fit.holding(blocks) : fit;
+}
+
+/** The offers that pass their levels, the one that does so by the most first. */
+function passing<Item>(fit: Fit, offers: readonly Offer<Item>[]): Offer<Item>[] {
+  return offers
+    .map((offer) => ({ offer, margin: marginOf(fit.test(offer.block, offer.level), offer.level) }))
     .filter(({ margin }) => margin > 0)
     .sort((a, b) => b.margin - a.margin)
-    .map(({ item }) => item);
+    .map(({ offer }) => offer);
 }
 
 export function bestOf<Item>(fit: Fit, candidates: readonly Item[], choice: Choice<Item>): Item | undefined {
-  return passing(fit, candidates, choice)[0];
+  return selectForward(fit, candidates, choice, 1)[0];
 }
 
 /** Adds the best candidate for as long as one passes, and gives those added. One that fails waits until all do. */
@@ -33,36 +51,51 @@ export function selectForward<Item>(
 ): Item[] {
   return withPanels(() => {
     const chosen: Item[] = [];
-    let hopeful: Item[] = [];
-    for (let fit = start; chosen.length < most; ) {
-      hopeful = passing(fit, hopeful, choice);
-      if (hopeful.length === 0)
-        hopeful = passing(
-          fit,
-          candidates.filter((item) => !chosen.includes(item)),
-          choice,
-        );
+    let [waiting, hopeful]: Offer<Item>[][] = [offersOf(candidates, choice), []];
+    for (let fit = most > 0 ? holding(start, blocksOf(waiting)) : start; chosen.length < most; ) {
+      hopeful = passing(fit, hopeful);
+      if (hopeful.length === 0) hopeful = passing(fit, waiting);
       const best = hopeful.shift();
       if (best === undefined) break;
-      chosen.push(best);
-      fit = fit.with([choice.blockOf(best)]);
+      chosen.push(best.item);
+      waiting = waiting.filter((offer) => offer !== best);
+      fit = fit.with([best.block]);
     }
     return chosen;
   });
 }
 
-/** Each item's test, given the others. The tests of one half share the fit of the other. */
-export function testEach<Item>(base: Fit, items: readonly Item[], blockOf: (item: Item) => Block): BlockTest[] {
-  if (items.length < 2) return items.map((item) => base.test(blockOf(item)));
-  const halves = [items.slice(0, items.length >> 1), items.slice(items.length >> 1)];
-  return halves.flatMap((half, at) =>
-    withPanels(() => testEach(base.with(halves[1 - at].map(blockOf)), half, blockOf)),
+/** The tests of one half share the fit of the other. */
+function testHalves(base: Fit, blocks: readonly Block[]): BlockTest[] {
+  if (blocks.length < 2) return blocks.map((block) => base.test(block));
+  const halves = [blocks.slice(0, blocks.length >> 1), blocks.slice(blocks.length >> 1)];
+  return halves.flatMap((half, at) => withPanels(() => testHalves(holding(base.with(halves[1 - at]), half), half)));
+}
+
+/** Each block's test, given the others. */
+export function testEach(base: Fit, blocks: readonly Block[]): BlockTest[] {
+  return withPanels(() => testHalves(holding(base, blocks), blocks));
+}
+
+/** Drops the offer that fails by the most. Those that pass are not tested again until none of the others fails. */
+function passingTogether<Item>(base: Fit, offers: readonly Offer<Item>[]): Offer<Item>[] {
+  const margins = testHalves(base, blocksOf(offers)).map((test, at) => marginOf(test, offers[at].level));
+  const worst = Math.min(0, ...margins);
+  if (worst === 0) return [...offers];
+  const sound = offers.filter((_, at) => margins[at] >= 0);
+  const doubtful = offers.filter((_, at) => margins[at] < 0 && at !== margins.indexOf(worst));
+  const rescued =
+    doubtful.length > 0 && sound.length > 0
+      ? withPanels(() => passingTogether(holding(base.with(blocksOf(sound)), blocksOf(doubtful)), doubtful))
+      : doubtful;
+  return passingTogether(
+    base,
+    offers.filter((offer) => sound.includes(offer) || rescued.includes(offer)),
   );
 }
 
 /** Drops the item that fails its level by the most, until all pass. A level of 1 keeps an item. */
 export function eliminate<Item>(base: Fit, items: readonly Item[], choice: Choice<Item>): Item[] {
-  const margins = testEach(base, items, choice.blockOf).map((test, at) => marginOf(test, choice.levelOf(items[at])));
-  const worst = Math.min(0, ...margins);
-  return worst < 0 ? eliminate(base, items.toSpliced(margins.indexOf(worst), 1), choice) : [...items];
+  const offers = offersOf(items, choice);
+  return withPanels(() => passingTogether(holding(base, blocksOf(offers)), offers)).map(({ item }) => item);
 }

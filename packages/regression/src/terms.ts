@@ -1,14 +1,5 @@
-import {
-  addProduct,
-  copyScaled,
-  crossProduct,
-  GramFactor,
-  gram,
-  kernels,
-  multiplyRows,
-  Panel,
-  withPanels,
-} from "@causeflow/numerics";
+import { addProduct, copyScaled, GramFactor, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
+import { type Cache, GrowingGram } from "./growing-gram.js";
 
 /** In nats. Between AIC and BIC: a missed curve misleads a direction more than a needless one does. */
 export const COST_PER_COLUMN = 1.5;
@@ -21,7 +12,6 @@ export interface Term {
   /** The variables that it depends on. */
   inputs: readonly number[];
   start: number;
-  size: number;
   /** The numbers of columns that may be used, ascending. */
   steps: readonly number[];
   /** The columns in use: 0 or one of the steps. */
@@ -30,6 +20,11 @@ export interface Term {
   kept: number;
   /** Whether its first step is more than a straight line. */
   exotic: boolean;
+  /** For each step beyond those in use, what it gained over what it would cost, when it was last weighed. */
+  promise: number[];
+  /** Where its columns stand in the latest fit's products, and how many of them do. */
+  at: number;
+  offered: number;
 }
 
 function costOf(term: Term, used: number): number {
@@ -44,49 +39,40 @@ export interface InputCost {
   paid: ReadonlySet<number>;
 }
 
-/** Widens a Gram matrix of `known` + 1 columns to `size`, in place. `fresh` has every column's products with the last ones. */
-function border(products: Float64Array, fresh: Float64Array, known: number, size: number): void {
-  if (size > known + 1)
-    for (let i = known - 1; i > 0; i--) products.copyWithin(i * size, i * (known + 1), i * (known + 1) + known);
-  for (let i = 0; i < size; i++) {
-    for (let j = known; j < size; j++)
-      products[i * size + j] = products[j * size + i] = fresh[i * (size - known) + j - known];
-  }
-}
-
 /** Penalized least squares that chooses how much of each term to use. Its choice is the start of the next fit. */
 export class Regression {
   private readonly terms: Term[] = [];
   private readonly design: Panel;
   private width = 1;
   private fixed = 1;
-  /** The unweighted Gram matrix of the latest fit that had one: `known` columns, then the response. */
-  private readonly products: Float64Array;
-  private known = 0;
+  private readonly products: GrowingGram;
 
   /** `capacity` bounds the columns of all terms together. */
-  constructor(rows: number, capacity: number) {
+  constructor(rows: number, capacity: number, shared?: Cache<Float64Array>) {
     this.design = Panel.allocate(rows, capacity + 2);
     this.design.column(0).fill(1);
-    this.products = kernels().float64((capacity + 2) ** 2);
+    this.products = new GrowingGram(this.design, shared);
   }
 
-  /** Adds columns that are always in use, like the constant, for the caller to fill. They come before any term. */
-  addFixed(columns: number): Panel {
+  /** Adds columns that are always in use, for the caller to fill. They share the constant's name, and come before any term. */
+  addFixed(columns: number, name: string): Panel {
     this.fixed = this.width += columns;
+    this.products.name(name, this.width);
     return this.design.slice(this.width - columns, this.width);
   }
 
-  /** Adds a term, and returns its columns for the caller to fill. */
+  /** Adds a term, and returns its columns for the caller to fill. Those with a name come first. */
   add(
     inputs: readonly number[],
     steps: readonly number[],
-    { used = 0, kept = 0, exotic = false }: Partial<Pick<Term, "used" | "kept" | "exotic">>,
+    { used = 0, kept = 0, exotic = false, name }: Partial<Pick<Term, "used" | "kept" | "exotic"> & { name: string }>,
   ): Panel {
-    const columns = steps.at(-1) ?? 0;
-    this.terms.push({ inputs, start: this.width, size: columns, steps, used, kept, exotic });
-    this.width += columns;
-    return this.design.slice(this.width - columns, this.width);
+    const [start, size] = [this.width, steps.at(-1) ?? 0];
+    const promise = steps.map(() => Infinity);
+    this.terms.push({ inputs, start, steps, used, kept, exotic, promise, at: start, offered: size });
+    this.width += size;
+    if (name) this.products.name(name, size);
+    return this.design.slice(start, this.width);
   }
 
   get inputs(): Set<number> {
@@ -104,36 +90,58 @@ export class Regression {
     return this.terms.reduce((sum, term) => sum + costOf(term, term.used), 0);
   }
 
-  /** Writes the fitted values to `out`. Rows count by the square of `rootWeights`. */
-  fit(out: Panel, response: Panel, inputCost: InputCost, rootWeights?: Panel): void {
+  /** What of that is paid for the plain terms' first steps. */
+  get entryCost(): number {
+    return this.terms.reduce(
+      (sum, term) => sum + (term.exotic ? 0 : costOf(term, Math.min(term.used, term.steps[0] ?? 0))),
+      0,
+    );
+  }
+
+  /**
+   * Writes the fitted values to `out`. Rows count by the square of `rootWeights`. Those take a new pass over the rows, so
+   * it leaves out the steps that would not pay even if they gained `leeway` times as much as they last did.
+   */
+  fit(out: Panel, response: Panel, inputCost: InputCost, rootWeights?: Panel, leeway = Infinity): void {
     withPanels(() => {
-      const { design, width } = this;
+      const { design, width, terms } = this;
       copyScaled(design.slice(width, width + 1), response);
-      const factor = new GramFactor(rootWeights ? this.weightedGram(rootWeights) : this.plainGram(), width + 1);
-      const { length } = this.terms;
-      for (let turn = 0, settled = 0; settled < length && turn < MAX_CYCLES * length; turn++) {
-        settled = this.reconsider(this.terms[turn % length], factor, inputCost) ? 1 : settled + 1;
+      const size = this.offer(rootWeights ? leeway : Infinity) + 1;
+      const factor = new GramFactor(
+        rootWeights ? this.weightedGram(rootWeights, size) : this.products.upTo(width),
+        size,
+      );
+      for (let turn = 0, settled = 0; settled < terms.length && turn < MAX_CYCLES * terms.length; turn++) {
+        settled = this.reconsider(terms[turn % terms.length], factor, inputCost) ? 1 : settled + 1;
       }
       factor.use(this.listColumns(factor.columns));
+      const coefficients = factor.coefficients();
       out.column(0).fill(0);
-      addProduct(out, design.slice(0, width), factor.coefficients());
+      addProduct(out, design.slice(0, this.fixed), coefficients);
+      for (const { start, at, used } of terms)
+        if (used > 0) addProduct(out, design.slice(start, start + used), coefficients.subarray(at));
     });
   }
 
-  private weightedGram(rootWeights: Panel): Float64Array {
-    const weighted = Panel.allocate(this.design.rows, this.width + 1);
-    multiplyRows(weighted, this.design.slice(0, this.width + 1), rootWeights);
-    return gram(weighted);
+  /** Lays out the columns of the next fit, and returns how many. */
+  private offer(leeway: number): number {
+    let count = this.fixed;
+    for (const term of this.terms) {
+      term.at = count;
+      term.offered = term.steps.findLast((step, at) => step <= term.used || term.promise[at] >= 1 / leeway) ?? 0;
+      count += term.offered;
+    }
+    return count;
   }
 
-  /** Only the products of the response, and of terms added since the last fit, are new. */
-  private plainGram(): Float64Array {
-    const { products, width, known } = this;
-    const all = this.design.slice(0, width + 1);
-    const fresh = known === 0 ? gram(all) : crossProduct(all, all.slice(known));
-    border(products, fresh, known, width + 1);
-    this.known = width;
-    return products;
+  private weightedGram(rootWeights: Panel, size: number): Float64Array {
+    const weighted = Panel.allocate(this.design.rows, size);
+    const load = (at: number, start: number, columns: number): void =>
+      multiplyRows(weighted.slice(at), this.design.slice(start, start + columns), rootWeights);
+    load(0, 0, this.fixed);
+    for (const { at, start, offered } of this.terms) load(at, start, offered);
+    load(size - 1, this.width, 1);
+    return gram(weighted);
   }
 
   /** Writes the columns in use, but for those of one term, and returns how many. */
@@ -141,7 +149,7 @@ export class Regression {
     let count = 0;
     for (; count < this.fixed; count++) columns[count] = count;
     for (const term of this.terms)
-      if (term !== left) for (let k = 0; k < term.used; k++) columns[count++] = term.start + k;
+      if (term !== left) for (let k = 0; k < term.used; k++) columns[count++] = term.at + k;
     return count;
   }
 
@@ -159,23 +167,26 @@ export class Regression {
 
   /** Sets one term to its best size with the others held, and says whether that changed it. */
   private reconsider(term: Term, factor: GramFactor, inputCost: InputCost): boolean {
+    const { steps, kept, offered, promise, used: before } = term;
+    if (offered === 0) return false;
     const { rows } = this.design;
     const others = this.listColumns(factor.columns, term);
-    for (let k = 0; k < term.size; k++) factor.columns[others + k] = term.start + k;
-    factor.use(others + term.size);
+    for (let k = 0; k < offered; k++) factor.columns[others + k] = term.at + k;
+    factor.use(others + offered);
     const price = this.priceOf(term, inputCost);
-    const without = factor.residualEnergy(others + term.kept);
-    const before = term.used;
-    let least = 0;
-    term.used = term.kept;
-    for (const used of term.steps) {
-      if (used <= term.kept || 2 * (others + used) >= rows) continue;
-      const loss =
-        ((rows - others - used) / 2) * Math.log(factor.residualEnergy(others + used) / without) +
-        costOf(term, used) +
-        price;
-      if (!(loss < least)) continue;
-      least = loss;
+    const without = factor.residualEnergy(others + kept);
+    let [bestGain, bestCost] = [0, 0];
+    term.used = kept;
+    for (let step = 0; step < steps.length && steps[step] <= offered; step++) {
+      const used = steps[step];
+      promise[step] = 0;
+      if (used <= kept || 2 * (others + used) >= rows) continue;
+      const gain = ((rows - others - used) / 2) * Math.log(without / factor.residualEnergy(others + used));
+      const cost = costOf(term, used) + price;
+      promise[step] = Math.max(0, (gain - bestGain) / (cost - bestCost)) || 0;
+      if (!(promise[step] > 1)) continue;
+      bestGain = gain;
+      bestCost = cost;
       term.used = used;
     }
     return term.used !== before;

@@ -1,19 +1,13 @@
 // No few factors are the whole of a market or of a cell's state. What they leave links every pair a little, and enough
 // rows would find each such link. So under factors a link must stand out from those leftovers, and not just from zero.
 
-import type { Dataset } from "@causeflow/core";
-import { gatherRows, spreadRows } from "@causeflow/core";
+import { gatherRows, hasFactors, spreadRows, TELLING_ROWS } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import type { Answer, Tester } from "@causeflow/pc";
-
-/** Leftover partial correlations are about 0.03, which is what chance gives on this many rows. */
-const TELLING_ROWS = 1250;
 
 /** Those rows' p-value is known well enough from this many, beside the rows that level means use up. */
 const ENOUGH_ROWS = 2 * TELLING_ROWS;
 const ROWS_PER_MEAN = 5;
-
-export const hasFactors = ({ context }: Dataset): boolean => Boolean(context?.some(({ role }) => role === "factor"));
 
 /** The features that the tests use: under factors, of an even sample in which every column has enough rows. */
 export function onTellingRows(all: FeatureStore): FeatureStore {

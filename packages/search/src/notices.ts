@@ -1,15 +1,13 @@
 // What a user should know about how far to trust a search.
 
-import { CompleteRows, type Dataset, grouped, listed, MIN_ROWS, type Notice } from "@causeflow/core";
+import { CompleteRows, type Dataset, grouped, hasFactors, listed, MIN_ROWS, type Notice } from "@causeflow/core";
 import type { Arrow } from "@causeflow/graph";
 import { MAX_FIT_ROWS } from "@causeflow/mechanisms";
 import type { Verdict } from "@causeflow/orientation";
-import { hasFactors } from "./leftovers.js";
 
 export const REFINEMENT_LIMITED: Notice = {
   code: "refinement-limited",
   message: "The graph is so dense that refinement stopped at its limit on work. Some arrows may be left unrepaired.",
-  grave: true,
   columns: [],
 };
 

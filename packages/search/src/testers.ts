@@ -1,11 +1,11 @@
 // The questions of PC, turned into tasks or handed to a caller's own test.
 
-import { CompleteRows, type Dataset, InputError } from "@causeflow/core";
+import { CompleteRows, type Dataset, hasFactors, InputError } from "@causeflow/core";
 import type { SuspectRequest } from "@causeflow/independence";
 import type { Answer, Question, SetRequest, Tester } from "@causeflow/pc";
 import type { Ask, CustomTest, Settings } from "@causeflow/stage";
 import { chunks } from "@causeflow/stage";
-import { allowingForLeftovers, hasFactors } from "./leftovers.js";
+import { allowingForLeftovers } from "./leftovers.js";
 import { screen, shortlists, suspects, tests } from "./test-tasks.js";
 
 /** Rows times tests in one task: a few milliseconds, long enough to hide the cost of handing it over. */

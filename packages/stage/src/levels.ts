@@ -1,4 +1,5 @@
 // The search numbers categories in an order that means nothing. A sign needs the caller's own.
+import { censusOf } from "@causeflow/core";
 import type { Prepared } from "@causeflow/prepare";
 import type { Column, Table } from "@causeflow/read";
 
@@ -48,10 +49,9 @@ export function levelsOf(
     const isScale = kind === "continuous" && scales.has(name) && !nodeAttributes?.get(name)?.transform;
     const column = (isScale || kind === "categorical") && columns.get(name);
     if (!column) continue;
-    const cells = new Map<number, number>();
-    for (let row = 0; row < values.length; row++) {
-      if (!Number.isNaN(values[row]) && !cells.has(values[row])) cells.set(values[row], column.values[sourceRows[row]]);
-    }
+    const cells = new Map(
+      censusOf(values).levels.map((value) => [value, column.values[sourceRows[values.indexOf(value)]]]),
+    );
     levels.set(name, levelsFrom(column, cells, isScale, kind === "categorical" && scales.has(name)));
   }
   return levels;

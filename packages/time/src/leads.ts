@@ -1,8 +1,7 @@
 // Which of an effect's candidate leads stand once its same-day causes are known.
 
 import { withPanels } from "@causeflow/numerics";
-import type { Block, BlockTest, Fit } from "@causeflow/regression";
-import { eliminate } from "@causeflow/regression";
+import { type BlockTest, eliminate, type Fit, testEach } from "@causeflow/regression";
 import type { Measures } from "@causeflow/stage";
 import { surpriseIn } from "@causeflow/stage";
 import { choiceOf, type LeadSearch } from "./candidates.js";
@@ -107,13 +106,18 @@ export function measureLeads(past: Past, question: LeadQuestion, search: LeadSea
       ({ source }) => source !== effect,
     );
     const open = neighbours.map((source) => past.blockOf(today(source)));
-    const leads = [...terms, ...misses].map((term): Lead => {
-      const others = terms.filter((other) => other !== term).map(past.blockOf);
-      const testIn = (fit: Fit, more: Block[] = []): BlockTest =>
-        withPanels(() => fit.with([...others, ...more]).test(past.blockOf(term)));
-      const test = testIn(base);
-      const wary = open.length > 0 ? testIn(base, open) : test;
-      const alone = present.length > 0 ? testIn(before) : test;
+    // A lead is tested beside the others, and a near miss beside all of them.
+    const testsIn = (fit: Fit): BlockTest[] =>
+      withPanels(() => {
+        const blocks = terms.map(past.blockOf);
+        const all = misses.length > 0 ? fit.with(blocks) : fit;
+        return [...testEach(fit, blocks), ...misses.map((miss) => all.test(past.blockOf(miss)))];
+      });
+    const tests = testsIn(base);
+    const waries = open.length > 0 ? testsIn(base.with(open)) : tests;
+    const alones = present.length > 0 ? testsIn(before) : tests;
+    const leads = [...terms, ...misses].map((term, at): Lead => {
+      const [test, wary, alone] = [tests[at], waries[at], alones[at]];
       const measures = {
         wary: surpriseIn(wary.pValue),
         faded: Math.max(0, 1 - wary.strength / alone.strength) || 0,
@@ -167,13 +171,19 @@ export function mergeLeads(leads: readonly Lead[]): Lead[] {
   return merged;
 }
 
-/** How one lead would fare by itself, given the rest of an equation but nothing else of that series. */
-export function testAlone(past: Past, equation: Equation, lead: Omit<Term, "curved">): BlockTest {
-  const others = equation.terms.filter(({ source }) => source !== lead.source).map(past.blockOf);
-  return withPanels(() =>
-    past
-      .baseFit(equation)
-      .with(others)
-      .test(past.blockOf({ ...lead, curved: false })),
-  );
+/** How each lead would fare by itself, given the rest of an equation but nothing else of that series. */
+export function testAlone(past: Past, equation: Equation, leads: readonly Omit<Term, "curved">[]): BlockTest[] {
+  const blocks = equation.terms.map(past.blockOf);
+  return withPanels(() => {
+    const base = past.baseFit(equation).holding(blocks);
+    const whole = base.with(blocks);
+    return leads.map((lead) =>
+      withPanels(() => {
+        const others = blocks.filter((_, at) => equation.terms[at].source !== lead.source);
+        return (others.length < blocks.length ? base.with(others) : whole).test(
+          past.blockOf({ ...lead, curved: false }),
+        );
+      }),
+    );
+  });
 }

@@ -1,7 +1,7 @@
 // The regressions of a series on the past.
 
 import { MIN_ROWS, present } from "@causeflow/core";
-import { fitSpline, withPanels } from "@causeflow/numerics";
+import { fitSpline, subtract, withPanels } from "@causeflow/numerics";
 import { amongMissing, type Block, type Column, Fit, times, zeroFilled } from "@causeflow/regression";
 import { type Pattern, patternsOf, spanPattern } from "./calendar.js";
 import { type History, timesOf } from "./history.js";
@@ -105,10 +105,12 @@ export class Past {
 
   /** The same on the rows that have all of `terms`, unless that leaves too few to tell. */
   completeFit(equation: Equation, terms: readonly Term[]): Fit {
-    const [loose, blocks] = [this.baseFit(equation), terms.map(this.blockOf)];
+    const blocks = terms.map(this.blockOf);
     const complete = this.baseFit(equation, [...this.ownBlocks(equation), ...blocks]);
-    const columns = blocks.flatMap((block) => block.columns).length;
-    return complete.freedom - columns >= Math.max(MIN_ROWS, loose.freedom / 4) ? complete : loose;
+    const left = complete.freedom - blocks.flatMap((block) => block.columns).length;
+    const isEnough = (beside: number): boolean => left >= Math.max(MIN_ROWS, beside / 4);
+    const loose = isEnough(this.history.rows) ? complete : this.baseFit(equation);
+    return isEnough(loose.freedom) ? complete : loose;
   }
 
   shocksOf(equation: Equation): Float64Array {
@@ -125,7 +127,11 @@ export class Past {
     if (!shocks) return { columns: components.map((component) => component.shocks) };
     const own = zeroFilled(shocks);
     return {
-      columns: components.map(({ shocks, loadings }) => shocks.map((all, row) => all - loadings[effect] * own[row])),
+      columns: components.map(({ shocks, loadings }) => {
+        const others = shocks.slice();
+        subtract(others, loadings[effect], own);
+        return others;
+      }),
     };
   }
 

@@ -103,7 +103,7 @@ export function findSpreadLeads(
       const others = leads.filter((other) => other !== lead).map(features.blockOf);
       return withPanels(() => features.runsOneWay(base.with(others), lead));
     };
-    return testEach(base, leads, features.blockOf)
+    return testEach(base, leads.map(features.blockOf))
       .map((test, at) => ({ ...leads[at], ...test, rows: base.rows.length }))
       .filter((_, at) => isLead(leads[at]));
   });

@@ -44,7 +44,7 @@ export function measureTraces(past: Past, equation: Equation, strengths: readonl
  */
 export function inflationOf(probes: readonly number[]): number {
   if (probes.length < LEAST_PROBES) return 1;
-  return Math.max(1, squareOf(quantile(Float64Array.from(probes).sort(), 0.5)) / squareOf(0.5));
+  return Math.max(1, squareOf(quantile(new Float64Array(probes).sort(), 0.5)) / squareOf(0.5));
 }
 
 /** The chi-square of one degree with this p-value; in the far tail, by its asymptote. */

@@ -72,7 +72,7 @@ test("each block's test given the others is the same by halves as one at a time"
       const draw = () => Float64Array.from({ length: 90 }, gaussian);
       const blocks = Array.from({ length: count }, (_, at) => ({ columns: at % 2 ? [draw(), draw()] : [draw()] }));
       const base = Fit.of(draw().map((noise, row) => noise + blocks[0].columns[0][row]));
-      for (const [at, { surprise }] of testEach(base, blocks, (block) => block).entries()) {
+      for (const [at, { surprise }] of testEach(base, blocks).entries()) {
         expect(surprise).toBeCloseTo(base.with(blocks.toSpliced(at, 1)).test(blocks[at]).surprise, 2);
       }
     }),

@@ -52,8 +52,9 @@ export class Briefing {
     let total = IMAGINED_LINKS;
     for (const [pair, chances] of estimates.entries()) {
       const [first, second] = [2 * pair * width, (2 * pair + 1) * width];
-      ways.set(around[pair].flat(), second - AROUND_WIDTH);
-      ways.set(around[pair].toReversed().flat(), second + width - AROUND_WIDTH);
+      const [ofFirst, ofSecond] = around[pair];
+      ways.set(ofFirst.concat(ofSecond), second - AROUND_WIDTH);
+      ways.set(ofSecond.concat(ofFirst), second + width - AROUND_WIDTH);
       if (pairs[pair].shared["lead.is"]) continue;
       const [link, lean] = [linkChance(chances), forwardChance(chances) - backwardChance(chances)];
       total += link;

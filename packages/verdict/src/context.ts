@@ -40,36 +40,42 @@ function tiesOf(glances: readonly Glance[]): Map<number, Tie>[] {
   return ties;
 }
 
-/** Each is a chance that a third column plays some part, given its tie to one end and to the other. */
-const PARTS: ((own: Tie, other: Tie) => number)[] = [
-  ({ from }) => from,
-  ({ to }) => to,
-  ({ hidden }) => hidden,
-  ({ from, to }) => Math.min(from, to),
-  ({ from, to }) => Math.max(0, from - to),
-  ({ from, to }) => Math.max(0, to - from),
-  ({ from }, { link }) => from * (1 - link),
-  ({ to }, { link }) => to * (1 - link),
-  (own, other) => own.to * other.from,
-  (own, other) => own.from * other.from,
-  (own, other) => own.to * other.to,
-];
+const PARTS = 11;
+export const AROUND_WIDTH = 4 * PARTS;
 
-export const AROUND_WIDTH = 4 * PARTS.length;
+/** Writes the chance that a third column plays each part, given its tie to one end and to the other. */
+function partsOf(out: Float64Array, own: Tie, other: Tie): void {
+  const { from, to } = own;
+  out[0] = from;
+  out[1] = to;
+  out[2] = own.hidden;
+  out[3] = Math.min(from, to);
+  out[4] = Math.max(0, from - to);
+  out[5] = Math.max(0, to - from);
+  out[6] = from * (1 - other.link);
+  out[7] = to * (1 - other.link);
+  out[8] = to * other.from;
+  out[9] = from * other.from;
+  out[10] = to * other.to;
+}
 
-/** For each part, its likeliest player and how many are expected. */
+const parts = new Float64Array(PARTS);
+const sums = new Float64Array(2 * PARTS);
+
+/** For each part, its likeliest player; and then for each, how many are expected. */
 function aroundEnd(own: Map<number, Tie>, other: Map<number, Tie>, partner: number): number[] {
-  const [most, all] = [0, 1].map(() => PARTS.map(() => 0));
-  for (const [third, tie] of own) {
-    if (third === partner) continue;
-    const across = other.get(third) ?? UNTIED;
-    for (let at = 0; at < PARTS.length; at++) {
-      const chance = PARTS[at](tie, across);
-      most[at] = Math.max(most[at], chance);
-      all[at] += chance;
+  sums.fill(0);
+  own.forEach((tie, third) => {
+    if (third === partner) return;
+    partsOf(parts, tie, other.get(third) ?? UNTIED);
+    for (let at = 0; at < PARTS; at++) {
+      if (parts[at] > sums[at]) sums[at] = parts[at];
+      sums[PARTS + at] += parts[at];
     }
-  }
-  return [...most.map((chance) => 2 * chance), ...all.map((count) => 1.5 * Math.log1p(count))];
+  });
+  const around: number[] = [];
+  for (let at = 0; at < sums.length; at++) around.push(at < PARTS ? 2 * sums[at] : 1.5 * Math.log1p(sums[at]));
+  return around;
 }
 
 /** How sure the table's arrows are, and how they crowd at their sources and at their targets. */

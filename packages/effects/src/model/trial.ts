@@ -48,7 +48,7 @@ export function* tryRoute(
 /** The same with the doubt about the fits, by this world's share of the draws. */
 export function* tryAndDraw(world: FittedWorld, route: Route, experiment: Experiment, worlds: number): Work<Answers> {
   const { estimates, variances, usable } = yield* spanning(0, 0.5, tryRoute(world, route, experiment));
-  const some = evenlySpread(Int32Array.from(usable), DRAW_ROWS);
+  const some = evenlySpread(new Int32Array(usable), DRAW_ROWS);
   const seeds = Array.from({ length: route.steps.length && Math.ceil(DRAWS / worlds) }, (_, draw) =>
     deriveSeed(world.seed, "effect", draw),
   );

@@ -36,15 +36,14 @@ interface Judged {
 }
 
 function centred(values: ArrayLike<number>, codes: Float64Array): Float64Array {
-  const left = Float64Array.from(values);
+  const left = new Float64Array(values);
   subtractLevelMeans(left, [codes]);
   return left;
 }
 
 /** The positions of the variables, each given as its columns, of which the groups leave least. */
 function mostShifted(variables: readonly (readonly ArrayLike<number>[])[], codes: Float64Array): number[] {
-  const shareLeft = (values: ArrayLike<number>): number =>
-    variance(centred(values, codes)) / variance(Float64Array.from(values));
+  const shareLeft = (values: ArrayLike<number>): number => variance(centred(values, codes)) / variance(values);
   const shares = variables.map((columns) => Math.min(...columns.map(shareLeft)));
   return [...shares.keys()]
     .filter((at) => Number.isFinite(shares[at]))
@@ -71,7 +70,7 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
   if (!(gain > LEAST_GAIN * points.rows)) return undefined;
   const peak = gains.indexOf(gain);
   const first = assign(points, path[peak]);
-  const firstCodes = Float64Array.from(first);
+  const firstCodes = new Float64Array(first);
   const contested = mostShifted(
     columns.map((column) => [column]),
     firstCodes,
@@ -95,7 +94,7 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
   const judged = (start: Mixture): Judged => {
     const mixture = settled(points, start);
     const { codes, surprise } = draw(points, mixture, random);
-    const own = within(Float64Array.from(codes));
+    const own = within(new Float64Array(codes));
     const families = graph.map(({ parents }, child) => familyOf(own, child, parents));
     return { mixture, score: besideFactors(families) - costOfGroups(mixture.groups, effects.length) + surprise };
   };

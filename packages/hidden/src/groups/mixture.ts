@@ -1,6 +1,17 @@
 // A Gaussian mixture with one covariance, so that a group is a shift of the columns. It is judged by the likelihood of
 // the rows together with their groups (Biernacki, Celeux and Govaert, 2000), which slices of one cloud do not raise.
-import { addProduct, addSquares, dot, gram, Panel, type Random, withPanels } from "@causeflow/numerics";
+import { censusOf } from "@causeflow/core";
+import {
+  addProduct,
+  addSquares,
+  dot,
+  drawByLogs,
+  gram,
+  largestColumns,
+  Panel,
+  type Random,
+  withPanels,
+} from "@causeflow/numerics";
 import { blend, whitener } from "../linear-model.js";
 
 /** The search starts from more groups than a table may have, and merges them. */
@@ -52,20 +63,20 @@ function mixtureOf(groups: Group[], products: Float64Array): Mixture {
 }
 
 function groupsOf(points: Panel, codes: Int32Array): Group[] {
-  const groups: Group[] = [];
-  for (const code of codes) {
-    groups[code] ??= { rows: 0, sum: new Float64Array(points.columns) };
-    groups[code].rows++;
-  }
-  for (let at = 0; at < points.columns; at++) {
+  const { levels, counts } = censusOf(codes);
+  const size = points.columns;
+  const sums = new Float64Array(size * (Math.max(...levels) + 1));
+  for (let at = 0; at < size; at++) {
     const column = points.column(at);
-    for (let row = 0; row < column.length; row++) groups[codes[row]].sum[at] += column[row];
+    for (let row = 0; row < column.length; row++) sums[codes[row] * size + at] += column[row];
   }
-  return groups.filter(Boolean);
+  return [...levels.keys()]
+    .sort((a, b) => levels[a] - levels[b])
+    .map((at) => ({ rows: counts[at], sum: sums.subarray(levels[at] * size, (levels[at] + 1) * size) }));
 }
 
 /** For each group, every row's log odds of being in it. */
-function logOddsOf(points: Panel, { groups, centres, whitening }: Mixture): Float32Array[] {
+function logOddsOf(points: Panel, { groups, centres, whitening }: Mixture): Panel {
   const slopes = centres.map((centre) => blend(centre, whitening));
   const weights = new Float64Array(points.columns * groups.length);
   const odds = Panel.allocate(points.rows, groups.length);
@@ -74,42 +85,29 @@ function logOddsOf(points: Panel, { groups, centres, whitening }: Mixture): Floa
     for (let at = 0; at < points.columns; at++) weights[at * groups.length + group] = slopes[group][at];
   }
   addProduct(odds, points, weights);
-  return groups.map((_, group) => odds.column(group));
+  return odds;
 }
 
 /** Each row's likeliest group. */
 export function assign(points: Panel, mixture: Mixture): Int32Array {
-  const [codes, best] = [new Int32Array(points.rows), new Float32Array(points.rows).fill(-Infinity)];
-  withPanels(() =>
-    logOddsOf(points, mixture).forEach((own, group) => {
-      for (let row = 0; row < own.length; row++) {
-        if (own[row] <= best[row]) continue;
-        best[row] = own[row];
-        codes[row] = group;
-      }
-    }),
-  );
-  return codes;
+  return withPanels(() => largestColumns(logOddsOf(points, mixture)).slice());
 }
 
 /** A draw of each row's group from its posterior, and in nats how unlikely that draw was. */
 export function draw(points: Panel, mixture: Mixture, random: Random): { codes: Int32Array; surprise: number } {
   return withPanels(() => {
-    const odds = logOddsOf(points, mixture);
-    const chances = new Float64Array(odds.length);
+    const panel = logOddsOf(points, mixture);
+    const odds = mixture.groups.map((_, group) => panel.column(group));
+    const codes = new Int32Array(points.rows);
     let surprise = 0;
-    const codes = assign(points, mixture).map((likeliest, row) => {
-      let total = 0;
-      for (let at = 0; at < odds.length; at++) {
-        chances[at] = Math.exp(odds[at][row] - odds[likeliest][row]);
-        total += chances[at];
-      }
-      let group = 0;
-      for (let left = total * random.unit(); left > chances[group] && group < odds.length - 1; group++)
-        left -= chances[group];
-      surprise += Math.log(total / chances[group]);
-      return group;
-    });
+    for (let row = 0; row < codes.length; row++) {
+      const { place, chance } = drawByLogs(
+        odds.map((own) => own[row]),
+        random,
+      );
+      codes[row] = place;
+      surprise -= Math.log(chance);
+    }
     return { codes, surprise };
   });
 }

@@ -13,7 +13,7 @@ export async function withGroups<Own extends State>(state: Own, ask: Ask): Promi
     return state;
   const [{ codes, groups }] = await ask.tasks(dataset, findGroups, [{}]);
   if (groups.length < 2) return state;
-  const values = Float64Array.from(codes);
+  const values = new Float64Array(codes);
   const drawn: ContextVariable = { name: "hidden group", kind: "categorical", role: "factor", values };
   const columns = [...new Set(groups.flatMap(({ shifts }) => Object.keys(shifts)))].sort();
   const message =

@@ -14,7 +14,7 @@ export function placeKnots(cause: Float64Array): Float64Array {
     knots.add(sorted[Math.round((last * (index + 0.5)) / half)]);
     knots.add(sorted[0] + ((sorted[last] - sorted[0]) * index) / (half - 1));
   }
-  return Float64Array.from(knots).sort();
+  return new Float64Array(knots).sort();
 }
 
 export function locate(knots: Float64Array, cause: Float64Array): Interpolation {

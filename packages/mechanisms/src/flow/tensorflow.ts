@@ -90,7 +90,7 @@ type Tensors = {
 };
 
 function toTensors(tf: TensorFlow, data: FlowData): Tensors {
-  const column = (values: Float64Array): Tf.Tensor => tf.tensor2d(Float32Array.from(values), [values.length, 1]);
+  const column = (values: Float64Array): Tf.Tensor => tf.tensor2d(new Float32Array(values), [values.length, 1]);
   const [cause, ...parents] = data.points.map(column);
   const interpolation = data.interpolation && interpolationMatrix(tf, data.interpolation, data.points[0].length);
   return { cause, parents, effect: column(data.effect), masses: column(pointMasses(data)), interpolation };

@@ -1,5 +1,13 @@
 import type { RowSet } from "@causeflow/core";
-import { gatherRows, indicatorColumns, pickRows, spreadOut, spreadRows } from "@causeflow/core";
+import {
+  gatherRows,
+  hasFactors,
+  indicatorColumns,
+  pickRows,
+  spreadOut,
+  spreadRows,
+  TELLING_ROWS,
+} from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import {
   COARSE_SHARE,
@@ -13,6 +21,7 @@ import {
   standardize,
   withPanels,
 } from "@causeflow/numerics";
+import type { Cache } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import { onScale, type Scale } from "./scales.js";
 
@@ -22,6 +31,7 @@ const MAX_INDICATORS = 24;
 /** In nats, on top of the log of the number of variables, among which a parent could be picked by chance. */
 const PARENT_COST = 1.5;
 const BASIS_CACHE_BYTES = 96 * 2 ** 20;
+const PRODUCT_CACHE_BYTES = 16 * 2 ** 20;
 const RESPONSE_CACHE_BYTES = 16 * 2 ** 20;
 
 /** A continuous variable as an effect. */
@@ -69,15 +79,30 @@ export class ModelColumns {
     sizeCalculation: ({ values }) => values.byteLength,
   });
 
+  /** The products of two variables' bases, which every family with both as parents needs. */
+  readonly products: Cache<Float64Array> = new LRUCache<string, Float64Array>({
+    maxSize: PRODUCT_CACHE_BYTES,
+    sizeCalculation: (block) => 256 + block.byteLength,
+  });
+  /** See `fitTable`. */
+  readonly evidences: Cache<number> = new LRUCache<string, number>({
+    maxSize: PRODUCT_CACHE_BYTES,
+    sizeCalculation: () => 128,
+  });
+  private readonly rowNames = new WeakMap<Int32Array, number>();
+  private rowSets = 0;
+
   constructor(features: FeatureStore, maxRows = MAX_FIT_ROWS) {
     const { dataset } = features;
     this.features =
       dataset.rows > maxRows ? new FeatureStore(gatherRows(dataset, spreadRows(dataset.rows, maxRows))) : features;
   }
 
-  /** In nats: what a model pays for each parent. */
+  /** In nats: what a model pays for each parent. Under hidden factors it must stand out from what they leave, as in a test. */
   get parentCost(): number {
-    return PARENT_COST + Math.log(this.features.dataset.variables.length);
+    const { dataset } = this.features;
+    const surplus = hasFactors(dataset) ? Math.max(1, dataset.rows / TELLING_ROWS) : 1;
+    return surplus * (PARENT_COST + Math.log(dataset.variables.length));
   }
 
   traitsOf(variable: number): ColumnTraits {
@@ -118,14 +143,27 @@ export class ModelColumns {
     });
   }
 
+  /** A name that only this set of rows has. */
+  nameOfRows({ picked }: RowSet): number {
+    if (picked && !this.rowNames.has(picked)) this.rowNames.set(picked, ++this.rowSets);
+    return (picked && this.rowNames.get(picked)) ?? 0;
+  }
+
+  /** The scale that a variable has when its family is on the one that is asked for. */
+  scaleOf(variable: number, asked: Scale): Scale {
+    return asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
+  }
+
   private cached<Value extends object>(
     cache: LRUCache<string, Value>,
     variable: number,
     asked: Scale,
     make: (scale: Scale) => Value,
   ): Value {
-    const scale = asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
-    const value = cache.get(`${variable} ${scale}`) ?? make(scale);
+    const scale = this.scaleOf(variable, asked);
+    const known = cache.get(`${variable} ${scale}`);
+    if (known) return known;
+    const value = make(scale);
     cache.set(`${variable} ${scale}`, value);
     return value;
   }

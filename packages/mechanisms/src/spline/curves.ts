@@ -2,10 +2,10 @@
 
 import { pickRows, type RowSet } from "@causeflow/core";
 import { rowsNeeded } from "@causeflow/independence";
-import { logged, logOrigin, Panel, quantile, standardize, withPanels } from "@causeflow/numerics";
+import { addProduct, logged, logOrigin, Panel, quantile, standardize, withPanels } from "@causeflow/numerics";
 import type { LocationScale } from "../flow/fit.js";
 import type { ModelColumns } from "./columns.js";
-import { type Family, locationDesign } from "./designs.js";
+import { type Family, LocationDesign } from "./designs.js";
 import { fitFamily, scalesToTry } from "./fit-family.js";
 import { fitLocationScale } from "./location-scale.js";
 
@@ -20,9 +20,9 @@ export function ownPart(columns: ModelColumns, child: number, parents: readonly 
   return withPanels(() => {
     const [response, fitted] = [0, 1].map(() => Panel.allocate(rows.count, 1));
     response.set(0, columns.responseOf(child, "log").values, rows.picked);
-    locationDesign(familyOf(columns, child, parents, rows)).fit(fitted, response, { each: 0, paid: new Set() });
-    const mean = fitted.column(0);
-    return new Float64Array(response.column(0)).map((value, row) => value - mean[row]);
+    new LocationDesign(familyOf(columns, child, parents, rows)).fit(fitted, response, { each: 0, paid: new Set() });
+    addProduct(response, fitted, [-1]);
+    return response.doubles(0);
   });
 }
 
@@ -38,7 +38,7 @@ export function splineCurves(columns: ModelColumns, child: number, parents: read
   };
   const { location, spread, residual } = withPanels(() => {
     const fit = fitLocationScale(family);
-    return { ...fit.curves(), residual: standardize(new Float64Array(fit.noise)) };
+    return { ...fit.curves(), residual: standardize(fit.noise) };
   });
   const { values } = variables[child];
   const [own, origin] = [(inLogs ? logged(values) : values).toSorted(), logOrigin(values)];
@@ -64,12 +64,12 @@ export function noiseOf(columns: ModelColumns, child: number, parents: readonly 
   const fits = scalesToTry(columns, { child, parents }).map((scale) =>
     withPanels(() => {
       const { gain, noise } = fitLocationScale({ ...familyOf(columns, child, parents, rows), scale });
-      return { gain, noise: new Float64Array(noise) };
+      return { gain, noise: standardize(noise) };
     }),
   );
   // Without parents both scales gain nothing, and the last is the more even.
   const best = fits.reduce((leader, fit) => (fit.gain >= leader.gain ? fit : leader));
-  const noise = standardize(best.noise);
+  const { noise } = best;
   rows.picked?.forEach((row, at) => {
     all[row] = noise[at];
   });

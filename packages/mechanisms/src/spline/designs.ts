@@ -1,13 +1,13 @@
 import type { RowSet } from "@causeflow/core";
-import { multiplyRows, type Panel } from "@causeflow/numerics";
-import { Regression } from "@causeflow/regression";
+import { addProduct, copyScaled, crossProduct, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
+import { type InputCost, Regression } from "@causeflow/regression";
 import type { ModelColumns } from "./columns.js";
 import type { Scale } from "./scales.js";
 
 /** A line, a smooth curve, or a wavy one. */
 const SPLINE_STEPS = [1, 4, 8];
-/** Pairs grow as the square of the parents, so only families this small get a product for each. */
-const MAX_INTERACTING = 6;
+/** In nats: the product of two parents is offered to a fit if by itself it would gain this much. */
+const PROMISING_PRODUCT = 0.75;
 /** Room for a later term in the fitted mean. */
 export const LINK_COLUMNS = 4;
 
@@ -34,36 +34,79 @@ function fill(panel: Panel, columns: readonly Float32Array[], { picked }: RowSet
   return panel;
 }
 
-/** A spline of each parent, and products of pairs of them. */
-export function locationDesign({ columns, parents, rows, scale, keepParents }: Family): Regression {
+/** A spline of each parent on one scale, beside the `fixed` columns. `start` says how each term enters. */
+function splinesOf(
+  { columns, parents, rows }: Family,
+  scale: Scale,
+  fixed: readonly Float32Array[],
+  spare: number,
+  start: (steps: number[]) => { used?: number; kept?: number; exotic?: boolean },
+): { regression: Regression; panels: Panel[] } {
   const bases = parents.map((parent) => columns.basisOf(parent, scale));
-  const interacting = parents.length <= MAX_INTERACTING;
-  const capacity = bases.flat().length + (interacting ? parents.length ** 2 : 0) + LINK_COLUMNS;
-  const { trends } = columns.features.context;
-  const regression = new Regression(rows.count, capacity + trends.length);
-  if (trends.length > 0) fill(regression.addFixed(trends.length), trends, rows);
+  const capacity = bases.reduce((sum, { length }) => sum + length, fixed.length + spare);
+  const regression = new Regression(rows.count, capacity, columns.products);
+  const onRows = columns.nameOfRows(rows);
+  fill(regression.addFixed(fixed.length, `${onRows}:${fixed.length}`), fixed, rows);
   const panels = parents.map((parent, index) => {
     const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
-    const start = { used: steps[1] ?? steps[0] ?? 0, kept: keepParents ? (steps[0] ?? 0) : 0 };
-    return fill(regression.add([parent], steps, start), bases[index], rows);
+    const name = `${onRows}${columns.scaleOf(parent, scale)}${parent}`;
+    return fill(regression.add([parent], steps, { ...start(steps), name }), bases[index], rows);
   });
-  for (let second = 1; interacting && second < parents.length; second++) {
-    for (let first = 0; first < second; first++) {
-      if (panels[first].columns === 0 || panels[second].columns === 0) continue;
-      const product = regression.add([parents[first], parents[second]], [1], { exotic: true });
-      multiplyRows(product, panels[first].slice(0, 1), panels[second].slice(0, 1));
-    }
+  return { regression, panels };
+}
+
+/** A model of a variable's mean: a spline of each parent, and products of pairs of them. */
+export class LocationDesign {
+  readonly regression: Regression;
+  private readonly lines: { parent: number; line: Panel }[];
+
+  constructor(family: Family) {
+    const { columns, parents, scale, keepParents } = family;
+    const { trends } = columns.features.context;
+    const { regression, panels } = splinesOf(family, scale, trends, parents.length + LINK_COLUMNS, (steps) => ({
+      used: steps[1] ?? steps[0] ?? 0,
+      kept: keepParents ? (steps[0] ?? 0) : 0,
+    }));
+    this.regression = regression;
+    this.lines = panels.flatMap((panel, at) =>
+      panel.columns > 0 ? { parent: parents[at], line: panel.slice(0, 1) } : [],
+    );
   }
-  return regression;
+
+  /** Fits the splines, and then with them the products that go with what they leave. */
+  fit(out: Panel, response: Panel, inputCost: InputCost): void {
+    this.regression.fit(out, response, inputCost);
+    if (this.addProducts(response, out)) this.regression.fit(out, response, inputCost);
+  }
+
+  /** Pairs grow as the square of the parents, so only the likeliest get a term. Says whether any did. */
+  addProducts(response: Panel, fitted: Panel): boolean {
+    const { lines } = this;
+    if (lines.length < 2) return false;
+    const likeliest = withPanels(() => {
+      const both = Panel.allocate(response.rows, 2);
+      const [left, product] = [both.slice(0, 1), both.slice(1)];
+      copyScaled(left, response);
+      addProduct(left, fitted, [-1]);
+      const [energy] = gram(left);
+      return lines.flatMap((second, at) =>
+        lines.slice(0, at).map((first) => {
+          multiplyRows(product, first.line, second.line);
+          const sums = crossProduct(both, product);
+          return { first, second, gain: (response.rows * sums[0] ** 2) / (2 * sums[1] * energy) };
+        }),
+      );
+    })
+      .filter(({ gain }) => gain > PROMISING_PRODUCT)
+      .sort((a, b) => b.gain - a.gain)
+      .slice(0, lines.length);
+    for (const { first, second } of likeliest)
+      multiplyRows(this.regression.add([first.parent, second.parent], [1], { exotic: true }), first.line, second.line);
+    return likeliest.length > 0;
+  }
 }
 
 /** A spline of each parent's ranks, which unlike its values cannot run away in the tails. */
-export function scaleDesign({ columns, parents, rows }: Family): Regression {
-  const bases = parents.map((parent) => columns.basisOf(parent, "rank"));
-  const regression = new Regression(rows.count, bases.flat().length + LINK_COLUMNS);
-  for (const [index, parent] of parents.entries()) {
-    const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
-    fill(regression.add([parent], steps, { exotic: true }), bases[index], rows);
-  }
-  return regression;
+export function scaleDesign(family: Family): Regression {
+  return splinesOf(family, "rank", [], LINK_COLUMNS, () => ({ exotic: true })).regression;
 }

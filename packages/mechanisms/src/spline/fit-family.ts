@@ -50,8 +50,8 @@ export function fitFamily(columns: ModelColumns, question: FitQuestion): FitAnsw
   const fits = (parents.length > 0 && rows.count >= rowsNeeded(parents.length) ? scalesToTry(columns, question) : [])
     .map((scale) => ({ columns, child, parents, rows, scale, keepParents, parentCost }))
     .map((family) => {
-      const { gain, parents, misfit, straight } = withPanels(() => fit(family));
-      return { gain, parents, misfit, straight, scale: family.scale };
+      const { gain, parents, misfit, straight, entryCost } = withPanels(() => fit(family));
+      return { gain, parents, misfit, straight, entryCost, scale: family.scale };
     })
     .filter(({ gain, misfit }) => Number.isFinite(gain + misfit))
     .sort((a, b) => b.gain - a.gain);

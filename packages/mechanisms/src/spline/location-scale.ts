@@ -16,7 +16,7 @@ import {
   shapeGain,
 } from "@causeflow/numerics";
 import type { InputCost, Regression } from "@causeflow/regression";
-import { type Family, LINK_COLUMNS, locationDesign, scaleDesign } from "./designs.js";
+import { type Family, LINK_COLUMNS, LocationDesign, scaleDesign } from "./designs.js";
 import { misfitOf } from "./misfit.js";
 
 /** Rows further out than this many mean absolute residuals lose weight, and pull the scale no further. */
@@ -26,6 +26,8 @@ const WILD = 1.5;
 /** A scale that varies this much changes the weights enough to need more than one pass. */
 const STRONG_LOG_SCALE_VARIANCE = 0.3;
 const MAX_PASSES = 3;
+/** How many times more a term may gain in one pass than in the pass before, beyond what new weights explain. */
+const LEEWAY = 1.5;
 /** In standard deviations of the fitted mean. */
 const LINK_BANDWIDTH = 1;
 /** Added to absolute residuals, as a share of their mean, so that a near-zero one cannot dominate in logarithms. */
@@ -43,11 +45,14 @@ export interface ModelFit {
   misfit: number;
   /** Whether it is linear, with a constant scale. */
   straight: boolean;
+  /** What of the penalty a model that kept those parents would be spared. */
+  entryCost?: number;
 }
 
 export type Curves = Record<"location" | "spread", Float64Array>;
 
 class LocationScaleFit {
+  private readonly design: LocationDesign;
   private readonly location: Regression;
   private readonly scale: Regression;
   private readonly fitted: Panel;
@@ -60,18 +65,20 @@ class LocationScaleFit {
     private readonly family: Family,
     private readonly response: Panel,
   ) {
-    this.location = locationDesign(family);
+    this.design = new LocationDesign(family);
+    this.location = this.design.regression;
     this.scale = scaleDesign(family);
     [this.fitted, this.logScale, this.noise, this.scratch] = [0, 1, 2, 3].map(() => Panel.allocate(response.rows, 1));
   }
 
   run(ownShapeGain: number): ModelFit {
     const { location, scale, family, response, fitted, noise, logScale } = this;
-    location.fit(fitted, response, this.inputCost(scale));
+    this.design.fit(fitted, response, this.inputCost(scale));
     this.addLinkTerms();
     this.startScale();
     for (let pass = 0; pass < MAX_PASSES; pass++) {
-      location.fit(fitted, response, this.inputCost(scale), this.rootWeights());
+      const { roots, unevenness } = this.weights();
+      location.fit(fitted, response, this.inputCost(scale), roots, LEEWAY * (pass === 0 ? unevenness : 1));
       this.improveScale();
       if (momentsOf(logScale).variance < STRONG_LOG_SCALE_VARIANCE) break;
     }
@@ -82,9 +89,10 @@ class LocationScaleFit {
     const straight = location.straight && scale.straight;
     if (parents.length === 0) return { gain: 0, parents, misfit, straight };
     const shrinkage = Math.log(momentsOf(response).variance / momentsOf(noise).variance) / 2 - momentsOf(logScale).mean;
-    const cost = location.cost + scale.cost + (family.keepParents ? 0 : family.parentCost * parents.length);
+    const ofParents = family.keepParents ? 0 : family.parentCost * parents.length;
     return {
-      gain: response.rows * shrinkage + shapeGain(noise) - ownShapeGain - cost,
+      gain: response.rows * shrinkage + shapeGain(noise) - ownShapeGain - location.cost - scale.cost - ofParents,
+      entryCost: ofParents + location.entryCost,
       parents,
       misfit,
       straight,
@@ -142,13 +150,18 @@ class LocationScaleFit {
     this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));
   }
 
-  /** None if all rows weigh the same. */
-  private rootWeights(): Panel | undefined {
+  /** Their roots, unless all rows weigh the same, and how many times more a term may gain with them than without. */
+  private weights(): { roots?: Panel; unevenness: number } {
     const { typical, largest } = this.updateNoise();
-    if (this.scale.inputs.size === 0 && largest < WILD * OUTLYING * typical) return undefined;
+    const isWild = largest >= WILD * OUTLYING * typical;
+    if (this.scale.inputs.size === 0 && !isWild) return { unevenness: 1 };
     exponentiate(this.scratch, this.logScale, -1);
     dampOutliers(this.scratch, this.noise, OUTLYING * typical);
-    return this.scratch;
+    const ofTails = momentsOf(this.noise).variance / typical ** 2;
+    return {
+      roots: this.scratch,
+      unevenness: Math.exp(4 * momentsOf(this.logScale).variance) * (isWild ? ofTails : 1),
+    };
   }
 }
 

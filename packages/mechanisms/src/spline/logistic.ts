@@ -2,7 +2,7 @@
 // what is left, and so on.
 import { indicatorColumns, MIN_ROWS, pickRows } from "@causeflow/core";
 import { mean, Panel, withPanels } from "@causeflow/numerics";
-import { type Family, locationDesign } from "./designs.js";
+import { type Family, LocationDesign } from "./designs.js";
 import type { ModelFit } from "./location-scale.js";
 
 /** Rarer levels are modelled as one. */
@@ -21,7 +21,8 @@ function logLikelihood(outcome: Float32Array, logOdds: Float32Array): number {
 
 /** Returns the split's gain, the cost of parents aside, and adds those that it uses to `paid`. */
 function fitSplit(family: Family, outcome: Float32Array, paid: Set<number>): number {
-  const regression = locationDesign(family);
+  const design = new LocationDesign(family);
+  const { regression } = design;
   const share = mean(outcome);
   const [fitted, target, rootWeights] = [0, 1, 2].map(() =>
     Panel.filled(outcome.length, 1, Math.log(share / (1 - share))),
@@ -36,6 +37,7 @@ function fitSplit(family: Family, outcome: Float32Array, paid: Set<number>): num
       working[row] = logOdds[row] + (outcome[row] - probability) / information;
       weights[row] = Math.sqrt(information);
     }
+    if (step === 1) design.addProducts(Panel.of([outcome]), Panel.of([logOdds.map(probabilityOf)]));
     regression.fit(fitted, target, { each: family.keepParents ? 0 : family.parentCost, paid }, rootWeights);
     const gain = logLikelihood(outcome, logOdds) - start - regression.cost;
     if (gain > best.gain) best = { gain, inputs: regression.inputs };

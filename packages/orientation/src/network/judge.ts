@@ -23,7 +23,7 @@ function columnsOf(models: ModelColumns, question: DirectionQuestion, rows: RowS
       .flatMap((parent) => {
         const values = pickRows(variables[parent].values, rows);
         if (variables[parent].kind === "continuous") return [values];
-        return indicatorColumns(values, MAX_INPUT_LEVELS).map((column) => Float64Array.from(column));
+        return indicatorColumns(values, MAX_INPUT_LEVELS).map((column) => new Float64Array(column));
       })
       .filter((column) => variance(column) > 0);
   return { x, y, parentsOfX: inputsOf(question.parentsOfX), parentsOfY: inputsOf(question.parentsOfY) };

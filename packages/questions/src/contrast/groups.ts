@@ -15,7 +15,7 @@ export class Groups {
     this.count = conditions.length + 1;
     const rows = Array.from({ length: this.count }, (): number[] => []);
     for (const [row, code] of codes.entries()) rows[code].push(row);
-    this.rowsOf = rows.map((own) => Int32Array.from(own));
+    this.rowsOf = rows.map((own) => new Int32Array(own));
   }
 
   get hasBaseline(): boolean {

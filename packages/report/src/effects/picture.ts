@@ -60,7 +60,7 @@ function bandPlot(x: Series, labels: { x: string; y: string }, whole: Band, canv
 function doseSeries({ cause, points }: DoseResponse): Series {
   const values = points.map(({ value }) => value);
   if (values.length > MAX_LEVELS && values.every((value) => typeof value === "number"))
-    return { name: cause, values: Float64Array.from(values) };
+    return { name: cause, values: new Float64Array(values) };
   return { name: cause, values: Float64Array.from(values.keys()), levels: values.map(String) };
 }
 

@@ -57,12 +57,12 @@ function affordableParents(ends: End[]): Series[][] {
 }
 
 function asInputs({ values, levels }: Series): Float64Array[] {
-  return levels ? indicatorColumns(values, MAX_INPUT_LEVELS).map((column) => Float64Array.from(column)) : [values];
+  return levels ? indicatorColumns(values, MAX_INPUT_LEVELS).map((column) => new Float64Array(column)) : [values];
 }
 
 async function fitMixture(cause: Float64Array, effect: Float64Array, { preset, seed }: FitOptions): Promise<Fitted> {
   const mixture = await clusterMechanisms(cause, effect, { preset, seed });
-  const labels = Float64Array.from(mixture.labels);
+  const labels = new Float64Array(mixture.labels);
   return {
     residual: mixtureResiduals(cause, effect, mixture),
     overlay: (_, rows) => mechanismOverlay(gather(labels, rows), mixture),

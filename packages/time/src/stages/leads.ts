@@ -12,7 +12,7 @@ import type { TimedState, TimeModel } from "./model.js";
 import { withDepth } from "./nodes.js";
 import type { Found } from "./retest.js";
 import { askCaller, positionsOf, testAlones, testLeads } from "./retest.js";
-import { leads, loneLead } from "./tasks.js";
+import { leads, loneLeads } from "./tasks.js";
 
 /** Under `auto`, a lead beyond the first lag must be this likely to give every series more copies. */
 const TELLING_LEAD = 0.7;
@@ -119,7 +119,7 @@ async function withLeads(before: LeadState, time: TimeModel, ask: Ask): Promise<
 
 export const addLeads: Stage<LeadState> = {
   name: "leads",
-  tasks: [leads, loneLead],
+  tasks: [leads, loneLeads],
   applies: ({ time }) => Boolean(time),
   async run(before, ask) {
     const { time, settings } = before;

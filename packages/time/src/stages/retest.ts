@@ -7,10 +7,10 @@ import { createTester, limitsOf } from "@causeflow/search";
 import type { Ask, Measures, State } from "@causeflow/stage";
 import { surpriseIn } from "@causeflow/stage";
 import { type Lead, mergeLeads } from "../leads.js";
-import { isSameLead } from "../past.js";
+import { type Equation, isSameLead } from "../past.js";
 import { inflationOf } from "../traces.js";
 import type { TimeModel } from "./model.js";
-import { leads as leadsTask, loneLead } from "./tasks.js";
+import { leads as leadsTask, loneLeads } from "./tasks.js";
 
 /** A same-day neighbour may be a cause until the search is this sure that it is an effect. */
 const SURE_DIRECTION = 0.9;
@@ -56,12 +56,14 @@ export async function testAlones(
   ask: Ask,
 ): Promise<(BlockTest | undefined)[]> {
   const equations = new Map(time.equations.toReversed().map((equation) => [equation.effect, equation]));
-  const inputs = slots.flatMap(({ effect, source, lag }) => {
+  const inputs = new Map<number, { equation: Equation; leads: Omit<Slot, "effect">[] }>();
+  for (const { effect, source, lag } of slots) {
     const equation = equations.get(effect);
-    return equation ? [{ equation, lead: { source, lag } }] : [];
-  });
-  const answers = (await ask.tasks(time.history, loneLead, inputs)).values();
-  return slots.map(({ effect }) => (equations.has(effect) ? answers.next().value : undefined));
+    if (equation) inputs.set(effect, { equation, leads: [...(inputs.get(effect)?.leads ?? []), { source, lag }] });
+  }
+  const answers = await ask.tasks(time.history, loneLeads, [...inputs.values()]);
+  const byEffect = new Map([...inputs.keys()].map((effect, at) => [effect, answers[at].values()]));
+  return slots.map(({ effect }) => byEffect.get(effect)?.next().value);
 }
 
 /** A lead beside the others into its effect, and from its cause. */

@@ -39,8 +39,8 @@ export const leads = taskKind(
     }),
 );
 
-export const loneLead = taskKind("lone-lead", { equation, lead }, ({ equation, lead }, bench) =>
-  testAlone(bench.once(pastOf), equation, lead),
+export const loneLeads = taskKind("lone-leads", { equation, leads: z.array(lead) }, ({ equation, leads }, bench) =>
+  testAlone(bench.once(pastOf), equation, leads),
 );
 
 export const period = taskKind("period", { equation, cause: lead, inSpread: z.boolean() }, (question, bench) =>

@@ -6,11 +6,11 @@ import { distinctValues, type ModelColumns, tieChance } from "@causeflow/mechani
 import {
   crossProduct,
   dot,
+  highest,
   mean,
   Panel,
   rawShapeGain,
   sortedCopy,
-  sortOrder,
   variance,
   withPanels,
 } from "@causeflow/numerics";
@@ -100,7 +100,7 @@ export function profilesOf(models: ModelColumns, members: readonly number[], cau
     const own = sizes[at].filter((_, place) => causes[place] !== member);
     const [trend] = models.features.of(member).columns;
     const persistence = timeline && trend ? persistenceOf(trend, timeline) : 0;
-    const closest = Array.from(sortOrder(own).slice(-PARTNERS).reverse());
+    const closest = highest(own, PARTNERS);
     return {
       measures: {
         ...shapeOf(models, member),

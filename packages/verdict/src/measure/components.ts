@@ -3,9 +3,18 @@
 
 import { MIN_ROWS } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { addProduct, crossProduct, gram, Panel, rawShapeGain, standardize, withPanels } from "@causeflow/numerics";
+import {
+  addProduct,
+  crossProduct,
+  gram,
+  nearestRotation,
+  Panel,
+  rawShapeGain,
+  standardize,
+  withPanels,
+} from "@causeflow/numerics";
 import type { Measures } from "@causeflow/stage";
-import { CholeskyDecomposition, inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
+import { CholeskyDecomposition, inverse, Matrix } from "ml-matrix";
 import { clarityOf, sampledRows, standardOn } from "./dependence.js";
 
 const MAX_STEPS = 20;
@@ -23,9 +32,9 @@ export interface Components {
   measures: Measures[];
 }
 
-function mixed(columns: Panel, weights: Matrix): Panel {
-  const out = Panel.filled(columns.rows, weights.columns, 0);
-  addProduct(out, columns, weights.to1DArray());
+function mixed(columns: Panel, weights: ArrayLike<number>): Panel {
+  const out = Panel.filled(columns.rows, columns.columns, 0);
+  addProduct(out, columns, weights);
   return out;
 }
 
@@ -36,7 +45,7 @@ function matrixOf(products: Float64Array, size: number, rows: number): Matrix {
 /** Writes each component's score over it, and returns the mean derivative of that score. */
 function toScores(component: Float32Array): number {
   let skew = 0;
-  for (const value of component) skew += value * value * value;
+  for (let row = 0; row < component.length; row++) skew += component[row] * component[row] * component[row];
   const lean = skew / component.length;
   const weight = (lean * Math.abs(lean)) / (TELLING_SKEW ** 2 + lean * lean) / 2;
   let slope = 0;
@@ -50,19 +59,21 @@ function toScores(component: Float32Array): number {
 }
 
 /** The rotation of white columns, a component in each of its own columns, from the identity on. */
-function rotationOf(white: Panel): Matrix {
-  let rotation = Matrix.eye(white.columns);
+function rotationOf(white: Panel): Float64Array {
+  const size = white.columns;
+  let rotation: Float64Array = new Float64Array(Matrix.eye(size).to1DArray());
   for (let step = 0, turn = 1; step < MAX_STEPS && turn > SETTLED; step++) {
-    const pulled = withPanels(() => {
+    const next = withPanels(() => {
       const scores = mixed(white, rotation);
-      const slopes = Array.from({ length: white.columns }, (_, at) => toScores(scores.column(at)));
-      return matrixOf(crossProduct(white, scores), white.columns, white.rows).sub(
-        rotation.clone().mulRowVector(slopes),
-      );
+      const slopes = Array.from({ length: size }, (_, at) => toScores(scores.column(at)));
+      const pulled = crossProduct(white, scores);
+      for (let at = 0; at < pulled.length; at++)
+        pulled[at] = pulled[at] / white.rows - rotation[at] * slopes[at % size];
+      return nearestRotation(pulled, size);
     });
-    const { leftSingularVectors, rightSingularVectors } = new SingularValueDecomposition(pulled);
-    const next = leftSingularVectors.mmul(rightSingularVectors.transpose());
-    turn = 1 - Math.min(...next.clone().mul(rotation).sum("column").map(Math.abs));
+    const kept = new Float64Array(size);
+    for (let at = 0; at < next.length; at++) kept[at % size] += next[at] * rotation[at];
+    turn = 1 - Math.min(...kept.map(Math.abs));
     rotation = next;
   }
   return rotation;
@@ -71,27 +82,27 @@ function rotationOf(white: Panel): Matrix {
 /** Each member's component, so that the product of their weights is large: that choice has the weakest loops. */
 function matched(weights: number[][]): number[] {
   const own = [...weights.keys()];
-  const worth = (member: number, component: number): number => Math.log(1e-9 + Math.abs(weights[member][component]));
+  const worth = weights.map((row) => row.map((weight) => Math.log(1e-9 + Math.abs(weight))));
+  const gainOf = (member: number, from: number): number => worth[member][own[from]] - worth[member][own[member]];
   for (let improved = true; improved; ) {
     improved = false;
-    for (const a of own.keys()) {
-      for (const b of own.keys()) {
-        for (let c = 0; c < own.length && a < b; c++) {
-          if (c === a) continue;
-          const ring = c === b ? [a, b] : [a, b, c];
-          const passed = ring.map((_, at) => own[ring[(at + 1) % ring.length]]);
-          const gain = ring.reduce(
-            (sum, member, at) => sum + worth(member, passed[at]) - worth(member, own[member]),
-            0,
-          );
-          if (!(gain > 1e-9)) continue;
-          for (const [at, member] of ring.entries()) own[member] = passed[at];
+    for (let a = 0; a < own.length; a++) {
+      for (let b = a + 1; b < own.length; b++) {
+        // The three pass their components round; where `c` is `b`, two swap theirs.
+        for (let c = 0; c < own.length; c++) {
+          if (c === a || !(gainOf(a, b) + gainOf(b, c) + gainOf(c, a) > 1e-9)) continue;
+          [own[a], own[b], own[c]] = [own[b], own[c], own[a]];
           improved = true;
         }
       }
     }
   }
   return own;
+}
+
+function standardSizes(column: Float32Array): Float64Array {
+  for (let row = 0; row < column.length; row++) column[row] = Math.abs(column[row]);
+  return standardize(column);
 }
 
 /** `members` are continuous, and in the search's causal order, whose linear fit is the start. Null if the rows are too few. */
@@ -103,13 +114,13 @@ export function independentComponents(models: ModelColumns, members: readonly nu
     const columns = Panel.of(members.map((member) => standardOn(models.responseOf(member, "own").values, rows)));
     const covariance = matrixOf(gram(columns), size, rows.length).add(Matrix.eye(size).mul(RIDGE));
     const whitening = inverse(new CholeskyDecomposition(covariance).lowerTriangularMatrix).transpose();
-    const unmixing = whitening.mmul(rotationOf(mixed(columns, whitening)));
+    const unmixing = whitening.mmul(Matrix.from1DArray(size, size, rotationOf(mixed(columns, whitening.to1DArray()))));
     const weights = unmixing.to2DArray();
     const own = matched(weights);
 
-    const components = mixed(columns, unmixing);
+    const components = mixed(columns, unmixing.to1DArray());
     const orders = own.map((component) => rawShapeGain(components.slice(component, component + 1)) / rows.length);
-    const sizes = Panel.of(components.toColumns().map((column) => standardize(column.map(Math.abs))));
+    const sizes = Panel.of(components.toColumns().map(standardSizes));
     const together = matrixOf(gram(sizes), size, rows.length).sub(Matrix.eye(size)).abs().max("column");
     return {
       slopes: own.map((component, member) =>

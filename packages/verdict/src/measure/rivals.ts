@@ -2,7 +2,7 @@
 // under a linear score gives each arrow's share among those rivals.
 
 import type { FeatureStore } from "@causeflow/independence";
-import { createRandom, gram, type Random, withPanels } from "@causeflow/numerics";
+import { createRandom, drawByLogs, gram, withPanels } from "@causeflow/numerics";
 import { LinearOrder, likelyNeighbours, withRestarts } from "@causeflow/refinement";
 import { trendsOf } from "./columns.js";
 
@@ -19,19 +19,6 @@ export interface RivalsQuestion {
   barred: readonly (readonly number[])[];
   /** What a row is worth. */
   worth: number;
-}
-
-function drawPlace(totals: readonly number[], random: Random): number {
-  const highest = Math.max(...totals);
-  const chances = totals.map((total) => Math.exp(total - highest));
-  let left = random.unit() * chances.reduce((sum, chance) => sum + chance);
-  return Math.max(
-    0,
-    chances.findIndex((chance) => {
-      left -= chance;
-      return left <= 0;
-    }),
-  );
 }
 
 /** For each member, the parents that it ever had, each with the share of the graphs in which it did. */
@@ -53,7 +40,7 @@ export function arrowShares(
   order.climbFrom(withRestarts([...members.keys()], random).slice(0, CLIMBS));
   const shares = members.map(() => new Map<number, number>());
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    order.sweep((totals) => drawPlace(totals, random));
+    order.sweep((totals) => drawByLogs(totals, random).place);
     for (const [child, parents] of order.parents.entries())
       for (const parent of parents) shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
   }

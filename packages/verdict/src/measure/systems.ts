@@ -9,7 +9,7 @@ import { components, rivals } from "./tasks.js";
 
 /** Components are found, and rival graphs drawn, for this many variables at a time, beside as many of their neighbours. */
 const COMPONENT_BLOCK = 16;
-const RIVAL_BLOCK = 64;
+const RIVAL_BLOCK = 128;
 /** A slope among the components is a near miss from this size, if it is twice that of any other pair without a link. */
 const LEAST_SLOPE = 0.12;
 /** An arrow is a near miss if this share of the rival graphs have it. */

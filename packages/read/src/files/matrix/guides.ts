@@ -43,7 +43,7 @@ async function guideCounts(matrix: Matrix, features: number[], watch: Watch): Pr
       }
       triples.push(cells[entry], guide, count);
     }
-    held.push(Int32Array.from(triples));
+    held.push(new Int32Array(triples));
   }
   return (visit) => {
     for (const triples of held)
