@@ -1,4 +1,4 @@
-// Fits the direction tests' constants, and then the verdict, to simulations. No public data set goes in.
+// Fits the verdict or, where they are named, the direction tests' constants to simulations. No public data set goes in.
 //   npm run calibrate [-- entropy pairs mixtures verdict] [--reuse] [--worlds N] [--folder DIR]
 
 import { writeFileSync } from "node:fs";
@@ -24,7 +24,7 @@ const { values, positionals } = parseArgs({
   },
 });
 const PARTS = [...Object.keys(SECTIONS), "verdict"];
-const asked = positionals.length > 0 ? positionals : PARTS;
+const asked = positionals.length > 0 ? positionals : ["verdict"];
 const unknown = asked.find((name) => !PARTS.includes(name));
 if (unknown) throw new Error(`There is no part ${unknown}. Choose from ${PARTS.join(", ")}.`);
 for (const name of asked.filter((each) => each in SECTIONS)) {

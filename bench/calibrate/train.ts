@@ -20,6 +20,14 @@ export interface Recipe {
   noise: { table: number; other: number };
 }
 
+const COMMON = { networks: 4, decay: 0.12, noise: { table: 0.5, other: 0.1 } };
+
+/** The second round trusts the first's view of a table, so the first is an average too: a lone network's quirks would pass to all. */
+export const ROUNDS: (Recipe & { networks: number })[] = [
+  { ...COMMON, hiddenUnits: [22, 20], draws: 110 },
+  { ...COMMON, hiddenUnits: [48, 40], draws: 260 },
+];
+
 /** A table is drawn in proportion to this power of its examples, so that wide ones do not drown the rest. */
 const TABLE_WEIGHT = 0.5;
 

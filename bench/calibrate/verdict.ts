@@ -8,6 +8,7 @@ import { fileURLToPath } from "node:url";
 import type { StoredModel } from "@causeflow/verdict";
 import { Model } from "@causeflow/verdict";
 import { printReliability, statedFor } from "./reliability.js";
+import { ROUNDS } from "./train.js";
 import { isHeldOut, searchesIn } from "./training-set.js";
 import { repeated } from "./worlds/draws.js";
 import { worldNames } from "./worlds/index.js";
@@ -34,15 +35,26 @@ async function onEveryCore(name: string, { folder, worlds }: VerdictRun): Promis
   if ((await Promise.all(exits)).some(([code]) => code !== 0)) throw new Error(`${name} failed.`);
 }
 
+async function trainRounds(run: VerdictRun): Promise<StoredModel> {
+  let stored: Pick<StoredModel, "rounds"> = { rounds: [] };
+  while (stored.rounds.length < ROUNDS.length) {
+    writeFileSync(`${run.folder}/model.json`, JSON.stringify(stored));
+    await onEveryCore("train-networks.ts", run);
+    const parts = repeated(
+      CORES,
+      (at): StoredModel => JSON.parse(readFileSync(`${run.folder}/networks.${at}.json`, "utf8")),
+    );
+    stored = { ...parts[0], rounds: [...stored.rounds, parts.flatMap(({ rounds }) => rounds[0])] };
+  }
+  return stored as StoredModel;
+}
+
 export async function fitVerdict(run: VerdictRun): Promise<void> {
   const { folder, reuse, worlds } = run;
   if (!reuse) for (const name of worldNames()) rmSync(`${folder}/${name}.json`, { force: true });
   mkdirSync(folder, { recursive: true });
   await onEveryCore("search-worlds.ts", run);
-  await onEveryCore("train-networks.ts", run);
-  const parts = repeated(CORES, (at): StoredModel => JSON.parse(readFileSync(`${folder}/networks.${at}.json`, "utf8")));
-  const last = parts.flatMap(({ rounds }) => rounds[rounds.length - 1]);
-  const stored = { ...parts[0], rounds: parts[0].rounds.with(-1, last) };
+  const stored = await trainRounds(run);
   const model = new Model(stored);
   const heldOut = [...searchesIn(folder, worldNames().slice(0, worlds).filter(isHeldOut))];
   printReliability(

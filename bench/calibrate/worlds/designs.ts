@@ -172,13 +172,17 @@ export function faintScreen(random: Random): World {
   };
 }
 
-export function instrumentedTable(random: Random): World {
-  const variables = Math.round(spanning(random, 2, 12));
+/** `besides` is the chance that a hidden cause lies beside an arrow. */
+export function instrumentedTable(
+  random: Random,
+  variables = Math.round(spanning(random, 2, 12)),
+  besides = 0.4,
+): World {
   const rows = Math.round(spanning(random, 100, 3000));
   const core = wire(random, variables, undefined, random.between(0.4, 1.5));
   const all = [...core.keys()];
   const hidden = repeated(random.below(variables + 1), () =>
-    chance(random, 0.4) ? [...drawOne(random, arrowsInto(core))] : random.shuffled(all).slice(0, 2),
+    chance(random, besides) ? [...drawOne(random, arrowsInto(core))] : random.shuffled(all).slice(0, 2),
   );
   if (chance(random, 0.25)) closeLoops(random, core, 1 + random.below(2));
   const [wiring, shown] = [withRoots(core, hidden), all.map((node) => node + hidden.length)];
@@ -207,3 +211,6 @@ export function instrumentedTable(random: Random): World {
   }
   return { columns, truth, options: { instruments: moved.map((node) => `z${node} -> ${nameOfNode(node)}`) } };
 }
+
+/** A treatment, its outcome and little else. Whoever brings an instrument to that mostly fears a hidden cause of both. */
+export const treatmentTable = (random: Random): World => instrumentedTable(random, drawOne(random, [2, 2, 3]), 1);

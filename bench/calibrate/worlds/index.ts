@@ -1,14 +1,23 @@
 import type { Random } from "@causeflow/numerics";
 import { createRandom, deriveSeed } from "@causeflow/numerics";
-import { druggedPathway, faintScreen, instrumentedTable, screenTable, shiftedPanel, tidyScreen } from "./designs.js";
+import { callTable } from "./calls.js";
+import {
+  druggedPathway,
+  faintScreen,
+  instrumentedTable,
+  screenTable,
+  shiftedPanel,
+  tidyScreen,
+  treatmentTable,
+} from "./designs.js";
 import { repeated } from "./draws.js";
 import { flowingSeries, meteredSeries } from "./flows.js";
 import { cellTypeTable, courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
 import { cancellingTable, countedTable, groupedTable, turningSeries, twinTable } from "./masked.js";
-import { copiedPair, pairTable } from "./pairs.js";
+import { copiedPair, fieldPair, pairTable } from "./pairs.js";
 import { confoundedScreen, knockDownTable, quietTable, stateSeries } from "./quiet.js";
 import { scanSeries } from "./scans.js";
-import { steppedSeries } from "./series.js";
+import { staggeredSeries, steppedSeries } from "./series.js";
 import {
   categoricalTable,
   confoundedTable,
@@ -21,28 +30,31 @@ import {
   selectedTable,
 } from "./special.js";
 import { pipelineSeries, riverSeries } from "./streams.js";
-import { blindPanel, gaussianTable, panelTable, relayTable, thickTable } from "./systems.js";
+import { blindPanel, gaussianTable, panelTable, recipeTable, relayTable, thickTable } from "./systems.js";
 import { plainTable } from "./tables.js";
 import type { World } from "./world.js";
 
 /** Each kind of world, and how many a fit takes. A kind's worlds are numbered apart, so adding some leaves the rest as they were. */
 const KINDS: Record<string, [make: (random: Random) => World, count: number]> = {
-  plain: [plainTable, 2000],
+  plain: [plainTable, 1650],
   distorted: [distortedTable, 250],
   selected: [selectedTable, 260],
   exact: [exactTable, 800],
   twins: [twinTable, 400],
-  pair: [pairTable, 2600],
+  pair: [pairTable, 2300],
+  field: [fieldPair, 1000],
   copied: [copiedPair, 230],
-  linear: [linearTable, 1200],
+  linear: [linearTable, 1100],
   confounded: [confoundedTable, 750],
   looped: [loopedTable, 600],
   curvedConfounded: [curvedConfounded, 400],
   rig: [rigTable, 280],
-  panel: [panelTable, 350],
+  panel: [panelTable, 240],
   blindPanel: [blindPanel, 150],
-  thick: [thickTable, 800],
+  thick: [thickTable, 600],
+  recipe: [recipeTable, 400],
   relay: [relayTable, 320],
+  calls: [callTable, 400],
   gaussian: [gaussianTable, 700],
   cancelling: [cancellingTable, 140],
   counted: [countedTable, 140],
@@ -50,12 +62,13 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   quiet: [quietTable, 260],
   categorical: [categoricalTable, 400],
   instrumented: [instrumentedTable, 600],
+  treatment: [treatmentTable, 400],
   screen: [screenTable, 500],
   confoundedScreen: [confoundedScreen, 180],
   tidyScreen: [tidyScreen, 300],
   faintScreen: [faintScreen, 400],
-  shiftedPanel: [shiftedPanel, 240],
-  drugged: [druggedPathway, 150],
+  shiftedPanel: [shiftedPanel, 200],
+  drugged: [druggedPathway, 120],
   knockDowns: [knockDownTable, 100],
   knockOuts: [knockOutTable, 750],
   genes: [geneTable, 1600],
@@ -63,12 +76,13 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   regulons: [regulonTable, 140],
   courses: [courseTable, 350],
   stepped: [steppedSeries, 750],
+  staggered: [staggeredSeries, 300],
   states: [stateSeries, 250],
   turning: [turningSeries, 300],
   flowing: [flowingSeries, 350],
   metered: [meteredSeries, 800],
   scan: [scanSeries, 850],
-  pipeline: [pipelineSeries, 500],
+  pipeline: [pipelineSeries, 900],
   river: [riverSeries, 200],
 };
 

@@ -1,10 +1,12 @@
 // Two columns. Whoever asks about a pair mostly has reason to think that one acts on the other.
 
 import type { Random } from "@causeflow/numerics";
+import { mean, standardize, variance } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
 import type { DiscoverOptions } from "@causeflow/stage";
 import { variedPair } from "../../accuracy/pairs-varied.js";
-import { either, lawsOf, noiseFrom, ROOT_LAWS, rising, spanning, weighted } from "./draws.js";
+import type { Curve } from "./draws.js";
+import { anyCurve, chance, either, lawsOf, noiseFrom, ROOT_LAWS, rising, spanning, weighted } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
 import { recorded } from "./recording.js";
 import { distortedTable } from "./special.js";
@@ -41,4 +43,52 @@ export function copiedPair(random: Random): World {
   ]);
   const y = x.map((value, row) => sign * curve(value) + size * noise[row]);
   return { columns: columnsAmong([x, y], [0, 1]), truth: truthAmong([[], [0]], [0, 1]), options: AS_A_PAIR };
+}
+
+const CAUSE_LAWS = [["lognormal"], ["exponential"], ["uniform"], ["warped"], ["clustered"], ["arcsine"], ["gaussian"]];
+
+/** A law of growth, of diminishing returns or of saturation, for amounts of about 1. */
+function responseOf(random: Random): Curve {
+  const [power, half] = [spanning(random, 0.3, 2.5), spanning(random, 0.3, 2)];
+  return drawOne<Curve>(random, [
+    (amount) => amount,
+    (amount) => amount ** power,
+    (amount) => amount ** power / (half + amount ** power),
+    (amount) => Math.log1p(amount / half),
+    (amount) => Math.exp(-amount / half),
+    (amount) => 1 / (half + amount),
+    (amount) => amount * Math.exp(-amount / (2 * half)),
+  ]);
+}
+
+/** Amounts that were seen in the field: the effect has other causes too, which may go with this one or part the rows. */
+export function fieldPair(random: Random): World {
+  const rows = Math.round(spanning(random, 90, 3000));
+  const source = noiseFrom(random, drawOne(random, CAUSE_LAWS), rows);
+  const upright = source.reduce((cubes, value) => cubes + value ** 3, 0) < 0 ? source.map((value) => -value) : source;
+  const [least, offset] = [Math.min(...upright), spanning(random, 0.02, 1.5)];
+  const step = chance(random, 0.3) ? spanning(random, 0.02, 0.25) : 0;
+  const cause = upright.map((value) => {
+    const amount = (value - least) / -least;
+    return offset + (step > 0 ? step * Math.round(amount / step) : amount);
+  });
+  const signal = cause.map(responseOf(random));
+  const [level, size] = [mean(signal), Math.sqrt(variance(signal)) * spanning(random, 0.15, 2.5)];
+  const others = noiseFrom(random, drawOne(random, [["gaussian"], lawsOf(random), ["clustered", "gaussian"]]), rows);
+  const [drift, growth] = [
+    chance(random, 0.3) ? either(random, random.between(0.1, 0.6)) : 0,
+    drawOne(random, [0, 0.5, 1, 1]),
+  ];
+  const [bend, isProduct] = [standardize(upright.map(anyCurve(random))), chance(random, 0.4)];
+  const effect = signal.map((value, row) => {
+    const rest = others[row] + drift * bend[row];
+    return isProduct
+      ? value * Math.exp(Math.min(0.8, size / level) * Math.min(5, rest))
+      : Math.max(0, value + size * (value / level) ** growth * rest);
+  });
+  return {
+    columns: columnsAmong(recorded(random, [cause, effect], 0.8), [0, 1]),
+    truth: truthAmong([[], [0]], [0, 1]),
+    options: AS_A_PAIR,
+  };
 }

@@ -2,7 +2,7 @@
 
 import { arrowsInto } from "@causeflow/graph";
 import type { Random } from "@causeflow/numerics";
-import { standardize } from "@causeflow/numerics";
+import { standardize, subtract } from "@causeflow/numerics";
 import { drawOne } from "@causeflow/simulation";
 import type { DiscoverOptions } from "@causeflow/stage";
 import type { Values } from "./draws.js";
@@ -136,4 +136,47 @@ export function steppedSeries(random: Random): World {
     truth,
     drawOne(random, [0, 1, deepest, deepest, "auto", "auto"] as const),
   );
+}
+
+/** A lasting hidden cause, such as the weather or the load, that reaches each of a few series after a delay of its own. */
+export function staggeredSeries(random: Random): World {
+  const [variables, rows, deepest] = [
+    2 + random.below(6),
+    Math.round(spanning(random, 250, 2000)),
+    1 + random.below(3),
+  ];
+  const [laws, memory, truth] = [lawsOf(random), drawOne(random, [0, 0, 0.4, 0.8]), new Truth()];
+  const length = BURN_IN + rows;
+  const drivers = repeated(drawOne(random, [0, 1, 1, 1, 2]), () =>
+    lingering(random, laws, length, random.between(0.3, 0.97)),
+  );
+  const [reach, strength] = [drawOne(random, [0.6, 1, 1]), spanning(random, 0.6, 3)];
+  const linked = drivers.length > 0 ? drawOne(random, [0, 0, 0.3]) : 0.6;
+  const reached = drivers.map((): string[] => []);
+  const values: Values[] = [];
+  for (let node = 0; node < variables; node++) {
+    const kept = memory * random.between(0.5, 1.1);
+    const own = lingering(random, laws, length, kept);
+    const add = (cause: Values, lag: number, weight: number): void =>
+      subtract(own.subarray(lag), -weight, cause.subarray(0, length - lag));
+    if (kept > 0) truth.addArrow(nameOfNode(node), nameOfNode(node), 1);
+    for (const [at, driver] of drivers.entries()) {
+      if (!chance(random, reach)) continue;
+      add(driver, random.below(deepest + 1), strength * random.between(0.6, 1.2) * (chance(random, 0.85) ? 1 : -1));
+      reached[at].push(nameOfNode(node));
+    }
+    if (node > 0 && chance(random, linked)) {
+      const [source, lag] = [random.below(node), 1 + random.below(deepest)];
+      add(values[source], lag, either(random, strength * random.between(0.4, 1)));
+      truth.addArrow(nameOfNode(source), nameOfNode(node), lag);
+    }
+    values.push(standardize(own));
+  }
+  for (const columns of reached) truth.addBroad(columns);
+  const readings = recorded(
+    random,
+    values.map((own) => own.slice(BURN_IN)),
+    0.4,
+  );
+  return asSeries(random, readings, [...values.keys()], truth, drawOne(random, [1, deepest, deepest, "auto"] as const));
 }

@@ -122,3 +122,30 @@ export function thickTable(random: Random): World {
   const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
   return { columns: columnsAmong(recorded(random, values, 1.3), shown), truth: truthAmong(wiring, shown), options: {} };
 }
+
+/** Ingredients that go together for hidden reasons, and a few properties of the whole that several of them settle. */
+export function recipeTable(random: Random): World {
+  const [ingredients, properties] = [4 + random.below(7), 1 + random.below(4)];
+  const core = wire(random, ingredients, "random", random.between(0.2, 1));
+  const hidden = repeated(random.below(ingredients), () => random.shuffled(core.keys()).slice(0, 2 + random.below(3)));
+  for (let added = 0; added < properties; added++)
+    core.push(random.shuffled(core.keys()).slice(0, 2 + random.below(5)));
+  const [wiring, shown] = [withRoots(core, hidden), repeated(core.length, (node) => node + hidden.length)];
+  const laws = drawOne(random, [["lognormal", "gaussian"], ["gaussian", "student", "lognormal", "warped"], ROOT_LAWS]);
+  const style: Style = {
+    ...styleOf(random),
+    mechanism: drawOne(random, ["linear", "linear", "inside", "product", "mixed"] as const),
+    laws,
+    rootLaws: laws,
+    noise: random.between(0.7, 1.6),
+    unevenness: 0.3,
+    weakest: spanning(random, 0.2, 0.5),
+    pooled: false,
+    discrete: 0,
+    exact: 0,
+  };
+  const rows = Math.round(spanning(random, 300, 2000));
+  const shift = chance(random, 0.4) ? groupShifts(random, rows, random.between(0.2, 0.6)) : undefined;
+  const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
+  return { columns: columnsAmong(recorded(random, values, 1.5), shown), truth: truthAmong(wiring, shown), options: {} };
+}
