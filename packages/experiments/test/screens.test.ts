@@ -84,7 +84,12 @@ describe("a knock-out that acts through the protein, which the readings do not s
     const moved = { A: "ABCD", B: "BCD", C: "BCD" };
     const set = (guide, name) => (moved[guide[0]]?.includes(name) ? -1.5 : undefined);
     const graph = await discover(screen(genes, ["NTg1", "Ag1", "Bg1", "Cg1", "Eg1", "Fg1"], 60, set), OPTIONS);
-    const reaches = (from, to) => from === to || graph.outNeighbors(from).some((next) => reaches(next, to));
+    for (const { source, target } of graph.getAttribute("feedback") ?? []) graph.addEdge(source, target);
+    const reaches = (from, to) => {
+      const reached = new Set([from]);
+      for (const node of reached) for (const next of graph.outNeighbors(node)) reached.add(next);
+      return reached.has(to);
+    };
     expect(["AB", "AC", "AD", "BD", "CD"].filter(([from, to]) => !reaches(from, to))).toEqual([]);
   });
 
