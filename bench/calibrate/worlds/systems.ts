@@ -96,6 +96,23 @@ export function gaussianTable(random: Random): World {
   return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
 }
 
+/** Rows that come, with the chance `batched`, in hidden batches that differ a little. See `recorded` for `often`. */
+function inBatches(
+  random: Random,
+  { wiring, shown, style }: Pick<System, "wiring" | "shown" | "style">,
+  batched: number,
+  often: number,
+): World {
+  const rows = Math.round(spanning(random, 300, 2000));
+  const shift = chance(random, batched) ? groupShifts(random, rows, random.between(0.2, 0.6)) : undefined;
+  const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
+  return {
+    columns: columnsAmong(recorded(random, values, often), shown),
+    truth: truthAmong(wiring, shown),
+    options: {},
+  };
+}
+
 /** Measurements of one thing, as of a wine or a patient: a few strong links, and a faint one between most other pairs. */
 export function thickTable(random: Random): World {
   const nodes = Math.round(spanning(random, 6, 15));
@@ -117,10 +134,7 @@ export function thickTable(random: Random): World {
     pooled: false,
     exact: 0,
   };
-  const rows = Math.round(spanning(random, 300, 2000));
-  const shift = chance(random, 0.25) ? groupShifts(random, rows, random.between(0.2, 0.6)) : undefined;
-  const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
-  return { columns: columnsAmong(recorded(random, values, 1.3), shown), truth: truthAmong(wiring, shown), options: {} };
+  return inBatches(random, { wiring, shown, style }, 0.25, 1.3);
 }
 
 /** Ingredients that go together for hidden reasons, and a few properties of the whole that several of them settle. */
@@ -144,8 +158,5 @@ export function recipeTable(random: Random): World {
     discrete: 0,
     exact: 0,
   };
-  const rows = Math.round(spanning(random, 300, 2000));
-  const shift = chance(random, 0.4) ? groupShifts(random, rows, random.between(0.2, 0.6)) : undefined;
-  const values = solveEquations(random, style, wiring, rows, { change: (_, own) => shift?.(own) });
-  return { columns: columnsAmong(recorded(random, values, 1.5), shown), truth: truthAmong(wiring, shown), options: {} };
+  return inBatches(random, { wiring, shown, style }, 0.4, 1.5);
 }

@@ -1,4 +1,4 @@
-import { type Random, withSorted } from "@causeflow/numerics";
+import { countTiedPairs, type Random, withSorted } from "@causeflow/numerics";
 
 export function distinctValues(sorted: Float64Array): Float64Array {
   const distinct = new Float64Array(sorted.length);
@@ -38,13 +38,5 @@ export function spreadTies(values: Float64Array, random: Random, maxDensity = In
 
 /** The chance that two different rows hold the same value. */
 export function tieChance(values: Float64Array): number {
-  const tiedPairs = withSorted(values, (sorted) => {
-    let pairs = 0;
-    for (let row = 1, run = 0; row < sorted.length; row++) {
-      run = sorted[row] === sorted[row - 1] ? run + 1 : 0;
-      pairs += run;
-    }
-    return pairs;
-  });
-  return (2 * tiedPairs) / (values.length * (values.length - 1));
+  return (2 * countTiedPairs(values)) / (values.length * (values.length - 1));
 }

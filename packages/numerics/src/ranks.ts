@@ -49,3 +49,15 @@ export function normalScores(values: ArrayLike<number>): Float64Array {
   }
   return scores;
 }
+
+/** How many pairs of rows hold the same value. */
+export function countTiedPairs(values: ArrayLike<number>): number {
+  return withSorted(values, (sorted) => {
+    let pairs = 0;
+    for (let row = 1, run = 0; row < sorted.length; row++) {
+      run = sorted[row] === sorted[row - 1] ? run + 1 : 0;
+      pairs += run;
+    }
+    return pairs;
+  });
+}

@@ -1,7 +1,7 @@
 // Rows that were saved or pasted more than once. Repeats that chance makes come with many rows that differ in one cell
 // only, however the columns depend on each other; pasted rows come with none.
 import { gather, MIN_ROWS } from "@causeflow/core";
-import { sortedCopy } from "@causeflow/numerics";
+import { countTiedPairs } from "@causeflow/numerics";
 import { countDistinct, tally } from "@causeflow/read";
 import { mix } from "./hash.js";
 
@@ -46,13 +46,7 @@ class RowHashes {
   }
 
   equalPairs(): number {
-    const keys = sortedCopy(this.keys());
-    let pairs = 0;
-    for (let row = 1, run = 0; row < keys.length; row++) {
-      run = keys[row] === keys[row - 1] ? run + 1 : 0;
-      pairs += run;
-    }
-    return pairs;
+    return countTiedPairs(this.keys());
   }
 }
 

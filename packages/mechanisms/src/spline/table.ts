@@ -11,13 +11,14 @@ const PRIOR_ROWS = 4;
 
 /** The log marginal likelihood of some variables together. Many families share it. */
 function evidenceOf({ columns, rows }: Family, members: readonly number[]): number {
-  const key = `${columns.nameOfRows(rows)}:${ascending(members)}`;
+  const sorted = ascending(members);
+  const key = `${columns.nameOfRows(rows)}:${sorted}`;
   const known = columns.evidences.get(key);
   if (known !== undefined) return known;
   const { dataset } = columns.features;
   const evidence = withPanels(() => {
-    const prior = ascending(members).reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
-    const { codes, count } = strataOf(dataset, ascending(members), rows);
+    const prior = sorted.reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
+    const { codes, count } = strataOf(dataset, sorted, rows);
     const empty = logGamma(prior);
     let sum = 0;
     for (const total of countCodes(codes, count)) if (total > 0) sum += logGamma(prior + total) - empty;
