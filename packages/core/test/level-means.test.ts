@@ -25,3 +25,12 @@ test("crossed groupings with cells of unequal size leave nothing of their added 
   subtractLevelMeans(values, [batch, donor]);
   expect(Math.max(...values.map(Math.abs))).toBeLessThan(1e-3);
 });
+
+test("a spared grouping keeps its effects, even where batches share only one of its levels", () => {
+  const batch = Float64Array.from({ length: 60 }, (_, row) => row % 3);
+  const guide = batch.map((level, row) => (row < 30 ? 0 : 1 + level));
+  const values = guide.map((level, row) => level ** 2 + 5 * batch[row]);
+  subtractLevelMeans(values, [guide, batch], 1);
+  const rest = values.map((value, row) => value - guide[row] ** 2);
+  expect(Math.max(...rest) - Math.min(...rest)).toBeLessThan(0.01);
+});

@@ -1,6 +1,6 @@
 // One response of a family. Each level has its own mean, so no difference between levels can bend a slope.
-import { addProduct, copyScaled, crossProduct, dot, Panel } from "@causeflow/numerics";
-import { type Column, Design, NormalEquations } from "@causeflow/regression";
+import { addProduct, copyScaled, crossProduct, dot, gram, Panel } from "@causeflow/numerics";
+import { type Column, type Design, NormalEquations } from "@causeflow/regression";
 import type { Grouping } from "./grouping.js";
 
 /** Keeps a slope finite where its column is constant within levels: a floor, and single precision's share of the rows. */
@@ -30,9 +30,10 @@ export class Aspect {
     readonly design: Design,
     readonly grouping: Grouping,
     values: Column,
+    picked?: Int32Array,
   ) {
-    const own = new Design([values], grouping.groups, grouping.weights);
-    [this.means, this.total, this.response] = [own.means[0], own.gram[0], own.panel];
+    const own = design.centred([values], picked);
+    [this.means, this.total, this.response] = [own.means[0], gram(own.panel)[0], own.panel];
     this.crossed = crossProduct(design.panel, own.panel).slice();
   }
 
@@ -46,7 +47,7 @@ export class Aspect {
 
   /** In every group, fitted or not, about its own mean. */
   residualsOf({ used, coefficients }: Solution): Float32Array {
-    const { panel, roots } = this.design;
+    const [{ panel }, roots] = [this.design, this.design.roots.column(0)];
     const [errors, all] = [Panel.allocate(panel.rows, 1), new Float64Array(panel.columns)];
     for (const [at, column] of used.entries()) all[column] = coefficients[at];
     copyScaled(errors, this.response);

@@ -7,10 +7,6 @@ import type { Plan } from "./plan.js";
 /** A cause acts through a line and three bends, or through this many of its commonest levels. */
 const SPLINE_COLUMNS = 4;
 const MAX_INDICATORS = 12;
-/** Batches that share only their controls need this many passes to be told from the conditions. */
-const BATCH_PASSES = 20;
-/** They end once one moves the standardized rows by less than this, in the mean square. */
-const SETTLED = 1e-8;
 /** Levels of this many rows lose a good part of them to their own means. */
 const SMALL_LEVEL = 5;
 const CACHE_BYTES = 96 * 2 ** 20;
@@ -39,23 +35,6 @@ export function experimentOf(dataset: Dataset, codes: Float64Array, plans: reado
 /** The groups of rows within which links, slopes and batches are looked for. */
 export const strataOf = ({ isThin, rows, codes }: Experiment): Float64Array =>
   isThin ? new Float64Array(rows) : codes;
-
-/** Takes out what the batches add, as seen within conditions, and leaves what the conditions add. */
-function withoutBatches(values: Float64Array, codes: Float64Array, batches: readonly Float64Array[]): Float64Array {
-  const [left, result] = [values.slice(), values.slice()];
-  for (let pass = 0, moved = 1; pass < BATCH_PASSES && moved > SETTLED; pass++) {
-    subtractLevelMeans(left, [codes]);
-    const before = left.slice();
-    for (const batch of batches) subtractLevelMeans(left, [batch]);
-    moved = 0;
-    for (let row = 0; row < left.length; row++) {
-      const change = left[row] - before[row] || 0;
-      result[row] += change;
-      moved += (change * change) / left.length;
-    }
-  }
-  return result;
-}
 
 /** An amount is noisier where it is larger, which logarithms or roots undo. They barely bend a column far from zero. */
 function stabilized(values: Float64Array): Float64Array {
@@ -122,8 +101,11 @@ export class ExperimentColumns {
     return withPanels(() => Fit.of(target).coefficients([{ columns }]));
   }
 
+  /** Takes out what the batches add, as seen within conditions, and leaves what the conditions add. */
   private unbatched(column: Float64Array): Float64Array {
-    return this.batches.length > 0 ? withoutBatches(column, this.strata, this.batches) : column;
+    const left = column.slice();
+    subtractLevelMeans(left, [this.strata, ...this.batches], 1);
+    return left;
   }
 
   private make({ kind, values }: Variable): Float64Array[] {

@@ -1,5 +1,4 @@
 // One variable on its parents, fitted within conditions, and then asked to predict the differences between them.
-import { gather } from "@causeflow/core";
 import { chiSquareTail, standardize } from "@causeflow/numerics";
 import { Design } from "@causeflow/regression";
 import { Aspect } from "./aspect.js";
@@ -77,13 +76,9 @@ export class Family {
     this.freedom = fittedRows - fitted - columns.length;
     this.hasSpread = isContinuous(child);
     if (this.freedom <= 0) return;
-    const design = new Design(
-      columns.map((column) => gather(column, rows)),
-      groups,
-      weights,
-    );
+    const design = new Design(columns, groups, weights, rows);
     const responses = source.of(child).slice(0, this.hasSpread ? 1 : undefined);
-    this.means = responses.map((column) => new Aspect(design, this.grouping, gather(column, rows)));
+    this.means = responses.map((column) => new Aspect(design, this.grouping, column, rows));
   }
 
   /** Each group's shifts, given the first `count` parents; or with the last of them `bypassed`, as if it had not moved. */

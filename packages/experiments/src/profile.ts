@@ -65,7 +65,9 @@ function amongLevels(levels: readonly number[][], controls: readonly number[][])
   const agrees = (level: number[], at: number): boolean =>
     anchors.includes(level) ||
     Math.abs(means[at] - anchor.centre) <= BASELINE_REACH * spread * Math.sqrt(1 / level.length + 1 / anchor.rows);
-  return { ...baselineOf(levels.filter(agrees).flat()), spread };
+  const agreeing = [...levels.keys()].filter((at) => agrees(levels[at], at));
+  const rows = sumBy(agreeing, (at) => levels[at].length);
+  return { centre: sumBy(agreeing, (at) => levels[at].length * means[at]) / rows, spread, rows };
 }
 
 /** Null for categories, and for a variable that does not vary outside its own conditions. */

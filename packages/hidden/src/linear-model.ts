@@ -1,6 +1,6 @@
 // A sparse linear graph with dense hidden factors: x = B x + L f + noise. EM on the correlations fits it, and a search
 // for B between rounds makes that structural EM (Friedman, 1997).
-import { choleskyInPlace, dot, inverseColumn, principalAxes, subtract } from "@causeflow/numerics";
+import { dot, principalAxes, subtract, whiteningOf } from "@causeflow/numerics";
 import type { Correlations } from "./correlations.js";
 
 /** No column is taken to have less noise than this share of its variance. */
@@ -43,13 +43,12 @@ export function whitener(
 ): { rows: Float64Array[]; logRoot: number } {
   const factor = new Float64Array(size * size);
   for (let a = 0; a < size; a++) for (let b = 0; b <= a; b++) factor[a * size + b] = entry(a, b);
-  choleskyInPlace(factor, size);
+  const whitening = whiteningOf(factor, size);
   const rows = Array.from({ length: size }, () => new Float64Array(size));
   let logRoot = 0;
   for (let b = 0; b < size; b++) {
     logRoot += Math.log(factor[b * size + b]);
-    const column = inverseColumn(factor, size, b);
-    for (let a = b; a < size; a++) rows[a][b] = column[a];
+    for (let a = b; a < size; a++) rows[a][b] = whitening[b * size + a];
   }
   return { rows, logRoot };
 }

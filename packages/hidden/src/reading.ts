@@ -1,6 +1,18 @@
 import { type RowSet, spreadOut } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { addProduct, crossProduct, exponentiate, gram, momentsOf, Panel, withPanels } from "@causeflow/numerics";
+import {
+  addProduct,
+  copyScaled,
+  crossProduct,
+  divideRows,
+  exponentiate,
+  gram,
+  kink,
+  momentsOf,
+  multiplyRows,
+  Panel,
+  withPanels,
+} from "@causeflow/numerics";
 import { fitLastColumn } from "@causeflow/regression";
 
 /** Each parent acts on the mean through a curve of this many columns, and on the spread along its ranks. */
@@ -30,17 +42,10 @@ export function evenWeights(rows: RowSet, noise: number, length: number): Float3
 }
 
 /** Weights that give the residuals variance 1 all along the ranks of each parent. */
-function weightsOf(
-  models: ModelColumns,
-  residuals: Float32Array,
-  parents: readonly number[],
-  rows: RowSet,
-): Float32Array {
-  const centred = Panel.allocate(rows.count, 1);
-  const sizes = centred.column(0);
-  for (let row = 0; row < sizes.length; row++) sizes[row] = Math.abs(residuals[row]);
-  const usual = momentsOf(centred).mean || 1;
-  for (let row = 0; row < sizes.length; row++) sizes[row] = sizes[row] / usual - 1;
+function weightsOf(models: ModelColumns, residuals: Panel, parents: readonly number[], rows: RowSet): Float32Array {
+  const [sizes, centred] = [Panel.allocate(rows.count, 1), Panel.filled(rows.count, 1, -1)];
+  kink(sizes, residuals, -1);
+  addProduct(centred, sizes, [1 / (momentsOf(sizes).mean || 1)]);
   const logSpread = Panel.filled(rows.count, 1, 0);
   const trend = Panel.allocate(rows.count, 1);
   const deviation = Math.sqrt(gram(centred)[0]);
@@ -51,17 +56,11 @@ function weightsOf(
     addProduct(logSpread, trend, [product / rows.count]);
   }
   exponentiate(logSpread, logSpread, 1);
-  const spread = logSpread.column(0);
-  let energy = 0;
-  for (let row = 0; row < spread.length; row++) {
-    spread[row] = Math.max(LEAST_SPREAD, spread[row]);
-    const noise = residuals[row] / spread[row];
-    energy += noise * noise;
-  }
-  const scale = Math.sqrt(Math.max(LEAST_NOISE, energy / rows.count));
-  const weights = new Float32Array(rows.count);
-  for (let row = 0; row < weights.length; row++) weights[row] = 1 / (spread[row] * scale);
-  return weights;
+  const weights = Panel.filled(rows.count, 1, 1);
+  divideRows(weights, weights, logSpread, LEAST_SPREAD);
+  multiplyRows(sizes, sizes, weights);
+  copyScaled(weights, weights, Math.max(LEAST_NOISE, gram(sizes)[0] / rows.count) ** -0.5);
+  return weights.column(0).slice();
 }
 
 /** Regresses a variable on curves of its parents, and on the factors. */
@@ -83,7 +82,8 @@ export function readingOf(
     return { rows, remainder: nothing, loadings: new Float64Array(factors.length), noise: 1, weights: nothing };
   }
   return withPanels(() => {
-    const design = Panel.filled(rows.count, 1 + columns.length, 1);
+    const design = Panel.allocate(rows.count, 1 + columns.length);
+    design.slice(0, 1).fill(1);
     for (const [at, column] of columns.entries()) design.set(1 + at, column, rows.picked);
     const { coefficients, energy } = fitLastColumn(design);
     const loadings = coefficients.slice(1, 1 + factors.length);
@@ -97,7 +97,7 @@ export function readingOf(
       remainder,
       loadings,
       noise,
-      weights: spreadOut(weightsOf(models, left.column(0), parents, rows), rows, trend.length),
+      weights: spreadOut(weightsOf(models, left, parents, rows), rows, trend.length),
     };
   });
 }

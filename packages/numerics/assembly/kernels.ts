@@ -4,10 +4,24 @@ export { dotDoubles, mixDoubles, naturalCubic } from "./doubles";
 export { hermiteFunctions, pivotedCholesky } from "./features";
 export { extendFactor } from "./gram-factor";
 export { addInterpolated } from "./interpolate";
-export { countCodes, largestColumns } from "./levels";
-export { dampOutliers, logSizes, scaleResiduals, scoringTarget } from "./noise";
+export { countCodes, largestColumns, subtractByGroup, sumByGroup } from "./levels";
+export { arrangeOrder, createOrder, moveInOrder, parentsInOrder } from "./linear-order";
+export { dampOutliers, logisticStep, logSizes, scaleResiduals, scoringTarget } from "./noise";
 export { orthonormalize, orthonormalizeBytes } from "./orthonormalize";
 export { multiplyAddLoop } from "./peak";
 export { addProduct, crossProduct } from "./products";
-export { addSquares, exponentiate, multiplyRows, scale, sumPowers } from "./rows";
+export {
+  addSquares,
+  clearTails,
+  divideRows,
+  exponentiate,
+  fill,
+  inverseRoots,
+  kink,
+  multiplyRows,
+  scale,
+  shiftAndScale,
+  squareRoots,
+  sumPowers,
+} from "./rows";
 export { sortValues } from "./sort";

@@ -1,4 +1,5 @@
 // Rows that fall into numbered cells.
+import { sumLanes } from "./lanes";
 
 /** Adds each row to the i32 count of the cell that its f32 code names. */
 export function countCodes(counts: usize, codes: usize, rows: usize): void {
@@ -20,4 +21,34 @@ export function largestColumns(out: usize, source: usize, columns: usize, stride
     }
     v128.store(out + at, places);
   }
+}
+
+/** Whether the four i32 codes at this address are the same. Rows mostly come in runs of one group. */
+function areAlike(codes: usize): bool {
+  return i32x4.all_true(i32x4.eq(v128.load(codes), v128.load32_splat(codes)));
+}
+
+/** Adds each row's value times its weight to the f64 sum of the group that its i32 code names. */
+export function sumByGroup(sums: usize, values: usize, weights: usize, codes: usize, rows: usize): void {
+  for (let at: usize = 0; at < rows * 4; ) {
+    const group = load<i32>(codes + at);
+    let sum = <f64>load<f32>(values + at) * load<f32>(weights + at);
+    for (at += 4; at + 16 <= rows * 4 && load<i32>(codes + at) === group && areAlike(codes + at); at += 16)
+      sum += sumLanes(f32x4.mul(v128.load(values + at), v128.load(weights + at)));
+    store<f64>(sums + 8 * group, load<f64>(sums + 8 * group) + sum);
+  }
+}
+
+/** Takes from each row the f32 mean of its group. */
+export function subtractByGroup(values: usize, means: usize, codes: usize, rows: usize): void {
+  let at: usize = 0;
+  for (; at + 16 <= rows * 4; at += 16) {
+    let lanes = v128.load32_zero(means + 4 * load<i32>(codes + at));
+    lanes = v128.load_lane<i32>(means + 4 * load<i32>(codes + at, 4), lanes, 1);
+    lanes = v128.load_lane<i32>(means + 4 * load<i32>(codes + at, 8), lanes, 2);
+    lanes = v128.load_lane<i32>(means + 4 * load<i32>(codes + at, 12), lanes, 3);
+    v128.store(values + at, f32x4.sub(v128.load(values + at), lanes));
+  }
+  for (; at < rows * 4; at += 4)
+    store<f32>(values + at, load<f32>(values + at) - load<f32>(means + 4 * load<i32>(codes + at)));
 }

@@ -25,7 +25,7 @@ function scatter(from: usize, to: usize, rows: usize, digits: usize, counts: usi
   }
 }
 
-/** Whether the keys' upper halves order them, but for runs so short that insertion finishes them. It then does. */
+/** Whether `order` is so nearly that of the keys that insertion finishes it. It then does. */
 function finishByInsertion(order: usize, keys: usize, rows: usize): bool {
   let movesLeft = 4 * <i32>rows;
   for (let at = order + 4; at < order + 4 * rows && movesLeft >= 0; at += 4) {
@@ -40,37 +40,53 @@ function finishByInsertion(order: usize, keys: usize, rows: usize): bool {
   return movesLeft >= 0;
 }
 
-/** Sorts `order` stably by the four bytes of each key from `digits` on. */
-function sortByHalf(order: usize, digits: usize, rows: usize, spare: usize, counts: usize): void {
-  memory.fill(counts, 0, 4 * COUNTS);
+/** Sorts `order` stably by the two bytes of each key from `digits` on. */
+function sortByPair(order: usize, digits: usize, rows: usize, spare: usize, counts: usize): void {
+  memory.fill(counts, 0, 2 * COUNTS);
   for (let at = digits; at < digits + 8 * rows; at += 8) {
-    for (let digit: usize = 0; digit < 4; digit++) {
-      const slot = counts + digit * COUNTS + 4 * <usize>load<u8>(at + digit);
-      store<u32>(slot, load<u32>(slot) + 4);
-    }
+    const low = counts + 4 * <usize>load<u8>(at);
+    const high = counts + COUNTS + 4 * <usize>load<u8>(at, 1);
+    store<u32>(low, load<u32>(low) + 4);
+    store<u32>(high, load<u32>(high) + 4);
   }
   scatter(order, spare, rows, digits, counts);
   scatter(spare, order, rows, digits + 1, counts + COUNTS);
-  scatter(order, spare, rows, digits + 2, counts + 2 * COUNTS);
-  scatter(spare, order, rows, digits + 3, counts + 3 * COUNTS);
+}
+
+/** Writes each value's place between the least and the greatest as two bytes, where its key would be. Most columns need no more. */
+function writePlaces(keys: usize, values: usize, rows: usize): void {
+  let least = f64x2.splat(Infinity);
+  let most = f64x2.splat(-Infinity);
+  for (let at = values; at + 16 <= values + 8 * rows; at += 16) {
+    least = f64x2.pmin(least, v128.load(at));
+    most = f64x2.pmax(most, v128.load(at));
+  }
+  const low = min(f64x2.extract_lane(least, 0), f64x2.extract_lane(least, 1));
+  const scale = f64x2.splat(65_535 / (max(f64x2.extract_lane(most, 0), f64x2.extract_lane(most, 1)) - low));
+  for (let at: usize = 0; at < 8 * rows; at += 16) {
+    // NaN gets the last place. Adding 2^52 leaves a whole number in the low bits.
+    const place = f64x2.pmin(
+      f64x2.splat(65_535),
+      f64x2.mul(f64x2.sub(v128.load(values + at), f64x2.splat(low)), scale),
+    );
+    v128.store(keys + at, f64x2.add(f64x2.pmax(place, f64x2.splat(0)), f64x2.splat(4_503_599_627_370_496)));
+  }
 }
 
 /**
  * Writes to `order` the positions of the f64 `values` from least to greatest, ties keeping their order, and to `sorted`
- * the values in that order. `spare` has room for 1,024 positions more than `order`.
+ * the values in that order. `spare` has room for 512 positions more than `order`, and the f64 arrays for an even number.
  */
 export function sortValues(order: usize, sorted: usize, values: usize, rows: usize, spare: usize): void {
   const keys = sorted;
   const counts = spare + 4 * rows;
-  for (let row: usize = 0; row < rows; row++) {
-    store<u64>(keys + 8 * row, keyOf(load<f64>(values + 8 * row)));
-    store<u32>(order + 4 * row, <u32>row);
-  }
-  sortByHalf(order, keys + 4, rows, spare, counts);
-  if (!finishByInsertion(order, keys, rows)) {
-    sortByHalf(order, keys, rows, spare, counts);
-    sortByHalf(order, keys + 4, rows, spare, counts);
-  }
+  for (let row: usize = 0; row < rows; row++) store<u32>(order + 4 * row, <u32>row);
+  writePlaces(keys, values, rows);
+  sortByPair(order, keys, rows, spare, counts);
+  for (let at: usize = 0; at < 8 * rows; at += 8) store<u64>(keys + at, keyOf(load<f64>(values + at)));
+  // Each try takes more of the keys' bytes: none, the upper half, and then all.
+  for (let bytes: usize = 4; bytes <= 8 && !finishByInsertion(order, keys, rows); bytes += 4)
+    for (let first: usize = 8 - bytes; first < 8; first += 2) sortByPair(order, keys + first, rows, spare, counts);
   for (let row: usize = 0; row < rows; row++) {
     store<f64>(sorted + 8 * row, load<f64>(values + 8 * load<u32>(order + 4 * row)));
   }

@@ -19,3 +19,11 @@ export function inverseColumn(factor: Float64Array, size: number, index: number)
   }
   return column;
 }
+
+/** The transpose of L⁻¹, row-major, which makes columns with these products orthonormal. It overwrites them with L. */
+export function whiteningOf(products: Float64Array, size: number): Float64Array {
+  choleskyInPlace(products, size);
+  const whitening = new Float64Array(size * size);
+  for (let at = 0; at < size; at++) whitening.set(inverseColumn(products, size, at), at * size);
+  return whitening;
+}

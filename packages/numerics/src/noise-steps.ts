@@ -1,4 +1,4 @@
-// The row steps of a location-scale fit, each on single columns.
+// The row steps of a location-scale or a logistic fit, each on single columns.
 import { kernels } from "./kernels.js";
 import type { Panel } from "./panel.js";
 
@@ -22,4 +22,14 @@ export function scoringTarget(out: Panel, logScale: Panel, noise: Panel, typical
 /** Shrinks the weight of each row whose noise is past `limit`, in proportion. */
 export function dampOutliers(weights: Panel, noise: Panel, limit: number): void {
   kernels().exports.dampOutliers(weights.address, noise.address, limit, weights.stride);
+}
+
+/**
+ * Writes three columns to `out`: the chances that these log odds give, held within `limit`; and the working response and the
+ * roots of the weights of Newton's next step. Returns the log-likelihood of the 0 or 1 in `outcome`.
+ */
+export function logisticStep(out: Panel, logOdds: Panel, outcome: Panel, limit: number): number {
+  const { address, rows, stride } = out;
+  const [working, roots] = [address + stride, address + 2 * stride];
+  return kernels().exports.logisticStep(address, working, roots, logOdds.address, outcome.address, limit, rows, stride);
 }

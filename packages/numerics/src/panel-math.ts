@@ -1,5 +1,5 @@
 import { kernels } from "./kernels.js";
-import type { Panel } from "./panel.js";
+import { Panel } from "./panel.js";
 
 function product(a: Panel, b: Panel, lowerOnly: boolean): Float64Array {
   const module = kernels();
@@ -25,10 +25,11 @@ export function gram(a: Panel): Float64Array {
 /** target += factor × basis × weights, the weights being row-major with a row for each basis column. */
 export function addProduct(target: Panel, basis: Panel, weights: ArrayLike<number>, factor = 1): void {
   const module = kernels();
-  const scaled = module.float32(basis.columns * target.columns);
-  for (let at = 0; at < scaled.length; at++) scaled[at] = factor * weights[at];
-  const { address, columns, stride } = target;
-  module.exports.addProduct(address, columns, basis.address, basis.columns, stride, scaled.byteOffset);
+  const count = basis.columns * target.columns;
+  const scaled = module.allocate(4 * count);
+  const { floats } = module;
+  for (let at = 0; at < count; at++) floats[scaled / 4 + at] = factor * weights[at];
+  module.exports.addProduct(target.address, target.columns, basis.address, basis.columns, target.stride, scaled);
 }
 
 /** Leaves in `target` its residuals from an orthonormal `basis`, and returns the coefficients. */
@@ -53,17 +54,27 @@ export function copyScaled(out: Panel, source: Panel, factor = 1): void {
   kernels().exports.scale(out.address, source.address, factor, source.columns * source.stride);
 }
 
-/** out = exp(factor × source), for single columns. */
-export function exponentiate(out: Panel, source: Panel, factor: number): void {
-  kernels().exports.exponentiate(out.address, source.address, factor, source.rows, source.stride);
-}
-
 /** Of a single column, in double precision. */
 export function momentsOf(column: Panel): { mean: number; variance: number } {
   const sums = kernels().float64(2);
   kernels().exports.sumPowers(sums.byteOffset, column.address, column.stride);
   const mean = sums[0] / column.rows;
   return { mean, variance: Math.max(0, sums[1] / column.rows - mean * mean) };
+}
+
+/** Gives a single column mean 0 and variance 1, in a new panel. A constant becomes all zeros. */
+export function standardized(column: Panel): Panel {
+  const { mean, variance } = momentsOf(column);
+  const out = Panel.allocate(column.rows, 1);
+  kernels().exports.shiftAndScale(
+    out.address,
+    column.address,
+    mean,
+    1 / (Math.sqrt(variance) || 1),
+    out.rows,
+    out.stride,
+  );
+  return out;
 }
 
 /** How many rows of a single column have each whole number below `count`. It lives as long as panels do. */

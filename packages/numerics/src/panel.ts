@@ -32,28 +32,25 @@ function copyRuns(out: Float32Array, first: number, values: Float32Array, picked
  */
 export class Panel {
   private constructor(
-    private readonly storage: Float32Array,
-    private readonly start: number,
-    private readonly height: number,
+    readonly address: number,
+    /** The bytes from one column to the next. */
+    readonly stride: number,
     readonly rows: number,
     readonly columns: number,
   ) {}
 
   /** A panel whose cells the caller must write before reading. */
   static allocate(rows: number, columns: number): Panel {
+    const module = kernels();
     // An odd number of cache lines a column keeps neighbouring columns from evicting each other.
-    const height = (Math.ceil(rows / ROW_TILE) | 1) * ROW_TILE;
-    const storage = kernels().float32(height * columns);
-    for (let end = height; end <= storage.length; end += height) {
-      for (let at = end - height + rows; at < end; at++) storage[at] = 0;
-    }
-    return new Panel(storage, 0, height, rows, columns);
+    const stride = 4 * ROW_TILE * (Math.ceil(rows / ROW_TILE) | 1);
+    const address = module.allocate(stride * columns);
+    if (4 * rows < stride) module.exports.clearTails(address, columns, rows, stride);
+    return new Panel(address, stride, rows, columns);
   }
 
   static filled(rows: number, columns: number, value: number): Panel {
-    const panel = Panel.allocate(rows, columns);
-    for (let index = 0; index < columns; index++) panel.column(index).fill(value);
-    return panel;
+    return Panel.allocate(rows, columns).fill(value);
   }
 
   static of(columns: readonly ArrayLike<number>[]): Panel {
@@ -76,19 +73,15 @@ export class Panel {
     return all;
   }
 
-  get address(): number {
-    return this.storage.byteOffset + 4 * this.start;
-  }
-
-  /** The bytes from one column to the next. */
-  get stride(): number {
-    return 4 * this.height;
+  fill(value: number): this {
+    kernels().exports.fill(this.address, this.columns, value, this.rows, this.stride);
+    return this;
   }
 
   /** A live view of one column. */
   column(index: number): Float32Array {
-    const first = this.start + index * this.height;
-    return this.storage.subarray(first, first + this.rows);
+    const first = (this.address + index * this.stride) / 4;
+    return kernels().floats.subarray(first, first + this.rows);
   }
 
   /** A copy of one column that outlives the panel. The constructor would read shared memory a cell at a time. */
@@ -98,8 +91,8 @@ export class Panel {
 
   /** Writes one column; with `picked`, from those positions of `values`. */
   set(index: number, values: ArrayLike<number>, picked?: Int32Array): void {
-    const { storage } = this;
-    const first = this.start + index * this.height;
+    const storage = kernels().floats;
+    const first = (this.address + index * this.stride) / 4;
     if (!picked) storage.set(values, first);
     else if (!(values instanceof Float32Array && copyRuns(storage, first, values, picked)))
       for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
@@ -107,7 +100,7 @@ export class Panel {
 
   /** A live view of a run of columns. */
   slice(from: number, to = this.columns): Panel {
-    return new Panel(this.storage, this.start + from * this.height, this.height, this.rows, to - from);
+    return new Panel(this.address + from * this.stride, this.stride, this.rows, to - from);
   }
 
   /** Copies of the columns that outlive the panel. */

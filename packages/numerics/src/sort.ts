@@ -18,7 +18,7 @@ export function withSorted<Result>(
       sorted.byteOffset,
       own.byteOffset,
       length,
-      module.int32(length + 1024).byteOffset,
+      module.int32(length + 512).byteOffset,
     );
     return use(sorted, order);
   });

@@ -31,17 +31,29 @@ function allocating<Result>(allocate: () => Result, hint: string): Result {
  */
 export class WasmModule<Exports> {
   readonly exports: Exports;
+  /** For the kernel that asks for covariances as it goes. */
+  covariance: (a: number, b: number) => number = () => 0;
   private readonly memory = allocating(
     () => new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true }),
     CAP_HINT,
   );
   private buffer = this.memory.buffer;
+  /** All of the memory so far. An array of its own costs more than many a kernel does. */
+  floats: Float32Array = new Float32Array(this.buffer);
   /** The first page holds the module's own tables. */
   private top = PAGE_BYTES;
 
   constructor(base64: string) {
     const compiled = new WebAssembly.Module(decodeBase64(base64));
-    this.exports = new WebAssembly.Instance(compiled, { env: { memory: this.memory } }).exports as Exports;
+    const host = {
+      reserve: (bytes: number) => this.allocate(bytes),
+      supplyCovariances: (out: number, variable: number, members: number, count: number) => {
+        const column = new Float64Array(this.buffer, out, count);
+        const others = new Int32Array(this.buffer, members, count);
+        for (let at = 0; at < count; at++) column[at] = this.covariance(variable, others[at]);
+      },
+    };
+    this.exports = new WebAssembly.Instance(compiled, { env: { memory: this.memory }, host }).exports as Exports;
   }
 
   /** Runs synchronous `work`, then frees every array that it allocated. */
@@ -70,13 +82,17 @@ export class WasmModule<Exports> {
     return new Int32Array(this.buffer, address, length);
   }
 
-  private allocate(bytes: number): number {
+  /** The address of so many bytes of scratch space. */
+  allocate(bytes: number): number {
     const address = this.top;
     this.top += Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
-    if (this.top > this.buffer.byteLength) {
-      allocating(() => this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / PAGE_BYTES)), FULL_HINT);
-      this.buffer = this.memory.buffer;
-    }
+    if (this.top > 4 * this.floats.length) this.grow();
     return address;
+  }
+
+  private grow(): void {
+    allocating(() => this.memory.grow(Math.ceil((this.top - this.buffer.byteLength) / PAGE_BYTES)), FULL_HINT);
+    this.buffer = this.memory.buffer;
+    this.floats = new Float32Array(this.buffer);
   }
 }

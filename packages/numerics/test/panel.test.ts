@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { gaussianEigenfunctions, gaussianFactor } from "../src/kernel-features.js";
 import { withPanels } from "../src/kernels.js";
-import { mean, variance } from "../src/moments.js";
-import { dampOutliers, logSizes, scaleResiduals, scoringTarget } from "../src/noise-steps.js";
+import { mean, standardize, variance } from "../src/moments.js";
+import { dampOutliers, logisticStep, logSizes, scaleResiduals, scoringTarget } from "../src/noise-steps.js";
 import { orthonormalize } from "../src/orthonormalize.js";
 import { Panel } from "../src/panel.js";
+import { divideRows, exponentiate, inverseRoots, kink, squareRoots } from "../src/panel-cells.js";
 import {
   addInterpolated,
   addProduct,
@@ -13,15 +14,16 @@ import {
   copyScaled,
   countCodes,
   crossProduct,
-  exponentiate,
   gram,
   largestColumns,
   momentsOf,
   multiplyRows,
   projectOff,
+  standardized,
 } from "../src/panel-math.js";
 import { createRandom } from "../src/random.js";
 import { normalGrid } from "../src/ranks.js";
+import { RowGroups } from "../src/row-groups.js";
 
 const dot = (a, b) => a.reduce((sum, value, row) => sum + value * b[row], 0);
 const worstGap = (found, expected) => Math.max(...Array.from(expected, (value, at) => Math.abs(value - found[at])));
@@ -64,6 +66,65 @@ describe("each kernel equals its plain twin", () => {
           x.map((value, row) => a[0][row] + Math.min(2, Math.abs(value))),
         ),
       ).toBeLessThan(1e-4);
+    }));
+
+  it("steps on single cells, which keep the padding at zero", () =>
+    forRandomMatrices(([x], [y]) => {
+      const steps = [
+        [(out) => out.fill(2.5), () => 2.5],
+        [(out) => kink(out, Panel.of([x]), -1), Math.abs],
+        [(out) => kink(out, Panel.of([x]), 0), (value) => Math.max(0, value)],
+        [(out) => squareRoots(out, Panel.of([x])), (value) => Math.sqrt(Math.abs(value))],
+        [(out) => inverseRoots(out, Panel.of([x]), -0.5, 0.1), (value) => Math.max(0.1, 1 - value / 2) ** -0.5],
+        [(out) => divideRows(out, Panel.of([x]), Panel.of([y]), 0.3), (value, row) => value / Math.max(0.3, y[row])],
+      ];
+      for (const [step, twin] of steps) {
+        withPanels(() => Panel.filled(x.length + 64, 3, 9));
+        const [out, expected] = [Panel.allocate(x.length, 1), x.map((value, row) => twin(value, row))];
+        step(out);
+        expect(worstGap(out.column(0), expected)).toBeLessThan(1e-4);
+        expect(momentsOf(out).mean).toBeCloseTo(mean(expected), 4);
+      }
+      const standard = standardized(Panel.of([x.map((value) => 3 * value + 5)]));
+      expect(worstGap(standard.column(0), standardize(x))).toBeLessThan(1e-4);
+      expect(momentsOf(standard).mean).toBeCloseTo(0, 5);
+    }));
+
+  it("a step of a logistic fit", () =>
+    forRandomMatrices(([x], [y]) => {
+      const [logOdds, outcome] = [x.map((value) => 2 * value), y.map((value) => Number(value > 0))];
+      const out = Panel.allocate(x.length, 3);
+      const likelihood = logisticStep(out, Panel.of([logOdds]), Panel.of([outcome]), 3);
+      const chances = logOdds.map((odds) => 1 / (1 + Math.exp(-Math.max(-3, Math.min(3, odds)))));
+      const working = chances.map((chance, row) => logOdds[row] + (outcome[row] - chance) / (chance * (1 - chance)));
+      const roots = chances.map((chance) => Math.sqrt(chance * (1 - chance)));
+      expect(worstGap(flat(out.toColumns()), [...chances, ...working, ...roots])).toBeLessThan(1e-3);
+      expect(likelihood).toBeCloseTo(
+        chances.reduce((sum, chance, row) => sum + Math.log(outcome[row] ? chance : 1 - chance), 0),
+        2,
+      );
+    }));
+
+  it("sums and differences by group, in runs or mixed", () =>
+    forRandomMatrices(([x], [weights], random) => {
+      const mixed = Int32Array.from(x, () => random.below(3));
+      for (const codes of [mixed, mixed.toSorted()]) {
+        const [groups, column] = [new RowGroups(codes, 3, Panel.of([weights])), Panel.of([x])];
+        const sums = [0, 1, 2].map((group) =>
+          dot(
+            x,
+            weights.map((weight, row) => weight * (codes[row] === group)),
+          ),
+        );
+        expect(worstGap(groups.sumsOf(column), sums)).toBeLessThan(1e-3);
+        groups.subtract(column, Float64Array.of(1, -2, 4));
+        expect(
+          worstGap(
+            column.column(0),
+            x.map((value, row) => value - [1, -2, 4][codes[row]]),
+          ),
+        ).toBeLessThan(1e-5);
+      }
     }));
 
   it("picked rows, in long runs or in none, and panels side by side", () =>

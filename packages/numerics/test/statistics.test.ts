@@ -17,7 +17,8 @@ it("ranks and order agree with counting and with a stable sort", () => {
 
 it("sorting agrees with the built-in sort, on any numbers and on those that differ only far down", () => {
   const close = fc.integer({ min: 0, max: 50 }).map((step) => 1.7e12 + step);
-  const lists = fc.oneof(fc.array(fc.double(), { size: "large" }), fc.array(close, { size: "large" }));
+  const crowded = fc.array(close, { minLength: 60 }).map((values) => [...values, 0, Number.NaN, 1e18]);
+  const lists = fc.oneof(fc.array(fc.double(), { size: "large" }), fc.array(close, { size: "large" }), crowded);
   const property = fc.property(lists, (list) => {
     const values = Float64Array.from(list, (value) => value + 0);
     expect(sortedCopy(values)).toEqual(values.toSorted());

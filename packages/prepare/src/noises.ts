@@ -1,7 +1,7 @@
 // Rows that are sorted, grouped or laid out by a design resemble their neighbours because of their keys. Once the other
 // columns are given, their noises do not: only likeness between neighbouring noises shows a series.
 import { indicatorColumns, present, type Variable } from "@causeflow/core";
-import { fenced, fitSpline, standardize, withPanels } from "@causeflow/numerics";
+import { fenced, fitSpline, mean, standardize, withPanels } from "@causeflow/numerics";
 import { countDistinct } from "@causeflow/read";
 import { amongMissing, type Block, codesOf, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
 
@@ -25,14 +25,12 @@ type Ordered = Pick<Variable, "kind" | "values">;
 
 /** The correlation of a column with itself `lag` rows before; 0 if it has none. */
 export function autocorrelation(values: Float64Array, lag: number): number {
-  let [sum, count, products, squares] = [0, 0, 0, 0];
-  for (let row = 0; row < values.length; row++) {
-    if (Number.isNaN(values[row])) continue;
-    sum += values[row];
-    count++;
-  }
+  const centre = mean(present(values));
+  let products = 0;
+  let squares = 0;
   for (let row = lag; row < values.length; row++) {
-    const [now, then] = [values[row] - sum / count, values[row - lag] - sum / count];
+    const now = values[row] - centre;
+    const then = values[row - lag] - centre;
     if (Number.isNaN(now + then)) continue;
     products += now * then;
     squares += (now * now + then * then) / 2;

@@ -1,5 +1,5 @@
 // Small operations on columns of numbers in which NaN marks a missing cell.
-import { censusOf, gather, present } from "@causeflow/core";
+import { censusOf, gather, present, recoded } from "@causeflow/core";
 import { dot, sortOrder, standardize } from "@causeflow/numerics";
 
 export function countPresent(values: Float64Array): number {
@@ -67,9 +67,7 @@ export function sequence(length: number): Int32Array {
 
 /** Replaces each distinct value by 0, 1, 2... in order of first appearance. */
 export function encode(values: Float64Array): Float64Array {
-  const codes = new Float64Array(censusOf(values).codes);
-  for (let row = 0; row < codes.length; row++) if (codes[row] < 0) codes[row] = Number.NaN;
-  return codes;
+  return recoded(values, (_, place) => place);
 }
 
 /** The least and the greatest value; infinite if there is none. */

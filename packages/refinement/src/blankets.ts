@@ -1,6 +1,5 @@
 // The variables that a linear graph might link, from the covariances of all.
-import { highest, subtract } from "@causeflow/numerics";
-import type { LinearScore } from "./grow-shrink.js";
+import { highest, type LinearScore, subtract } from "@causeflow/numerics";
 
 /** Each variable may take its parents from its Markov blanket, and from this many of the most correlated. */
 const CORRELATED = 7;

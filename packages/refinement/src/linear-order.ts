@@ -2,10 +2,9 @@
 // gives a second start.
 import { pairKey } from "@causeflow/graph";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { createRandom, dot } from "@causeflow/numerics";
+import { createRandom, dot, type LinearScore } from "@causeflow/numerics";
 import { COST_PER_COLUMN } from "@causeflow/regression";
 import { climbLinear, withRestarts } from "./boss.js";
-import type { LinearScore } from "./grow-shrink.js";
 
 /** Each variable may take its parents from this many of its nearest in the graph. */
 const NEAREST = 30;

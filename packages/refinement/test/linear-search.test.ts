@@ -1,9 +1,8 @@
-import { createRandom } from "@causeflow/numerics";
+import { createRandom, withLinearOrder } from "@causeflow/numerics";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { likelyNeighbours } from "../src/blankets.js";
 import { climbLinear, withRestarts } from "../src/boss.js";
-import { GrowShrinkTree } from "../src/grow-shrink.js";
 import { classOf, models, subsetsOf, unexplainedIn } from "./gaussian.js";
 
 const sorted = (variables) => variables.toSorted((a, b) => a - b);
@@ -28,33 +27,53 @@ function growThenShrink(score, available) {
   return climb(grown, (taken) => taken.map((_, at) => taken.toSpliced(at, 1)));
 }
 
-describe("a grow-shrink tree", () => {
-  it("chooses and scores as plain stepwise selection does, whatever it was asked before", () => {
-    const property = fc.property(models(3, 8), fc.constantFrom(60, 1000), (model, rows) => {
+describe("a linear order", () => {
+  it("chooses and scores parents as plain stepwise selection does, whatever moves came before", () => {
+    const property = fc.property(models(3, 8), fc.constantFrom(60, 1000), fc.boolean(), (model, rows, isBarred) => {
       const { linear, scoreOf } = scoresOf(model, rows);
-      const [candidates] = othersOf(model.dag);
-      const tree = new GrowShrinkTree(0, candidates, linear, GrowShrinkTree.scratchFor([candidates]));
-      const random = createRandom(model.seed);
-      for (let turn = 0; turn < 6; turn++) {
-        const position = random.shuffled(model.dag.keys());
-        const available = candidates.filter((other) => position[other] < position[0]);
-        const expected = growThenShrink((parents) => scoreOf(0, parents), available);
-        tree.allowBelow(position, position[0]);
-        expect(sorted(tree.parents)).toEqual(sorted(expected));
-        expect(tree.score).toBeCloseTo(scoreOf(0, expected), 1);
-
-        let allowed = available;
-        for (const place of random.shuffled(candidates.keys())) {
-          const [other, before] = [candidates[place], tree.score];
-          const [wasAllowed, worth] = [allowed.includes(other), tree.worthOf(place)];
-          allowed = wasAllowed ? allowed.filter((each) => each !== other) : sorted([...allowed, other]);
-          tree.toggle(place);
-          expect(sorted(tree.parents)).toEqual(sorted(growThenShrink((parents) => scoreOf(0, parents), allowed)));
-          expect(worth).toBeCloseTo(wasAllowed ? before - tree.score : tree.score - before, 6);
+      const forbids = (parent, child) => isBarred && (parent + 2 * child) % 3 === 0;
+      const [candidates, random] = [othersOf(model.dag), createRandom(model.seed)];
+      withLinearOrder({ ...linear, forbids }, candidates, (order) => {
+        let total = 0;
+        for (let turn = 0; turn < 6; turn++) {
+          if (turn % 3 === 0) total = order.arrange(random.shuffled(model.dag.keys()));
+          else total += order.sweep(random, turn % 3 === 1);
+          const { positions, parents } = order;
+          const expected = candidates.map((others, child) =>
+            growThenShrink(
+              (some) => scoreOf(child, some),
+              others.filter((other) => positions[other] < positions[child] && !forbids(other, child)),
+            ),
+          );
+          expect(parents.map(sorted)).toEqual(expected.map(sorted));
+          expect(total).toBeCloseTo(
+            expected.reduce((sum, own, child) => sum + scoreOf(child, own), 0),
+            0,
+          );
         }
-      }
+      });
     });
-    fc.assert(property, { seed: 1, numRuns: 40 });
+    fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  it("draws each of two variables first as often as its score says", () => {
+    // The first may be a cause of the second, and gains one nat more than it costs; the second may not.
+    const correlation = Math.sqrt(1 - Math.exp((-2 * 5) / 100));
+    const linear = {
+      covariance: (a, b) => (a === b ? 1 : correlation),
+      forbids: (parent) => parent === 1,
+      rows: 100,
+      parentCost: 4,
+    };
+    const random = createRandom(1);
+    const linked = withLinearOrder(linear, [[1], [0]], (order) => {
+      order.arrange([0, 1]);
+      return Array.from({ length: 4000 }).filter(() => {
+        order.sweep(random, true);
+        return order.parents[1].length > 0;
+      });
+    });
+    expect(linked.length / 4000).toBeCloseTo(Math.E / (1 + Math.E), 1);
   });
 
   it("is offered each variable's Markov blanket", () => {

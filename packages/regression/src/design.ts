@@ -5,7 +5,10 @@ import {
   crossProduct,
   GramFactor,
   gram,
+  multiplyRows,
   Panel,
+  RowGroups,
+  squareRoots,
   standardize,
   variance,
   withPanels,
@@ -33,26 +36,45 @@ export function withRidge({ products }: NormalEquations, penalties?: Float64Arra
 export class Design {
   /** Each column less its groups' means, times the roots of the weights. */
   readonly panel: Panel;
-  readonly roots: Float64Array;
+  readonly roots: Panel;
   /** Each group's weight. */
   readonly totals: Float64Array;
   /** For each column, its mean in each group. */
   readonly means: Float64Array[];
   readonly gram: Float64Array;
 
+  private readonly grouped: RowGroups;
+
+  /** With `picked`, the rows are those positions of the columns. */
   constructor(
     columns: readonly Column[],
     readonly groups: Groups,
     weights?: Float64Array,
+    picked?: Int32Array,
   ) {
-    const { codes } = groups;
-    const roots = new Float64Array(codes.length).fill(1);
-    if (weights) for (let row = 0; row < roots.length; row++) roots[row] = Math.sqrt(weights[row]);
-    this.roots = roots;
-    this.totals = this.sumsOf(new Float64Array(codes.length).fill(1));
-    this.panel = Panel.allocate(codes.length, columns.length);
-    this.means = columns.map((column, at) => this.centre(this.panel.column(at), column));
+    const ones = Panel.filled(groups.codes.length, 1, 1);
+    const weighting = weights ? Panel.of([weights]) : ones;
+    this.roots = Panel.allocate(ones.rows, 1);
+    squareRoots(this.roots, weighting);
+    this.grouped = new RowGroups(groups.codes, groups.count, weighting);
+    this.totals = this.grouped.sumsOf(ones);
+    ({ panel: this.panel, means: this.means } = this.centred(columns, picked));
     this.gram = gram(this.panel).slice();
+  }
+
+  /** Further columns, made ready as the design's own are. */
+  centred(columns: readonly Column[], picked?: Int32Array): Pick<Design, "panel" | "means"> {
+    const panel = Panel.allocate(this.roots.rows, columns.length);
+    const means = columns.map((column, at) => {
+      const own = panel.slice(at, at + 1);
+      own.set(0, column, picked);
+      const sums = this.grouped.sumsOf(own);
+      for (let group = 0; group < sums.length; group++) sums[group] /= this.totals[group];
+      this.grouped.subtract(own, sums);
+      return sums;
+    });
+    multiplyRows(panel, panel, this.roots);
+    return { panel, means };
   }
 
   /** Any subset costs no further pass over the rows. */
@@ -72,27 +94,6 @@ export class Design {
     const step = applied(inverse, gradient);
     addProduct(errors, columns, step, -1);
     return { coefficients: rough.map((coefficient, at) => coefficient + step[at]), inverse, errors };
-  }
-
-  /** Each group's weighted sum. Rows mostly come in runs of one group, which are summed apart. */
-  private sumsOf(column: Column): Float64Array {
-    const [{ roots }, { codes, count }] = [this, this.groups];
-    const sums = new Float64Array(count);
-    for (let row = 0; row < codes.length; ) {
-      const group = codes[row];
-      let sum = 0;
-      for (; row < codes.length && codes[row] === group; row++) sum += roots[row] * roots[row] * column[row];
-      sums[group] += sum;
-    }
-    return sums;
-  }
-
-  private centre(out: Float32Array, column: Column): Float64Array {
-    const [{ roots, totals }, { codes }] = [this, this.groups];
-    const means = this.sumsOf(column);
-    for (let group = 0; group < means.length; group++) means[group] /= totals[group];
-    for (let row = 0; row < column.length; row++) out[row] = roots[row] * (column[row] - means[codes[row]]);
-    return means;
   }
 }
 

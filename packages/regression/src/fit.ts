@@ -30,7 +30,7 @@ export interface BlockTest {
 }
 
 /** A column with less than this share of its energy left is in the fit already. */
-const SPENT = 1e-5;
+export const SPENT = 1e-5;
 /** A block is tested only if this many degrees of freedom remain beside it. */
 const LEAST_FREEDOM = 8;
 /** Bounds how far one row's leverage can raise its weight in the variance. */
@@ -44,6 +44,12 @@ export function energyOf(column: ArrayLike<number>): number {
   let sum = 0;
   for (let row = 0; row < column.length; row++) sum += column[row] * column[row];
   return sum;
+}
+
+/** -log of a chi-square statistic's p-value, also where that is too small for a double. */
+export function surpriseOf(statistic: number, degrees: number): number {
+  const pValue = chiSquareTail(statistic, degrees);
+  return pValue > 0 ? -Math.log(pValue) : statistic / 2 - (degrees / 2 - 1) * Math.log(statistic);
 }
 
 function solve(products: Float64Array, along: Float64Array): number[] {
@@ -76,9 +82,10 @@ interface Held {
 /** A fitted regression. It lives in the kernels' memory, until the enclosing `withPanels` ends. */
 export class Fit {
   private constructor(
-    private readonly loader: Loader,
-    private readonly bases: readonly Panel[],
-    private readonly residual: Panel,
+    readonly loader: Loader,
+    /** Orthonormal, together. */
+    readonly bases: readonly Panel[],
+    readonly residual: Panel,
     private readonly held?: Held,
   ) {}
 
@@ -150,9 +157,8 @@ export class Fit {
       const sandwich = sandwichStatistic(basis, slopes, residual) / this.rows.length;
       // As a likelihood ratio, whose chi-square tail holds for few rows too.
       const statistic = freedom * Math.log1p(Math.min(share / (1 - share), sandwich || 0));
-      const pValue = chiSquareTail(statistic, basis.columns);
-      const surprise = pValue > 0 ? -Math.log(pValue) : statistic / 2 - (basis.columns / 2 - 1) * Math.log(statistic);
-      return { pValue, surprise, strength: Math.sqrt(share), sign: Math.sign(slopes[0]) };
+      const surprise = surpriseOf(statistic, basis.columns);
+      return { pValue: Math.exp(-surprise), surprise, strength: Math.sqrt(share), sign: Math.sign(slopes[0]) };
     });
   }
 

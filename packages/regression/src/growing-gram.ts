@@ -1,11 +1,5 @@
 // The products of a design's columns, none of which is worked out twice.
-import { crossProduct, gram, kernels, type Panel } from "@causeflow/numerics";
-
-/** All that callers need of an `LRUCache`, whose own type would reach the library's declarations. */
-export interface Cache<Value> {
-  get(key: string): Value | undefined;
-  set(key: string, value: Value): unknown;
-}
+import { crossProduct, gram, kernels, type Panel, type ProductCache } from "@causeflow/numerics";
 
 /** Widens a Gram matrix of `known` + 1 columns to `size`, in place. `fresh` has every column's products with the last ones. */
 function border(products: Float64Array, fresh: Float64Array, known: number, size: number): void {
@@ -22,19 +16,19 @@ export class GrowingGram {
   /** Of `known` columns, and then the latest response. */
   private readonly products: Float64Array;
   private known = 0;
-  private readonly runs: { name: string; start: number; columns: Panel }[] = [];
+  private readonly runs: { name: number; start: number; columns: Panel }[] = [];
   private named = 0;
 
   constructor(
     private readonly design: Panel,
     /** The products of runs of columns that many designs have, by the names of the two runs. */
-    private readonly shared?: Cache<Float64Array>,
+    private readonly shared?: ProductCache,
   ) {
     this.products = kernels().float64(design.columns ** 2);
   }
 
   /** Names the next so many columns, from the first on. Runs of one name must be equal. */
-  name(name: string, count: number): void {
+  name(name: number, count: number): void {
     const start = this.named;
     this.named += count;
     this.runs.push({ name, start, columns: this.design.slice(start, this.named) });
@@ -55,11 +49,10 @@ export class GrowingGram {
     for (const [place, a] of runs.entries()) {
       for (let other = 0; other <= place; other++) {
         const b = runs[other];
-        const key = `${a.name} ${b.name}`;
-        let block = shared?.get(key);
+        let block = shared?.get(a.name, b.name);
         if (!block) {
           block = (a === b ? gram(a.columns) : crossProduct(a.columns, b.columns)).slice();
-          shared?.set(key, block);
+          shared?.set(a.name, b.name, block);
         }
         for (let i = a.start, cell = 0; cell < block.length; i++)
           for (let j = b.start; j < b.start + b.columns.columns; j++)

@@ -12,7 +12,6 @@ export {
 export { Design, fitLastColumn, type Groups, oneGroup, remaindersOf } from "./design.js";
 export * from "./estimate.js";
 export { type Block, type BlockTest, energyOf, Fit } from "./fit.js";
-export type { Cache } from "./growing-gram.js";
 export * from "./least-squares.js";
 export * from "./margin.js";
 export { applied, NormalEquations } from "./normal-equations.js";

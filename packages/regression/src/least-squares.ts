@@ -2,13 +2,12 @@
 import {
   addProduct,
   addSquares,
-  choleskyInPlace,
   crossProduct,
   gram,
-  inverseColumn,
   multiplyRows,
   Panel,
   subtract,
+  whiteningOf,
   withPanels,
 } from "@causeflow/numerics";
 import type { Matrix } from "ml-matrix";
@@ -51,11 +50,8 @@ function leveragesOf(design: Panel, products: Float64Array, penalties: Float64Ar
   const width = design.columns;
   const factor = products.slice();
   for (let at = 0; at < width; at++) factor[at * width + at] += penalties[at];
-  choleskyInPlace(factor, width);
-  const whitening = new Float64Array(width * width);
-  for (let at = 0; at < width; at++) whitening.set(inverseColumn(factor, width, at), at * width);
   const [whitened, squares] = [Panel.filled(design.rows, width, 0), Panel.filled(design.rows, 1, 0)];
-  addProduct(whitened, design, whitening);
+  addProduct(whitened, design, whiteningOf(factor, width));
   addSquares(squares, whitened);
   return squares.column(0);
 }
@@ -77,7 +73,7 @@ export function leastSquares({ terms, response, groups, weights, shrink, dispers
   const [rows, width] = [response.length, columns.length];
   return withPanels(() => {
     const design = new Design([...columns, response], groups, weights);
-    const { roots, totals, means } = design;
+    const [{ totals, means }, roots] = [design, design.roots.column(0)];
     const equations = design.equations([...columns.keys()], width);
     const total = { energy: design.gram[design.gram.length - 1], degrees: Math.max(1, rows - groups.count) };
     const penalties = shrink ? choosePenalties(terms, equations, total, dispersion) : undefined;

@@ -1,6 +1,7 @@
 // Forward selection and backward elimination.
 import { withPanels } from "@causeflow/numerics";
 import type { Block, BlockTest, Fit } from "./fit.js";
+import { canHold, Prospects } from "./prospects.js";
 
 export interface Choice<Item> {
   blockOf(item: Item): Block;
@@ -21,28 +22,32 @@ const offersOf = <Item>(items: readonly Item[], { blockOf, levelOf }: Choice<Ite
   items.map((item) => ({ item, block: blockOf(item), level: levelOf(item) }));
 const blocksOf = (offers: readonly { block: Block }[]): Block[] => offers.map(({ block }) => block);
 
-/** Candidates are held only while all their columns have no more cells than this. */
-const MOST_HELD = 2 ** 23;
+const holding = (fit: Fit, blocks: readonly Block[]): Fit =>
+  blocks.length > 1 && canHold(fit, blocks) ? fit.holding(blocks) : fit;
 
-function holding(fit: Fit, blocks: readonly Block[]): Fit {
-  const cells = blocks.reduce((sum, { columns }) => sum + columns.length * fit.rows.length, 0);
-  return blocks.length > 1 && cells <= MOST_HELD ? fit.holding(blocks) : fit;
-}
+/** In nats: how far rounding may put a test's surprise above its prospect. */
+const ROUNDING = 0.1;
 
-/** The offers that pass their levels, the one that does so by the most first. */
-function passing<Item>(fit: Fit, offers: readonly Offer<Item>[]): Offer<Item>[] {
-  return offers
-    .map((offer) => ({ offer, margin: marginOf(fit.test(offer.block, offer.level), offer.level) }))
-    .filter(({ margin }) => margin > 0)
-    .sort((a, b) => b.margin - a.margin)
-    .map(({ offer }) => offer);
+/** The offer that passes its level by the most, given the most surprise that each could have. */
+function bestOffer<Item>(fit: Fit, offers: readonly Offer<Item>[], bounds: readonly number[]): Offer<Item> | undefined {
+  const hopeful = offers
+    .map((offer, at) => ({ offer, most: bounds[at] + Math.log(offer.level) + ROUNDING }))
+    .filter(({ most }) => most > 0)
+    .sort((a, b) => b.most - a.most || 0);
+  let best: { offer?: Offer<Item>; margin: number } = { margin: 0 };
+  for (const { offer, most } of hopeful) {
+    if (most < best.margin) break;
+    const margin = marginOf(fit.test(offer.block, offer.level), offer.level);
+    if (margin > best.margin) best = { offer, margin };
+  }
+  return best.offer;
 }
 
 export function bestOf<Item>(fit: Fit, candidates: readonly Item[], choice: Choice<Item>): Item | undefined {
   return selectForward(fit, candidates, choice, 1)[0];
 }
 
-/** Adds the best candidate for as long as one passes, and gives those added. One that fails waits until all do. */
+/** Adds the best candidate for as long as one passes, and gives those added. */
 export function selectForward<Item>(
   start: Fit,
   candidates: readonly Item[],
@@ -50,18 +55,17 @@ export function selectForward<Item>(
   most: number,
 ): Item[] {
   return withPanels(() => {
-    const chosen: Item[] = [];
-    let [waiting, hopeful]: Offer<Item>[][] = [offersOf(candidates, choice), []];
-    for (let fit = most > 0 ? holding(start, blocksOf(waiting)) : start; chosen.length < most; ) {
-      hopeful = passing(fit, hopeful);
-      if (hopeful.length === 0) hopeful = passing(fit, waiting);
-      const best = hopeful.shift();
-      if (best === undefined) break;
-      chosen.push(best.item);
-      waiting = waiting.filter((offer) => offer !== best);
+    const offers = most > 0 ? offersOf(candidates, choice) : [];
+    const prospects = new Prospects(start, blocksOf(offers));
+    const chosen: Offer<Item>[] = [];
+    for (let fit = start; chosen.length < Math.min(most, offers.length); ) {
+      const bounds = prospects.surprisesIn(fit).map((bound, at) => (chosen.includes(offers[at]) ? -Infinity : bound));
+      const best = bestOffer(fit, offers, bounds);
+      if (!best) break;
+      chosen.push(best);
       fit = fit.with([best.block]);
     }
-    return chosen;
+    return chosen.map(({ item }) => item);
   });
 }
 

@@ -1,5 +1,14 @@
-import { addProduct, copyScaled, GramFactor, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
-import { type Cache, GrowingGram } from "./growing-gram.js";
+import {
+  addProduct,
+  copyScaled,
+  GramFactor,
+  gram,
+  multiplyRows,
+  Panel,
+  type ProductCache,
+  withPanels,
+} from "@causeflow/numerics";
+import { GrowingGram } from "./growing-gram.js";
 
 /** In nats. Between AIC and BIC: a missed curve misleads a direction more than a needless one does. */
 export const COST_PER_COLUMN = 1.5;
@@ -48,14 +57,14 @@ export class Regression {
   private readonly products: GrowingGram;
 
   /** `capacity` bounds the columns of all terms together. */
-  constructor(rows: number, capacity: number, shared?: Cache<Float64Array>) {
+  constructor(rows: number, capacity: number, shared?: ProductCache) {
     this.design = Panel.allocate(rows, capacity + 2);
-    this.design.column(0).fill(1);
+    this.design.slice(0, 1).fill(1);
     this.products = new GrowingGram(this.design, shared);
   }
 
   /** Adds columns that are always in use, for the caller to fill. They share the constant's name, and come before any term. */
-  addFixed(columns: number, name: string): Panel {
+  addFixed(columns: number, name: number): Panel {
     this.fixed = this.width += columns;
     this.products.name(name, this.width);
     return this.design.slice(this.width - columns, this.width);
@@ -65,13 +74,13 @@ export class Regression {
   add(
     inputs: readonly number[],
     steps: readonly number[],
-    { used = 0, kept = 0, exotic = false, name }: Partial<Pick<Term, "used" | "kept" | "exotic"> & { name: string }>,
+    { used = 0, kept = 0, exotic = false, name }: Partial<Pick<Term, "used" | "kept" | "exotic"> & { name: number }>,
   ): Panel {
     const [start, size] = [this.width, steps.at(-1) ?? 0];
     const promise = steps.map(() => Infinity);
     this.terms.push({ inputs, start, steps, used, kept, exotic, promise, at: start, offered: size });
     this.width += size;
-    if (name) this.products.name(name, size);
+    if (name !== undefined) this.products.name(name, size);
     return this.design.slice(start, this.width);
   }
 
@@ -116,7 +125,7 @@ export class Regression {
       }
       factor.use(this.listColumns(factor.columns));
       const coefficients = factor.coefficients();
-      out.column(0).fill(0);
+      out.fill(0);
       addProduct(out, design.slice(0, this.fixed), coefficients);
       for (const { start, at, used } of terms)
         if (used > 0) addProduct(out, design.slice(start, start + used), coefficients.subarray(at));

@@ -44,6 +44,23 @@ test("forward selection ends where no other block passes", () =>
       expect(fit.with(chosen).test(block).pValue).toBeGreaterThan(LEVEL);
   }));
 
+test("forward selection takes what testing every block at every step takes, among copies and near copies too", () =>
+  forRandomFits((fit, blocks) => {
+    const [[first], [second]] = blocks.map(({ columns }) => columns);
+    const near = first.map((value, row) => value + 0.01 * blocks[2].columns[0][row]);
+    const all = [...blocks, { columns: [first, second] }, { columns: [near] }];
+    const expected = [];
+    for (;;) {
+      const surprises = all.map((block) => fit.with(expected).test(block).surprise);
+      if (Math.max(...surprises) <= -Math.log(LEVEL)) break;
+      expected.push(all[surprises.indexOf(Math.max(...surprises))]);
+    }
+    const devianceOf = (chosen) => fit.with(chosen).deviance;
+    const chosen = selectForward(fit, all, choice, all.length);
+    expect(chosen).toHaveLength(expected.length);
+    expect(devianceOf(chosen)).toBeCloseTo(devianceOf(expected), 1);
+  }));
+
 test("elimination ends where each block passes beside the others, and keeps one of two copies", () =>
   forRandomFits((fit, blocks) => {
     const all = [...blocks, { ...blocks[0] }];

@@ -1,5 +1,5 @@
 // A small multilayer perceptron on panels, with an example in each row.
-import { addProduct, Panel } from "@causeflow/numerics";
+import { addProduct, kink, Panel } from "@causeflow/numerics";
 import { OUTPUTS_OF } from "./outcomes.js";
 
 /** Row-major, with a row for each input and then one for the biases. */
@@ -15,11 +15,8 @@ export function activations(layers: readonly Layer[], input: Panel): Panel[] {
     const isHidden = at < layers.length - 1;
     const next = Panel.filled(input.rows, outputs + Number(isHidden), 0);
     addProduct(next.slice(0, outputs), all[at], weights);
-    for (let unit = 0; isHidden && unit < outputs; unit++) {
-      const values = next.column(unit);
-      for (let row = 0; row < values.length; row++) values[row] = (values[row] + Math.abs(values[row])) / 2;
-    }
-    if (isHidden) next.column(outputs).fill(1);
+    if (isHidden) kink(next, next, 0);
+    next.slice(outputs).fill(1);
     all.push(next);
   }
   return all;

@@ -5,6 +5,7 @@ import type { FeatureStore } from "@causeflow/independence";
 import { spreadTies } from "@causeflow/mechanisms";
 import type { Random } from "@causeflow/numerics";
 import { addProduct, createRandom, evened, Panel, principalAxes, standardize, withPanels } from "@causeflow/numerics";
+import { amongMissing } from "@causeflow/regression";
 import { type Correlations, trendOf } from "../correlations.js";
 import { groupingsOf } from "../covariates.js";
 import { bestMixture } from "./contest.js";
@@ -22,8 +23,7 @@ const DRAWING_ROUNDS = 8;
 function untied({ dataset, completeRows, context }: FeatureStore, variable: number, random: Random): Float64Array {
   const rows = completeRows.of([variable]);
   const own = context.adjust(spreadTies(evened(pickRows(dataset.variables[variable].values, rows)), random), rows);
-  const values = new Float64Array(dataset.rows).fill(Number.NaN);
-  for (const [at, value] of standardize(own).entries()) values[rows.picked?.[at] ?? at] = value;
+  const values = amongMissing(dataset.variables[variable].values, standardize(own));
   subtractLevelMeans(values, groupingsOf(dataset));
   return values;
 }

@@ -1,9 +1,10 @@
 import { countBelow, type Interpolation, MAX_KNOTS, sortedCopy } from "@causeflow/numerics";
+import { distinctValues } from "../ties.js";
 
 /** The cause's distinct values if they are few, else half quantiles (for the bulk) and half an even grid (for tails). */
 export function placeKnots(cause: Float64Array): Float64Array {
   const sorted = sortedCopy(cause);
-  const distinct = Float64Array.from(new Set(sorted));
+  const distinct = distinctValues(sorted);
   // Interpolation needs two knots, even for a constant.
   if (distinct.length === 1) return Float64Array.of(sorted[0], sorted[0] + 1);
   if (distinct.length <= MAX_KNOTS) return distinct;

@@ -16,14 +16,14 @@ import {
   deriveSeed,
   isEvenedByLogs,
   Panel,
+  ProductCache,
   shapeGain,
   splineBasis,
   standardize,
   withPanels,
 } from "@causeflow/numerics";
-import type { Cache } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
-import { onScale, type Scale } from "./scales.js";
+import { onScale, SCALES, type Scale } from "./scales.js";
 
 /** Fits use no more rows than this, evenly spread; more would change few directions. */
 export const MAX_FIT_ROWS = 10_000;
@@ -49,6 +49,12 @@ export interface ColumnTraits {
   skewedPositive: boolean;
 }
 
+/** All that callers need of an `LRUCache`, whose own type would reach the library's declarations. */
+interface Cache<Value> {
+  get(key: string): Value | undefined;
+  set(key: string, value: Value): unknown;
+}
+
 function responseFrom(values: Float32Array): Response {
   const gains = new WeakMap<object, number>();
   const measure = ({ count, picked }: RowSet): number => {
@@ -70,20 +76,17 @@ function responseFrom(values: Float32Array): Response {
 export class ModelColumns {
   readonly features: FeatureStore;
   private readonly traits: ColumnTraits[] = [];
-  private readonly bases = new LRUCache<string, Float32Array[]>({
+  private readonly bases = new LRUCache<number, Float32Array[]>({
     maxSize: BASIS_CACHE_BYTES,
     sizeCalculation: (basis) => basis.reduce((bytes, column) => bytes + column.byteLength, 1),
   });
-  private readonly responses = new LRUCache<string, Response>({
+  private readonly responses = new LRUCache<number, Response>({
     maxSize: RESPONSE_CACHE_BYTES,
     sizeCalculation: ({ values }) => values.byteLength,
   });
 
   /** The products of two variables' bases, which every family with both as parents needs. */
-  readonly products: Cache<Float64Array> = new LRUCache<string, Float64Array>({
-    maxSize: PRODUCT_CACHE_BYTES,
-    sizeCalculation: (block) => 256 + block.byteLength,
-  });
+  readonly products = new ProductCache(PRODUCT_CACHE_BYTES);
   /** See `fitTable`. */
   readonly evidences: Cache<number> = new LRUCache<string, number>({
     maxSize: PRODUCT_CACHE_BYTES,
@@ -149,22 +152,28 @@ export class ModelColumns {
     return (picked && this.rowNames.get(picked)) ?? 0;
   }
 
+  /** A number that only this variable has, on this scale and these rows. */
+  nameOf(variable: number, asked: Scale, onRows = 0): number {
+    const { length } = this.features.dataset.variables;
+    return (onRows * length + variable) * SCALES.length + SCALES.indexOf(this.scaleOf(variable, asked));
+  }
+
   /** The scale that a variable has when its family is on the one that is asked for. */
-  scaleOf(variable: number, asked: Scale): Scale {
+  private scaleOf(variable: number, asked: Scale): Scale {
     return asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
   }
 
   private cached<Value extends object>(
-    cache: LRUCache<string, Value>,
+    cache: LRUCache<number, Value>,
     variable: number,
     asked: Scale,
     make: (scale: Scale) => Value,
   ): Value {
-    const scale = this.scaleOf(variable, asked);
-    const known = cache.get(`${variable} ${scale}`);
+    const name = this.nameOf(variable, asked);
+    const known = cache.get(name);
     if (known) return known;
-    const value = make(scale);
-    cache.set(`${variable} ${scale}`, value);
+    const value = make(this.scaleOf(variable, asked));
+    cache.set(name, value);
     return value;
   }
 }

@@ -46,10 +46,11 @@ function splinesOf(
   const capacity = bases.reduce((sum, { length }) => sum + length, fixed.length + spare);
   const regression = new Regression(rows.count, capacity, columns.products);
   const onRows = columns.nameOfRows(rows);
-  fill(regression.addFixed(fixed.length, `${onRows}:${fixed.length}`), fixed, rows);
+  // The constant, with or without the context, has a name below those of the variables.
+  fill(regression.addFixed(fixed.length, -1 - 2 * onRows - Math.sign(fixed.length)), fixed, rows);
   const panels = parents.map((parent, index) => {
     const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
-    const name = `${onRows}${columns.scaleOf(parent, scale)}${parent}`;
+    const name = columns.nameOf(parent, scale, onRows);
     return fill(regression.add([parent], steps, { ...start(steps), name }), bases[index], rows);
   });
   return { regression, panels };

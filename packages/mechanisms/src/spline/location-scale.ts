@@ -122,7 +122,7 @@ class LocationScaleFit {
   private addLinkTerms(): void {
     const inputs = [...this.location.inputs];
     if (inputs.length < 2) return;
-    this.scratch.column(0).fill(-momentsOf(this.fitted).mean);
+    this.scratch.fill(-momentsOf(this.fitted).mean);
     addProduct(this.scratch, this.fitted, [1]);
     const features = this.location.add(inputs, [LINK_COLUMNS], { exotic: true });
     indexFeatures(features, this.scratch, LINK_BANDWIDTH);
@@ -137,7 +137,7 @@ class LocationScaleFit {
   }
 
   private startScale(): void {
-    this.logScale.column(0).fill(0);
+    this.logScale.fill(0);
     const { typical } = this.updateNoise();
     logSizes(this.scratch, this.noise, LOG_OFFSET * typical);
     this.scale.fit(this.logScale, this.scratch, this.inputCost(this.location));

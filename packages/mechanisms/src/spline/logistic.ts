@@ -1,68 +1,67 @@
 // A categorical child, as a chain of logistic regressions: its commonest level against the rest, then the next against
 // what is left, and so on.
-import { indicatorColumns, MIN_ROWS, pickRows } from "@causeflow/core";
-import { mean, Panel, withPanels } from "@causeflow/numerics";
+import { censusOf, commonestFirst, MIN_ROWS, pickRows, type RowSet } from "@causeflow/core";
+import { logisticStep, momentsOf, Panel, withPanels } from "@causeflow/numerics";
 import { type Family, LocationDesign } from "./designs.js";
 import type { ModelFit } from "./location-scale.js";
 
 /** Rarer levels are modelled as one. */
 const MAX_SPLITS = 8;
 const NEWTON_STEPS = 5;
+/** In nats: they end sooner once one changes the fit by less. */
+const SETTLED = 0.5;
 /** Bounds the log odds where the parents separate the levels perfectly. */
 const MAX_LOG_ODDS = 7;
 
-function probabilityOf(logOdds: number): number {
-  return 1 / (1 + Math.exp(-Math.min(MAX_LOG_ODDS, Math.max(-MAX_LOG_ODDS, logOdds))));
-}
-
-function logLikelihood(outcome: Float32Array, logOdds: Float32Array): number {
-  return outcome.reduce((sum, hit, row) => sum + Math.log(probabilityOf(hit ? logOdds[row] : -logOdds[row])), 0);
-}
-
 /** Returns the split's gain, the cost of parents aside, and adds those that it uses to `paid`. */
-function fitSplit(family: Family, outcome: Float32Array, paid: Set<number>): number {
+function fitSplit(family: Family, outcome: Panel, paid: Set<number>): number {
   const design = new LocationDesign(family);
   const { regression } = design;
-  const share = mean(outcome);
-  const [fitted, target, rootWeights] = [0, 1, 2].map(() =>
-    Panel.filled(outcome.length, 1, Math.log(share / (1 - share))),
-  );
-  const [logOdds, working, weights] = [fitted, target, rootWeights].map((panel) => panel.column(0));
-  const start = logLikelihood(outcome, logOdds);
+  const share = momentsOf(outcome).mean;
+  const logOdds = Panel.filled(outcome.rows, 1, Math.log(share / (1 - share)));
+  const next = Panel.allocate(outcome.rows, 3);
+  const [chances, working, rootWeights] = [0, 1, 2].map((at) => next.slice(at, at + 1));
+  const start = logisticStep(next, logOdds, outcome, MAX_LOG_ODDS);
   let best = { gain: 0, inputs: new Set<number>() };
-  for (let step = 0; step < NEWTON_STEPS; step++) {
-    for (let row = 0; row < outcome.length; row++) {
-      const probability = probabilityOf(logOdds[row]);
-      const information = probability * (1 - probability);
-      working[row] = logOdds[row] + (outcome[row] - probability) / information;
-      weights[row] = Math.sqrt(information);
-    }
-    if (step === 1) design.addProducts(Panel.of([outcome]), Panel.of([logOdds.map(probabilityOf)]));
-    regression.fit(fitted, target, { each: family.keepParents ? 0 : family.parentCost, paid }, rootWeights);
-    const gain = logLikelihood(outcome, logOdds) - start - regression.cost;
+  for (let step = 0, last = -Infinity; step < NEWTON_STEPS; step++) {
+    if (step === 1) design.addProducts(outcome, chances);
+    regression.fit(logOdds, working, { each: family.keepParents ? 0 : family.parentCost, paid }, rootWeights);
+    const gain = logisticStep(next, logOdds, outcome, MAX_LOG_ODDS) - start - regression.cost;
     if (gain > best.gain) best = { gain, inputs: regression.inputs };
+    if (Math.abs(gain - last) < SETTLED) break;
+    last = gain;
   }
   for (const input of best.inputs) paid.add(input);
   return best.gain;
 }
 
+/** A 1 for each of the rows that has this level, and the other rows. */
+function splitOff(
+  level: number,
+  values: Float64Array,
+  { count, picked }: RowSet,
+): { outcome: Float32Array; rest: RowSet } {
+  const [outcome, others] = [new Float32Array(count), new Int32Array(count)];
+  let kept = 0;
+  for (let at = 0; at < count; at++) {
+    others[kept] = picked ? picked[at] : at;
+    outcome[at] = +(values[others[kept]] === level);
+    kept += 1 - outcome[at];
+  }
+  return { outcome, rest: { count: kept, picked: others.subarray(0, kept) } };
+}
+
 export function fitLogistic(family: Family): ModelFit {
   const { columns, child, rows } = family;
-  const codes = pickRows(columns.features.dataset.variables[child].values, rows);
+  const { values } = columns.features.dataset.variables[child];
   const paid = new Set<number>();
-  let left = Int32Array.from(codes.keys());
-  let gain = 0;
-  for (const indicator of indicatorColumns(codes, MAX_SPLITS)) {
-    if (left.length < MIN_ROWS) break;
-    const split = { ...family, rows: { count: left.length, picked: left.map((at) => rows.picked?.[at] ?? at) } };
-    gain += withPanels(() =>
-      fitSplit(
-        split,
-        Float32Array.from(left, (at) => indicator[at]),
-        paid,
-      ),
-    );
-    left = left.filter((at) => !indicator[at]);
+  const census = censusOf(pickRows(values, rows));
+  let [left, gain] = [rows, 0];
+  for (const code of commonestFirst(census).slice(0, -1).slice(0, MAX_SPLITS)) {
+    if (left.count < MIN_ROWS) break;
+    const { outcome, rest } = splitOff(census.levels[code], values, left);
+    gain += withPanels(() => fitSplit({ ...family, rows: left }, Panel.of([outcome]), paid));
+    left = rest;
   }
   const parents = family.parents.filter((parent) => paid.has(parent));
   return {

@@ -25,7 +25,7 @@ export function misfitOf(noise: Panel, { columns, parents, rows }: Family): numb
     const standardized = Panel.allocate(noise.rows, 1);
     copyScaled(standardized, noise, Math.sqrt(noise.rows / (gram(noise)[0] || 1)));
     const panel = Panel.allocate(noise.rows, 1 + NOISE_FEATURES);
-    panel.column(0).fill(1);
+    panel.slice(0, 1).fill(1);
     copyScaled(panel.slice(1, 2), standardized);
     gaussianEigenfunctions(panel.slice(2), standardized, NOISE_BANDWIDTH);
     const features = panel.slice(1, orthonormalize(panel).length);

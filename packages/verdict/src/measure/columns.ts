@@ -1,6 +1,6 @@
 // One column by itself, and beside all the others.
 
-import { gather } from "@causeflow/core";
+import { pickRows } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { distinctValues, type ModelColumns, tieChance } from "@causeflow/mechanisms";
 import {
@@ -17,7 +17,7 @@ import {
 import type { Measures } from "@causeflow/stage";
 import { chunks } from "@causeflow/stage";
 import { persistenceOf, Timeline } from "@causeflow/time";
-import { sampledRows, standardOn } from "./dependence.js";
+import { meanProduct, skewOf, standardOn, thinned, times } from "./rows.js";
 
 /** A column's closest partners are the witnesses of its links, and the likeliest links that a search has missed. */
 const PARTNERS = 5;
@@ -42,9 +42,9 @@ function pileAt(sorted: Float64Array): number {
 
 function shapeOf(models: ModelColumns, variable: number): Measures {
   const { values, noiseShare = 0, counted } = models.features.dataset.variables[variable];
-  const rows = sampledRows([values]);
-  if (rows.length < 2) return {};
-  const sorted = sortedCopy(gather(values, rows));
+  const rows = thinned(models.features.completeRows.of([variable]));
+  if (rows.count < 2) return {};
+  const sorted = sortedCopy(pickRows(values, rows));
   const { categorical, skewedPositive } = models.traitsOf(variable);
   const recording = {
     ties: Math.sqrt(tieChance(sorted)) * 2,
@@ -53,17 +53,13 @@ function shapeOf(models: ModelColumns, variable: number): Measures {
   };
   if (categorical) return { ...recording, categorical: 1 };
   const own = standardOn(models.responseOf(variable, "own").values, rows);
-  let [cubes, fourths] = [0, 0];
-  for (const value of own) {
-    cubes += value * value * value;
-    fourths += value * value * value * value;
-  }
+  const squares = times(own, own);
   return {
     ...recording,
     pile: Math.max(pileAt(sorted), pileAt(sorted.toReversed())),
-    skew: Math.asinh(Math.abs(cubes) / own.length),
-    tails: Math.log(Math.max(1, fourths / own.length) / 3),
-    order: Math.asinh((10 * withPanels(() => rawShapeGain(Panel.of([own])))) / own.length),
+    skew: Math.asinh(Math.abs(skewOf(own))),
+    tails: Math.log(Math.max(1, meanProduct(squares, squares)) / 3),
+    order: Math.asinh((10 * rawShapeGain(own)) / own.rows),
     logged: Number(skewedPositive),
     counted: Number(Boolean(counted)),
     countingNoise: 2 * noiseShare,
@@ -103,7 +99,7 @@ export function profilesOf(models: ModelColumns, members: readonly number[], cau
     const closest = highest(own, PARTNERS);
     return {
       measures: {
-        ...shapeOf(models, member),
+        ...withPanels(() => shapeOf(models, member)),
         persistence: Math.atanh(Math.min(0.999, persistence)),
         reach: Math.asinh(Math.max(0, dot(own, own) - chance * own.length)),
         closest: Math.atanh(Math.min(0.9999, own[closest[0]] ?? 0)),

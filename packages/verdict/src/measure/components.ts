@@ -5,17 +5,23 @@ import { MIN_ROWS } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
 import {
   addProduct,
+  copyScaled,
   crossProduct,
   gram,
+  kink,
+  momentsOf,
+  multiplyRows,
   nearestRotation,
   Panel,
   rawShapeGain,
-  standardize,
+  standardized,
+  whiteningOf,
   withPanels,
 } from "@causeflow/numerics";
 import type { Measures } from "@causeflow/stage";
-import { CholeskyDecomposition, inverse, Matrix } from "ml-matrix";
-import { clarityOf, sampledRows, standardOn } from "./dependence.js";
+import { Matrix } from "ml-matrix";
+import { clarityOf } from "./dependence.js";
+import { dampingOf, meanProduct, skewOf, standardOn, thinned, times } from "./rows.js";
 
 const MAX_STEPS = 20;
 /** The steps end once no component turns by more than about the root of this. */
@@ -43,19 +49,16 @@ function matrixOf(products: Float64Array, size: number, rows: number): Matrix {
 }
 
 /** Writes each component's score over it, and returns the mean derivative of that score. */
-function toScores(component: Float32Array): number {
-  let skew = 0;
-  for (let row = 0; row < component.length; row++) skew += component[row] * component[row] * component[row];
-  const lean = skew / component.length;
+function toScores(component: Panel): number {
+  const lean = skewOf(component);
   const weight = (lean * Math.abs(lean)) / (TELLING_SKEW ** 2 + lean * lean) / 2;
-  let slope = 0;
-  for (let row = 0; row < component.length; row++) {
-    const value = component[row];
-    const shrink = 1 / Math.sqrt(1 + value * value);
-    component[row] = (value - weight * value * value) * shrink;
-    slope += (1 - weight * value * (2 + value * value)) * shrink * shrink * shrink;
-  }
-  return slope / component.length;
+  const damping = dampingOf(component);
+  const [damped, squared] = [times(component, damping), times(damping, damping)];
+  const slope = meanProduct(squared, damping) - weight * (momentsOf(damped).mean + meanProduct(squared, damped));
+  multiplyRows(component, component, damped);
+  copyScaled(component, component, -weight);
+  addProduct(component, damped, [1]);
+  return slope;
 }
 
 /** The rotation of white columns, a component in each of its own columns, from the identity on. */
@@ -65,7 +68,7 @@ function rotationOf(white: Panel): Float64Array {
   for (let step = 0, turn = 1; step < MAX_STEPS && turn > SETTLED; step++) {
     const next = withPanels(() => {
       const scores = mixed(white, rotation);
-      const slopes = Array.from({ length: size }, (_, at) => toScores(scores.column(at)));
+      const slopes = Array.from({ length: size }, (_, at) => withPanels(() => toScores(scores.slice(at, at + 1))));
       const pulled = crossProduct(white, scores);
       for (let at = 0; at < pulled.length; at++)
         pulled[at] = pulled[at] / white.rows - rotation[at] * slopes[at % size];
@@ -100,35 +103,37 @@ function matched(weights: number[][]): number[] {
   return own;
 }
 
-function standardSizes(column: Float32Array): Float64Array {
-  for (let row = 0; row < column.length; row++) column[row] = Math.abs(column[row]);
-  return standardize(column);
-}
-
 /** `members` are continuous, and in the search's causal order, whose linear fit is the start. Null if the rows are too few. */
 export function independentComponents(models: ModelColumns, members: readonly number[]): Components | null {
-  const rows = sampledRows(members.map((member) => models.features.dataset.variables[member].values));
+  const rows = thinned(models.features.completeRows.of(members));
   const size = members.length;
-  if (size < 2 || rows.length < MIN_ROWS + ROWS_PER_MEMBER * size) return null;
+  if (size < 2 || rows.count < MIN_ROWS + ROWS_PER_MEMBER * size) return null;
   return withPanels(() => {
-    const columns = Panel.of(members.map((member) => standardOn(models.responseOf(member, "own").values, rows)));
-    const covariance = matrixOf(gram(columns), size, rows.length).add(Matrix.eye(size).mul(RIDGE));
-    const whitening = inverse(new CholeskyDecomposition(covariance).lowerTriangularMatrix).transpose();
+    const columns = Panel.joined(
+      rows.count,
+      members.map((member) => standardOn(models.responseOf(member, "own").values, rows)),
+    );
+    const covariance = matrixOf(gram(columns), size, rows.count).add(Matrix.eye(size).mul(RIDGE));
+    const whitening = Matrix.from1DArray(size, size, whiteningOf(Float64Array.from(covariance.to1DArray()), size));
     const unmixing = whitening.mmul(Matrix.from1DArray(size, size, rotationOf(mixed(columns, whitening.to1DArray()))));
     const weights = unmixing.to2DArray();
     const own = matched(weights);
 
     const components = mixed(columns, unmixing.to1DArray());
-    const orders = own.map((component) => rawShapeGain(components.slice(component, component + 1)) / rows.length);
-    const sizes = Panel.of(components.toColumns().map(standardSizes));
-    const together = matrixOf(gram(sizes), size, rows.length).sub(Matrix.eye(size)).abs().max("column");
+    const orders = own.map((component) => rawShapeGain(components.slice(component, component + 1)) / rows.count);
+    kink(components, components, -1);
+    const sizes = Panel.joined(
+      rows.count,
+      members.map((_, at) => standardized(components.slice(at, at + 1))),
+    );
+    const together = matrixOf(gram(sizes), size, rows.count).sub(Matrix.eye(size)).abs().max("column");
     return {
       slopes: own.map((component, member) =>
         weights.map((row, other) => (other === member ? 0 : -row[component] / weights[member][component])),
       ),
       measures: own.map((component, member) => ({
         order: Math.asinh(10 * orders[member]),
-        shared: clarityOf(Math.sqrt(rows.length) * together[component]),
+        shared: clarityOf(Math.sqrt(rows.count) * together[component]),
       })),
     };
   });

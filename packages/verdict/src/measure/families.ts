@@ -6,7 +6,7 @@ import { ascending, reachable } from "@causeflow/graph";
 import { MAX_PARENTS } from "@causeflow/mechanisms";
 import type { Answer, Question } from "@causeflow/pc";
 import type { SearchState } from "@causeflow/search";
-import { createTester, testKey } from "@causeflow/search";
+import { createTester, limitsOf, testKey } from "@causeflow/search";
 import type { Ask, Measures } from "@causeflow/stage";
 import { surpriseIn } from "@causeflow/stage";
 import type { Sketch } from "./sketch.js";
@@ -31,7 +31,9 @@ async function answersTo(questions: readonly Question[], state: SearchState, ask
   const missing = [...new Map(questions.map((question) => [testKey(question), question]))].filter(
     ([key]) => !answers.has(key),
   );
-  const fresh = await createTester(state.dataset, state.settings, ask).test(missing.map(([, question]) => question));
+  const { dataset, settings } = state;
+  const { alpha } = limitsOf(dataset.variables.length, settings);
+  const fresh = await createTester(dataset, settings, ask, alpha).test(missing.map(([, question]) => question));
   for (const [at, [key]] of missing.entries()) answers.set(key, fresh[at]);
   return questions.map((question) => answers.get(testKey(question)) ?? null);
 }

@@ -2,8 +2,8 @@
 // under a linear score gives each arrow's share among those rivals.
 
 import type { FeatureStore } from "@causeflow/independence";
-import { createRandom, drawByLogs, gram, withPanels } from "@causeflow/numerics";
-import { LinearOrder, likelyNeighbours, withRestarts } from "@causeflow/refinement";
+import { createRandom, gram, withLinearOrder, withPanels } from "@causeflow/numerics";
+import { climbFrom, likelyNeighbours, withRestarts } from "@causeflow/refinement";
 import { trendsOf } from "./columns.js";
 
 const CLIMBS = 3;
@@ -36,13 +36,14 @@ export function arrowShares(
     parentCost: Math.log(Math.max(1, rows) * store.dataset.variables.length) / 2,
   };
   const random = createRandom(0);
-  const order = new LinearOrder(linear, likelyNeighbours(matrix, linear, neighbours), random);
-  order.climbFrom(withRestarts([...members.keys()], random).slice(0, CLIMBS));
   const shares = members.map(() => new Map<number, number>());
-  for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    order.sweep((totals) => drawByLogs(totals, random).place);
-    for (const [child, parents] of order.parents.entries())
-      for (const parent of parents) shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
-  }
+  withLinearOrder(linear, likelyNeighbours(matrix, linear, neighbours), (order) => {
+    climbFrom(order, withRestarts([...members.keys()], random).slice(0, CLIMBS), random);
+    for (let sweep = 0; sweep < SWEEPS; sweep++) {
+      order.sweep(random, true);
+      for (const [child, parents] of order.parents.entries())
+        for (const parent of parents) shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
+    }
+  });
   return shares.map((own) => [...own].map(([parent, count]) => [parent, count / SWEEPS]));
 }

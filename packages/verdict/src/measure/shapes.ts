@@ -1,22 +1,26 @@
 // Each end of a pair fitted on the other, by a line, a curve, and a curve with a varying spread.
 
-import { gather, pickRows } from "@causeflow/core";
-import { rowsNeeded } from "@causeflow/independence";
+import { pickRows } from "@causeflow/core";
+import { type FeatureStore, rowsNeeded } from "@causeflow/independence";
 import { type ModelColumns, ownPart } from "@causeflow/mechanisms";
 import {
   addProduct,
   copyScaled,
+  divideRows,
   entropyOf,
+  kink,
   mean,
   momentsOf,
   normalScores,
   orthonormalize,
   Panel,
   projectOff,
+  standardized,
   withPanels,
 } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
-import { clarityOf, dependenceOf, sampledRows, sizeMeasure, smoothFeatures, standardOn } from "./dependence.js";
+import { clarityOf, dependenceOf, sizeMeasure, smoothFeatures } from "./dependence.js";
+import { standardOn, thinned } from "./rows.js";
 
 /** In normal scores: narrow enough to follow a bend in the bulk of the rows. */
 const CAUSE_BANDWIDTH = 0.7;
@@ -31,9 +35,10 @@ function residualOf(column: Panel, basis: Panel): Panel {
   return left;
 }
 
-function basisOf(line: ArrayLike<number>, features: Panel): Panel {
-  const basis = Panel.filled(line.length, 2 + features.columns, 1);
-  basis.set(1, line);
+function basisOf(line: Panel, features: Panel): Panel {
+  const basis = Panel.allocate(line.rows, 2 + features.columns);
+  basis.slice(0, 1).fill(1);
+  copyScaled(basis.slice(1), line);
   copyScaled(basis.slice(2), features);
   return basis.slice(0, orthonormalize(basis).length);
 }
@@ -41,37 +46,29 @@ function basisOf(line: ArrayLike<number>, features: Panel): Panel {
 /** A noise's sizes, what the basis leaves of them, and the noise over its fitted size. */
 function evenedOut(noise: Panel, basis: Panel): Record<"sizes" | "unexplained" | "even", Panel> {
   const [sizes, even] = [0, 1].map(() => Panel.allocate(noise.rows, 1));
-  const [own, size, out] = [noise, sizes, even].map((panel) => panel.column(0));
-  for (let row = 0; row < own.length; row++) size[row] = Math.abs(own[row]);
+  kink(sizes, noise, -1);
   const unexplained = residualOf(sizes, basis);
-  const [least, rest] = [LEAST_SPREAD * momentsOf(sizes).mean, unexplained.column(0)];
-  for (let row = 0; row < own.length; row++) out[row] = own[row] / Math.max(least, size[row] - rest[row]) || 0;
+  copyScaled(even, sizes);
+  addProduct(even, unexplained, [-1]);
+  divideRows(even, noise, even, LEAST_SPREAD * momentsOf(sizes).mean || 1);
   return { sizes, unexplained, even };
 }
 
-function noiseFeatures(noise: Panel): Panel {
-  const { mean: centre, variance } = momentsOf(noise);
-  const scale = 1 / (Math.sqrt(variance) || 1);
-  const standard = Panel.filled(noise.rows, 1, -centre * scale);
-  addProduct(standard, noise, [scale]);
-  return smoothFeatures(standard.column(0));
-}
-
 interface End {
-  values: Float64Array;
-  scores: Float64Array;
+  values: Panel;
+  scores: Panel;
 }
 
 /** Its measures, the entropies of cause plus noise under the line and the curve, and the last model's dependence. */
 function fitWay(cause: End, effect: End): { measures: Measures; entropies: number[]; dependence: number } {
   const features = smoothFeatures(cause.scores, CAUSE_BANDWIDTH);
   const [ofValues, ofScores] = [cause.values, cause.scores].map((line) => basisOf(line, features));
-  const [values, scores] = [effect.values, effect.scores].map((column) => Panel.of([column]));
+  const { values, scores } = effect;
   const [straight, curved] = [ofValues.slice(0, 2), ofValues].map((basis) => residualOf(values, basis));
   const [alongRanks, ranked] = [ofScores.slice(0, 2), ofScores].map((basis) => residualOf(scores, basis));
   const { sizes, unexplained, even } = evenedOut(curved, ofScores);
   const [line, curve, scaled, ranks] = [straight, curved, even, ranked].map((noise) =>
-    dependenceOf(features, noiseFeatures(noise)),
+    dependenceOf(features, smoothFeatures(standardized(noise))),
   );
   const gain = (before: Panel, after: Panel): number =>
     Math.asinh(
@@ -81,7 +78,7 @@ function fitWay(cause: End, effect: End): { measures: Measures; entropies: numbe
           Math.log(momentsOf(before).variance / momentsOf(after).variance) - features.columns / features.rows,
         ),
     ) / 2;
-  const own = entropyOf(Panel.of([cause.values]));
+  const own = entropyOf(cause.values);
   return {
     measures: {
       bend: gain(straight, curved),
@@ -100,9 +97,10 @@ function fitWay(cause: End, effect: End): { measures: Measures; entropies: numbe
 }
 
 /** Whether one column goes blank where the other is high or low, as below a detection limit. */
-function blanking(own: Float64Array, other: Float64Array): number {
-  const rows = sampledRows([other]);
-  const blank = normalScores(gather(other, rows)).filter((_, at) => Number.isNaN(own[rows[at]]));
+function blanking({ completeRows, dataset }: FeatureStore, own: number, other: number): number {
+  const rows = thinned(completeRows.of([other]));
+  const [ofOwn, ofOther] = [own, other].map((variable) => pickRows(dataset.variables[variable].values, rows));
+  const blank = normalScores(ofOther).filter((_, at) => Number.isNaN(ofOwn[at]));
   return blank.length > 0 ? clarityOf(Math.abs(mean(blank)) * Math.sqrt(blank.length)) : 0;
 }
 
@@ -118,30 +116,28 @@ export interface Shapes extends Entry {
 }
 
 export function compareShapes(models: ModelColumns, { ends, given }: ShapeQuestion): Shapes {
-  const { completeRows, dataset } = models.features;
+  const { completeRows } = models.features;
   const complete = completeRows.of([...ends, ...given]);
   if (ends.some((end) => models.traitsOf(end).categorical) || complete.count < rowsNeeded(given.length)) return {};
-  const parts = ends.map((end) =>
-    given.length > 0
-      ? ownPart(models, end, given, complete)
-      : pickRows(new Float64Array(models.responseOf(end, "log").values), complete),
-  );
-  const rows = sampledRows(parts);
-  const [first, second] = parts.map((part): End => {
-    const values = standardOn(part, rows);
-    return { values, scores: normalScores(values) };
+  const ways = withPanels(() => {
+    const [first, second] = ends.map((end): End => {
+      const values =
+        given.length > 0
+          ? standardOn(ownPart(models, end, given, complete), thinned({ count: complete.count }))
+          : standardOn(models.responseOf(end, "log").values, thinned(complete));
+      return { values, scores: Panel.of([normalScores(values.column(0))]) };
+    });
+    return [withPanels(() => fitWay(first, second)), withPanels(() => fitWay(second, first))];
   });
-  const ways = [withPanels(() => fitWay(first, second)), withPanels(() => fitWay(second, first))];
   const [forward, backward] = ways.map(({ measures, entropies }, way) => {
     const [lineLead, curveLead] = entropies.map((own, at) =>
       Math.asinh(30 * Math.max(0, ways[1 - way].entropies[at] - own)),
     );
-    const [cause, effect] = [ends[way], ends[1 - way]].map((end) => dataset.variables[end].values);
     return {
       ...measures,
       lineLead,
       curveLead,
-      blanking: completeRows.hasGaps(ends[way]) ? blanking(cause, effect) : 0,
+      blanking: completeRows.hasGaps(ends[way]) ? blanking(models.features, ends[way], ends[1 - way]) : 0,
     };
   });
   return { forward, backward, dependence: ways.map(({ dependence }) => dependence) };

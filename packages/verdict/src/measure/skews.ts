@@ -3,62 +3,63 @@
 
 import { MIN_ROWS } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
-import { dot, mean } from "@causeflow/numerics";
+import { addProduct, divideRows, kink, momentsOf, Panel, withPanels } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
-import { clarityOf, sampledRows, standardOn } from "./dependence.js";
+import { clarityOf } from "./dependence.js";
+import { dampingOf, meanProduct, skewOf, standardOn, thinned, times } from "./rows.js";
 
-function skewOf(column: Float64Array): number {
-  let cubes = 0;
-  for (let row = 0; row < column.length; row++) cubes += column[row] * column[row] * column[row];
-  return cubes / column.length;
+/** In standard deviations: a cause that is further out than this is in one of its tails. */
+const OFF_CENTRE = 1e-6;
+
+/** What a line in the standardized `cause` leaves of a column. */
+function beyondLine(column: Panel, cause: Panel): Panel {
+  const left = Panel.filled(column.rows, 1, -momentsOf(column).mean);
+  addProduct(left, column, [1]);
+  addProduct(left, cause, [-meanProduct(column, cause)]);
+  return left;
 }
 
 /** How the noise goes with what a function of the cause has beyond a line: in correlations, and in standard errors. */
-function along(bent: Float64Array, cause: Float64Array, effect: Float64Array, slope: number): number[] {
-  const rows = cause.length;
-  const [centre, line] = [mean(bent), dot(bent, cause) / rows];
-  let [energy, sum, squares] = [0, 0, 0];
-  for (let row = 0; row < rows; row++) {
-    const beyond = bent[row] - centre - line * cause[row];
-    const product = beyond * (effect[row] - slope * cause[row]);
-    energy += beyond * beyond;
-    sum += product;
-    squares += product * product;
-  }
-  const moment = Math.sign(slope) * sum;
+function along(bent: Panel, cause: Panel, noise: Panel, slope: number): number[] {
+  const beyond = beyondLine(bent, cause);
+  const { mean, variance } = momentsOf(times(beyond, noise));
+  const moment = Math.sign(slope) * mean;
   return [
-    Math.asinh((20 * moment) / Math.sqrt(rows * energy) || 0),
-    clarityOf(moment / Math.sqrt(squares - (sum * sum) / rows) || 0),
+    Math.asinh((20 * moment) / Math.sqrt(meanProduct(beyond, beyond)) || 0),
+    clarityOf(moment / Math.sqrt(variance / cause.rows) || 0),
   ];
 }
 
-function asCause(cause: Float64Array, effect: Float64Array): Measures {
-  const rows = cause.length;
-  const slope = dot(cause, effect) / rows;
+/** Their correlation about zero, in the rows where the cause is on this side of it. */
+function correlationOn(side: number, cause: Panel, effect: Panel): number {
+  const [tail, inTail] = [Panel.filled(cause.rows, 1, 0), Panel.allocate(cause.rows, 1)];
+  addProduct(tail, cause, [side]);
+  kink(tail, tail, 0);
+  divideRows(inTail, tail, tail, OFF_CENTRE);
+  return (
+    (side * meanProduct(tail, effect)) / Math.sqrt(meanProduct(tail, tail) * meanProduct(times(inTail, effect), effect))
+  );
+}
+
+function asCause(cause: Panel, effect: Panel): Measures {
+  const [slope, noise] = [meanProduct(cause, effect), beyondLine(effect, cause)];
   // Signs are taken from the data, so that turning a column upside down changes nothing.
   const skew = skewOf(cause);
   const lean = Math.tanh(5 * (skew + Math.sign(slope) * skewOf(effect)));
-  const bent = new Float64Array(rows);
-  for (let row = 0; row < rows; row++) bent[row] = Math.abs(cause[row]);
-  const [coskew, coskewClarity] = along(bent, cause, effect, slope).map((value) => lean * value);
-  for (let row = 0; row < rows; row++) bent[row] = cause[row] / Math.sqrt(1 + cause[row] * cause[row]);
-  const [cotails, cotailsClarity] = along(bent, cause, effect, slope);
-  const side = Math.sign(lean);
-  let [xx, xy, yy] = [0, 0, 0];
-  for (let row = 0; row < rows; row++) {
-    if (side * cause[row] <= 0) continue;
-    xx += cause[row] * cause[row];
-    xy += cause[row] * effect[row];
-    yy += effect[row] * effect[row];
-  }
-  const inLongTail = Math.asinh(20 * Math.sign(slope) * (xy / Math.sqrt(xx * yy) - slope) || 0);
+  const sizes = Panel.allocate(cause.rows, 1);
+  kink(sizes, cause, -1);
+  const [coskew, coskewClarity] = along(sizes, cause, noise, slope).map((value) => lean * value);
+  const [cotails, cotailsClarity] = along(times(cause, dampingOf(cause)), cause, noise, slope);
+  const inLongTail = Math.asinh(20 * Math.sign(slope) * (correlationOn(Math.sign(lean), cause, effect) - slope) || 0);
   return { skew: Math.asinh(2 * lean * skew), coskew, coskewClarity, cotails, cotailsClarity, inLongTail };
 }
 
 export function compareSkews(models: ModelColumns, ends: readonly [number, number]): Entry {
   if (ends.some((end) => models.traitsOf(end).categorical)) return {};
-  const rows = sampledRows(ends.map((end) => models.features.dataset.variables[end].values));
-  if (rows.length < MIN_ROWS) return {};
-  const [first, second] = ends.map((end) => standardOn(models.responseOf(end, "own").values, rows));
-  return { forward: asCause(first, second), backward: asCause(second, first) };
+  const rows = thinned(models.features.completeRows.of(ends));
+  if (rows.count < MIN_ROWS) return {};
+  return withPanels(() => {
+    const [first, second] = ends.map((end) => standardOn(models.responseOf(end, "own").values, rows));
+    return { forward: asCause(first, second), backward: asCause(second, first) };
+  });
 }

@@ -1,5 +1,5 @@
 import type { Dataset } from "@causeflow/core";
-import { MIN_ROWS } from "@causeflow/core";
+import { rowsNeeded } from "@causeflow/independence";
 import { noiseOf } from "@causeflow/mechanisms";
 import { withPanels } from "@causeflow/numerics";
 import type { Ask, Measures, TaskKind } from "@causeflow/stage";
@@ -8,9 +8,10 @@ import { LRUCache } from "lru-cache";
 import * as z from "zod";
 import { profilesOf } from "./columns.js";
 import { independentComponents } from "./components.js";
-import { dependenceOf, sampledRows, sizeMeasure, smoothFeatures, standardOn } from "./dependence.js";
+import { dependenceOf, sizeMeasure, smoothFeatures } from "./dependence.js";
 import { instrumentedSlopes } from "./instruments.js";
 import { arrowShares } from "./rivals.js";
+import { standardOn, thinned } from "./rows.js";
 import { compareShapes } from "./shapes.js";
 import { compareSkews } from "./skews.js";
 import { askWitnesses } from "./witnesses.js";
@@ -83,8 +84,9 @@ export const sharedNoises = taskKind("shared-noises", { questions: z.array(z.arr
   questions.map((families): Measures => {
     if (families.some(({ child }) => bench.models.traitsOf(child).coarse)) return {};
     const both = families.map(bench.once(noises));
-    const rows = sampledRows(both);
-    if (rows.length < MIN_ROWS) return {};
+    const members = families.flatMap(({ child, parents }) => [child, ...parents]);
+    const rows = thinned(bench.models.features.completeRows.of(members));
+    if (rows.count < Math.max(...families.map(({ parents }) => rowsNeeded(parents.length)))) return {};
     const shared = withPanels(() =>
       dependenceOf(smoothFeatures(standardOn(both[0], rows)), smoothFeatures(standardOn(both[1], rows))),
     );
