@@ -1,20 +1,50 @@
-import { choleskyInPlace, crossProduct, Panel, withPanels } from "@causeflow/numerics";
-import type { FeatureStore } from "./features.js";
+import { choleskyInPlace, crossProduct, Panel, ProductCache, withPanels } from "@causeflow/numerics";
+import type { FeatureStore, Features } from "./features.js";
 
 /** Features of each variable that the proxy sees. */
 const WIDTH = 4;
 /** Noise added to the tested variables' features, so that rougher ones count for less, as in the test itself. */
 const TESTED_RIDGES = [1e-3, 0.1, 0.3, 0.6];
-const GIVEN_RIDGE = 1e-3;
-/** About 40 MB. They are then all forgotten, since to track their use would cost more than to make them again. */
-const MAX_BLOCKS = 200_000;
+export const GIVEN_RIDGE = 1e-3;
+const CACHE_BYTES = 64 * 2 ** 20;
+
+/** The lower triangle of some features' products, row-major. */
+export interface Products {
+  matrix: Float64Array;
+  size: number;
+}
+
+/**
+ * Overwrites products that end in `height` features of x and `width` of y with their Cholesky factor, and writes that of
+ * y's given all but x's to `withoutX`.
+ */
+export function factorPair(
+  matrix: Float64Array,
+  size: number,
+  height: number,
+  width: number,
+  withoutX: Float64Array,
+): void {
+  choleskyInPlace(matrix, size);
+  // The last rows of the factor hold y given x too; adding x's columns back gives y without x.
+  const first = size - width;
+  for (let i = 0; i < width; i++) {
+    for (let j = 0; j <= i; j++) {
+      let sum = 0;
+      for (let k = first - height; k <= first + j; k++)
+        sum += matrix[(first + i) * size + k] * matrix[(first + j) * size + k];
+      withoutX[i * width + j] = sum;
+    }
+  }
+  choleskyInPlace(withoutX, width);
+}
 
 /**
  * A stand-in for the kernel test that is far cheaper: it treats the given variables as acting additively,
- * so it needs only pairwise products of features and no pass over the rows. It ranks sets, and never decides an edge.
+ * so it needs only pairwise products of features and no pass over the rows.
  */
 export class AdditiveProxy {
-  private readonly blocks = new Map<number, number[]>();
+  private readonly blocks = new ProductCache(CACHE_BYTES);
   private readonly widths: number[] = [];
   private readonly withoutX = new Float64Array(WIDTH * WIDTH);
   private matrix = new Float64Array(0);
@@ -23,24 +53,21 @@ export class AdditiveProxy {
 
   /** About twice the log-likelihood ratio for dependence of x and y given the rest. */
   dependence(x: number, y: number, given: readonly number[]): number {
-    const size = this.assemble([...given, x, y]);
+    const size = this.assemble([...given, x, y], TESTED_RIDGES);
     const { matrix, withoutX } = this;
-    choleskyInPlace(matrix, size);
-    // The last rows of the factor hold y given x too; adding x's columns back gives y without x.
     const width = this.widthOf(y);
-    const first = size - width;
-    const start = first - this.widthOf(x);
-    for (let i = 0; i < width; i++) {
-      for (let j = 0; j <= i; j++) {
-        let sum = 0;
-        for (let k = start; k <= first + j; k++) sum += matrix[(first + i) * size + k] * matrix[(first + j) * size + k];
-        withoutX[i * width + j] = sum;
-      }
-    }
-    choleskyInPlace(withoutX, width);
+    factorPair(matrix, size, this.widthOf(x), width, withoutX);
     let ratio = 1;
-    for (let i = 0; i < width; i++) ratio *= withoutX[i * width + i] / matrix[(first + i) * (size + 1)];
+    for (let i = 0; i < width; i++) ratio *= withoutX[i * (width + 1)] / matrix[(size - width + i) * (size + 1)];
     return 2 * this.store.dataset.rows * Math.log(ratio);
+  }
+
+  /** The products of all of the variables' features, if it has them on these rows. They last until its next question. */
+  productsOf(variables: number[], rows: number): Products | undefined {
+    const isWhole = ({ columns, observed }: Features): boolean => observed === rows && columns.length <= WIDTH;
+    if (!variables.every((variable) => isWhole(this.store.of(variable)))) return undefined;
+    const size = this.assemble(variables, []);
+    return { matrix: this.matrix, size };
   }
 
   private widthOf(variable: number): number {
@@ -49,7 +76,7 @@ export class AdditiveProxy {
   }
 
   /** Writes the lower triangle of the features' correlation matrix, and returns its size. */
-  private assemble(variables: number[]): number {
+  private assemble(variables: number[], ridges: readonly number[]): number {
     const size = variables.reduce((sum, variable) => sum + this.widthOf(variable), 0);
     if (this.matrix.length < size * size) this.matrix = new Float64Array(size * size);
     const { matrix, widths } = this;
@@ -69,23 +96,22 @@ export class AdditiveProxy {
       for (let i = 0; i < height; i++) {
         const diagonal = (top + i) * (size + 1);
         for (let j = 1; j <= i; j++) matrix[diagonal - j] = 0;
-        matrix[diagonal] = 1 + (damped ? TESTED_RIDGES[i] : GIVEN_RIDGE);
+        matrix[diagonal] = 1 + ((damped && ridges[i]) || GIVEN_RIDGE);
       }
     }
     return size;
   }
 
   /** The products of the lower-numbered variable's features (rows) with the other's. */
-  private block(a: number, b: number): number[] {
+  private block(a: number, b: number): Float64Array {
     const low = Math.min(a, b);
     const high = Math.max(a, b);
-    const key = low * this.store.dataset.variables.length + high;
-    let block = this.blocks.get(key);
-    if (!block) {
-      block = withPanels(() => Array.from(crossProduct(this.panelOf(low), this.panelOf(high))));
-      if (this.blocks.size >= MAX_BLOCKS) this.blocks.clear();
-      this.blocks.set(key, block);
-    }
+    return this.blocks.get(low, high) ?? this.newBlock(low, high);
+  }
+
+  private newBlock(low: number, high: number): Float64Array {
+    const block = withPanels(() => crossProduct(this.panelOf(low), this.panelOf(high)).slice());
+    this.blocks.set(low, high, block);
     return block;
   }
 

@@ -20,7 +20,7 @@ const RANK_GROWTH = 0.35;
 /** ...but only this far, so that the test stays linear in the rows. */
 const MAX_GROWTH = 2;
 /** The basis may use up one degree of freedom in this many rows. */
-const ROWS_PER_COLUMN = 3.5;
+export const ROWS_PER_COLUMN = 3.5;
 /** In units of normal scores: narrow enough to follow a wave through the bulk of the rows. */
 const OWN_BANDWIDTH = 0.45;
 /** The joint kernel's squared bandwidth for each member, in units of normal scores. */
@@ -66,12 +66,14 @@ export function conditioningBasis(
     Math.floor((rows.count * (1 - context.spentShare)) / ROWS_PER_COLUMN) - dimensions - known.length,
   );
   const ownRank =
-    smooth.length && Math.min(rankAt(OWN_RANKS, given.length, rows.count), Math.floor(budget / smooth.length));
+    smooth.length &&
+    Math.min(rankAt(OWN_RANKS, given.length, rows.count * store.thinning), Math.floor(budget / smooth.length));
   const jointRank =
-    given.length && Math.min(rankAt(JOINT_RANKS, given.length, rows.count), budget - ownRank * smooth.length);
+    given.length &&
+    Math.min(rankAt(JOINT_RANKS, given.length, rows.count * store.thinning), budget - ownRank * smooth.length);
 
   const panel = Panel.allocate(rows.count, 1 + dimensions + known.length + ownRank * smooth.length + jointRank + spare);
-  panel.column(0).fill(1);
+  panel.slice(0, 1).fill(1);
   let used = 1;
   const next = (columns: number): Panel => {
     used += columns;

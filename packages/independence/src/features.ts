@@ -1,5 +1,5 @@
 import type { Dataset, RowSet } from "@causeflow/core";
-import { CompleteRows, indicatorColumns, pickRows, spreadOut } from "@causeflow/core";
+import { CompleteRows, gatherRows, indicatorColumns, pickRows, spreadOut, spreadRows } from "@causeflow/core";
 import {
   COARSE_SHARE,
   commonestShare,
@@ -66,7 +66,11 @@ export class FeatureStore {
     memoMethod: (variable) => this.make(variable),
   });
 
-  constructor(readonly dataset: Dataset) {
+  constructor(
+    readonly dataset: Dataset,
+    /** For a sample that stands in for a table: how many rows that has for each of these. */
+    readonly thinning = 1,
+  ) {
     this.completeRows = new CompleteRows(dataset);
     this.context = new Context(dataset);
     this.plain = this.context.isEmpty ? this : new FeatureStore({ ...dataset, context: [] });
@@ -93,7 +97,7 @@ export class FeatureStore {
       const known = [...context.trends, ...context.bends];
       const first = 1 + known.length;
       const panel = Panel.allocate(rows.count, first + (categorical ? MAX_LEVEL_FEATURES : FEATURE_WEIGHTS.length));
-      panel.column(0).fill(1);
+      panel.slice(0, 1).fill(1);
       for (const [index, column] of known.entries()) panel.set(1 + index, column, rows.picked);
       const observed = pickRows(values, rows);
       // Taking a trend out of tied values would write the context into their ranks.
@@ -111,4 +115,14 @@ export class FeatureStore {
       spiky: columns.some((column) => kurtosis(column) > SPIKY_KURTOSIS),
     };
   }
+}
+
+/** Level means use up a row each, and need this many in a sample. */
+const ROWS_PER_MEAN = 5;
+
+/** An even sample in which every column has about so many rows, or else the store's own data set. */
+export function sampleOf({ dataset, completeRows }: FeatureStore, rows: number): Dataset {
+  const fewest = dataset.variables.reduce((least, _, at) => Math.min(least, completeRows.of([at]).count), dataset.rows);
+  const share = (rows + ROWS_PER_MEAN * (dataset.spentDegrees ?? 0)) / fewest;
+  return share < 1 ? gatherRows(dataset, spreadRows(dataset.rows, Math.ceil(share * dataset.rows))) : dataset;
 }

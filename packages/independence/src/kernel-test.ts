@@ -8,6 +8,7 @@ import {
   copyScaled,
   crossProduct,
   gram,
+  inverseRoots,
   orthonormalize,
   Panel,
   withPanels,
@@ -45,8 +46,7 @@ function inflationOf(leverage: Panel, extra: Panel): Panel {
   const inflation = Panel.allocate(leverage.rows, 1);
   copyScaled(inflation, leverage);
   addSquares(inflation, extra);
-  const values = inflation.column(0);
-  for (let row = 0; row < values.length; row++) values[row] = 1 / Math.sqrt(1 - Math.min(values[row], MAX_LEVERAGE));
+  inverseRoots(inflation, inflation, -1, 1 - MAX_LEVERAGE);
   return inflation;
 }
 

@@ -30,7 +30,7 @@ test.each([
     "z",
     "x",
     { verdict: "separated", given: ["y"], pValue: expect.any(Number) },
-    /not linked: given y, .*\(p = 0\.\d+\)/,
+    /not linked: given y, .*\(p = (1|0\.\d+)\)/,
   ],
   ["w", "x", { verdict: "independent", given: [] }, /no dependence \(p above 0\.01\)/],
   ["z", "w", { verdict: "forbidden" }, /forbids both directions/],

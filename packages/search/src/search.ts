@@ -52,6 +52,7 @@ export function knowledgeAmong({ dataset, nodes, knowledge }: Premises): Knowled
 export function startSearch(state: State, ask: Ask): Search {
   const { dataset, knowledge, links, settings } = state;
   const restricted = knowledgeAmong(state);
+  const limits = limitsOf(dataset.variables.length, settings);
   return {
     dataset,
     knowledge: restricted,
@@ -59,8 +60,8 @@ export function startSearch(state: State, ask: Ask): Search {
       ...restricted.required,
       ...knowledgeAmong({ ...state, knowledge: { ...knowledge, required: links } }).required,
     ],
-    limits: limitsOf(dataset.variables.length, settings),
-    tester: createTester(dataset, settings, ask),
+    limits,
+    tester: createTester(dataset, settings, ask, limits.alpha),
     fits: new Fits((questions) => ask.tasks(dataset, fit, questions), dataset),
     skeleton: new Skeleton(dataset.variables.length),
     partedByRefinement: new Set(),

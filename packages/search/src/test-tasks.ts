@@ -1,24 +1,33 @@
-import type { Conditioner } from "@causeflow/independence";
+import { hasFactors } from "@causeflow/core";
+import type { Conditioner, TestResult } from "@causeflow/independence";
 import {
   AdditiveProxy,
   conditionerOf,
   type FeatureStore,
   likelySuspects,
+  Shortcuts,
   screenPairs,
   shortlistSets,
   testPairs,
 } from "@causeflow/independence";
 import { taskKind, variable, variables, type Workbench } from "@causeflow/stage";
 import * as z from "zod";
-import { onTellingRows } from "./leftovers.js";
+import { onTellingRows, tempered } from "./leftovers.js";
 
 function testingOf({ features: all, settings }: Workbench): {
   features: FeatureStore;
   condition: Conditioner;
   proxy: AdditiveProxy;
+  shortcuts: Shortcuts;
 } {
   const features = onTellingRows(all);
-  return { features, condition: conditionerOf(settings.test, features), proxy: new AdditiveProxy(features) };
+  const proxy = new AdditiveProxy(features);
+  return {
+    features,
+    condition: conditionerOf(settings.test, features),
+    proxy,
+    shortcuts: new Shortcuts(features, proxy),
+  };
 }
 
 /** The dependent pairs in one tile of variables by variables. */
@@ -29,15 +38,21 @@ export const screen = taskKind(
     screenPairs(bench.once(testingOf).features, xs, ys, level).map(({ statistic, ...answer }) => answer),
 );
 
-/** Tests that share one conditioning set. */
+/** The additive test is believed where its p-value is this many times the level. */
+const CLEAR_OF_LEVEL = 10;
+
+/** Tests that share one conditioning set. With a `level`, kernel tests whose answer is plain take shortcuts. */
 export const tests = taskKind(
   "tests",
-  { given: variables, pairs: z.array(z.tuple([variable, variable]).readonly()) },
-  ({ given, pairs }, bench) => {
-    const { condition, features } = bench.once(testingOf);
-    return testPairs(condition, features.completeRows, pairs, given).map(
-      (result) => result && { pValue: result.pValue, strength: result.strength, rows: result.rows },
-    );
+  { given: variables, pairs: z.array(z.tuple([variable, variable]).readonly()), level: z.number().optional() },
+  ({ given, pairs, level }, bench) => {
+    const { condition, features, shortcuts } = bench.once(testingOf);
+    const asJudged = (result: TestResult): TestResult => (hasFactors(bench.dataset) ? tempered(result) : result);
+    const results =
+      level === undefined
+        ? testPairs(condition, features.completeRows, pairs, given)
+        : shortcuts.testPairs(pairs, given, (result) => asJudged(result).pValue > CLEAR_OF_LEVEL * level);
+    return results.map((result) => result && { pValue: result.pValue, strength: result.strength, rows: result.rows });
   },
 );
 

@@ -21,7 +21,7 @@ const TILES_PER_BATCH = 256;
 /** Tests that share a conditioning set go into one task. */
 async function testBySet(
   questions: readonly Question[],
-  perTask: number,
+  { perTask, level }: { perTask: number; level?: number },
   dataset: Dataset,
   ask: Ask,
 ): Promise<(Answer | null)[]> {
@@ -37,6 +37,7 @@ async function testBySet(
     tests,
     groups.map((group) => ({
       given: questions[group[0]].given,
+      ...(level !== undefined && { level }),
       pairs: group.map((index) => [questions[index].x, questions[index].y] as const),
     })),
   );
@@ -95,11 +96,12 @@ function customTester(dataset: Dataset, customTest: CustomTest, ask: Ask): Teste
   };
 }
 
-export function createTester(dataset: Dataset, { test }: Settings, ask: Ask): Tester {
+/** Given the `level` that its answers will be held against, the kernel test takes shortcuts where they are plain. */
+export function createTester(dataset: Dataset, { test }: Settings, ask: Ask, level?: number): Tester {
   if (typeof test === "function") return customTester(dataset, test, ask);
   const perTask = test === "kci" ? 2 : Math.max(LEAST_TESTS_PER_TASK, Math.ceil(ROW_TESTS_PER_TASK / dataset.rows));
   const tester: Tester = {
-    test: (questions) => testBySet(questions, perTask, dataset, ask),
+    test: (questions) => testBySet(questions, { perTask, level: test === "kernel" ? level : undefined }, dataset, ask),
     screen: test === "kernel" ? screenByTiles(dataset, ask) : undefined,
     async shortlist(all: readonly SetRequest[]) {
       const inputs = chunks(all, SHORTLISTS_PER_TASK).map((requests) => ({ requests }));
