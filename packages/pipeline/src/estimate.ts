@@ -1,16 +1,18 @@
 import { InputError } from "@causeflow/core";
 import { MAX_KCI_ROWS } from "@causeflow/independence";
+import { MAX_FIT_ROWS } from "@causeflow/mechanisms";
 import type { Machine, Settings, Staffing, State } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
 
-/** Costs on one core, fitted to simulated graphs with about an edge for each variable. A dense graph costs more. */
+/** Costs on one core, between those of simulated graphs with about an edge for each variable and those of dense ones. */
 const COST = {
   /** The marginal test of every pair. */
   secondsPerPairRow: 1e-8,
-  /** The conditional tests and the fits around a variable. */
-  secondsPerVariableRow: 1.2e-5,
+  /** The conditional tests around a variable, and its fits, whose rows are bounded. */
+  secondsPerVariableRow: 2e-6,
+  secondsPerFittedRow: 5e-6,
   /** The part of directing and refining at a variable that does not grow with the rows. */
-  secondsPerVariable: 0.008,
+  secondsPerVariable: 0.01,
   /** A categorical variable's tests and fits only count its cells. */
   categoricalShare: 0.05,
   /** A series' own past and its volatility, and each lag of the others. */
@@ -85,7 +87,8 @@ function searchSeconds(shape: Shape, { test, stopAfter, method, preset, lags, ar
   const testing =
     test === "kci"
       ? COST.secondsPerRowCubed * rows ** 3 * (pairs + COST.exactTestsPerVariable * variables)
-      : rows * (COST.secondsPerPairRow * pairs + COST.secondsPerVariableRow * weighed);
+      : rows * (COST.secondsPerPairRow * pairs + COST.secondsPerVariableRow * weighed) +
+        Math.min(rows, MAX_FIT_ROWS) * COST.secondsPerFittedRow * weighed;
   const accounting = rows * variables * (past + COST.secondsPerFactorCell * factors);
   const directing =
     method === "carefl-h" && preset === "robust" ? COST.secondsPerVariable : COST.secondsPerVariableByPairs;
