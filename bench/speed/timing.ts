@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { compareGraphs, type Simulation } from "@causeflow/simulation";
 
 export const FOLDER = ".cache/bench";
-/** Where `timeCli` leaves its table. */
+/** Where `saveTable` leaves its table, for `timeCli` too. */
 export const TABLE_FILE = `${FOLDER}/table.csv`;
 const REPORT_MEMORY =
   'data:text/javascript,import{writeSync as w}from"node:fs";process.on("exit",()=>w(3,process.resourceUsage().maxRSS+"\\n"))';
@@ -17,6 +17,14 @@ export async function leastTime(runs: number, work: () => unknown): Promise<numb
     least = Math.min(least, performance.now() - start);
   }
   return least;
+}
+
+export function saveTable(columns: Record<string, ArrayLike<number | string>>): void {
+  const values = Object.values(columns);
+  const textOf = (cell: number | string): string => (typeof cell === "number" ? cell.toPrecision(7) : cell);
+  const lines = Array.from(values[0], (_, row) => values.map((column) => textOf(column[row])).join());
+  mkdirSync(FOLDER, { recursive: true });
+  writeFileSync(TABLE_FILE, `${Object.keys(columns).join()}\n${lines.join("\n")}\n`);
 }
 
 export interface CliRun {
@@ -33,10 +41,7 @@ export async function timeCli(
   runs = 1,
   flags: string[] = [],
 ): Promise<CliRun> {
-  const values = Object.values(columns);
-  const lines = Array.from(values[0], (_, row) => values.map((column) => column[row].toPrecision(7)).join());
-  mkdirSync(FOLDER, { recursive: true });
-  writeFileSync(TABLE_FILE, `${Object.keys(columns).join()}\n${lines.join("\n")}\n`);
+  saveTable(columns);
   const command = ["dist/cli.js", "discover", TABLE_FILE, "--format", "json", "--workers", `${workers}`];
   let output: (string | null)[] = [];
   const milliseconds = await leastTime(runs, () => {
