@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { InputError } from "@causeflow/core";
 import { flagsForCap } from "@causeflow/runtime-node";
 import { CommanderError } from "commander";
@@ -19,6 +20,9 @@ function reportFailure(error: unknown): number {
 
 // `print` deals with a failed write of a result, and a closed log must not end a run.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+
+// Every thread compiles the hot code afresh, and inlining all but the smallest functions costs more than it saves.
+setFlagsFromString("--max-inlined-bytecode-size-cumulative=0");
 
 async function main(): Promise<void> {
   const flags = flagsForCap();
