@@ -1,7 +1,7 @@
 // Rows that are sorted, grouped or laid out by a design resemble their neighbours because of their keys. Once the other
 // columns are given, their noises do not: only likeness between neighbouring noises shows a series.
 import { indicatorColumns, present, type Variable } from "@causeflow/core";
-import { fenced, fitSpline, mean, standardize, withPanels } from "@causeflow/numerics";
+import { dot, fenced, fitSpline, mean, sortedCopy, sortOrder, standardize, withPanels } from "@causeflow/numerics";
 import { countDistinct } from "@causeflow/read";
 import { amongMissing, type Block, codesOf, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
 
@@ -38,13 +38,18 @@ export function autocorrelation(values: Float64Array, lag: number): number {
   return products / squares || 0;
 }
 
+function placesAmongDistinct(values: Float64Array): Float64Array {
+  const [order, places] = [sortOrder(values), new Float64Array(values.length)];
+  for (let at = 1; at < order.length; at++)
+    places[order[at]] = places[order[at - 1]] + Number(values[order[at]] !== values[order[at - 1]]);
+  return places;
+}
+
 /** Whether a column lays the rows out, as a group, a factor of a design or the key of a sort does. */
 export function isKey({ kind, values }: Ordered): boolean {
   if (kind === "categorical") return true;
-  const distinct = [...new Set(present(values))].sort((a, b) => a - b);
-  const places = new Map(distinct.map((value, place) => [value, place]));
-  const placeOf = (row: number): number => places.get(values[row]) ?? Number.NaN;
-  const steps = present(values.subarray(1).map((_, row) => placeOf(row + 1) - placeOf(row))).sort();
+  const places = onObserved(values, placesAmongDistinct);
+  const steps = sortedCopy(present(places.subarray(1).map((place, row) => place - places[row])));
   const run = Math.floor(LAYOUT_SHARE * steps.length);
   const [rises, falls] = [steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length];
   return steps.some((step, at) => step === steps[at + run]) || Math.max(rises, falls) > ONE_WAY_SHARE * (rises + falls);
@@ -97,12 +102,10 @@ export class Noises {
   of(column: Ordered, values = column.values): Float64Array {
     const target = onObserved(values, (observed) => standardize(fenced(observed)));
     const place = this.others.findIndex((other) => other.column === column);
+    const filled = zeroFilled(target);
     const nearest = this.others
       .slice(0, Math.max(0, place))
-      .map((other) => ({
-        other,
-        overlap: other.scores.reduce((sum, score, row) => sum + score * (target[row] || 0), 0),
-      }))
+      .map((other) => ({ other, overlap: dot(other.scores, filled) }))
       .sort((a, b) => Math.abs(b.overlap) - Math.abs(a.overlap))
       .slice(0, MAX_OTHERS)
       .map(({ other }) => {

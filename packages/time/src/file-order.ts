@@ -1,13 +1,15 @@
 // Whether undated rows are a series: whether the noises of neighbouring rows are alike, and less so further off.
 
 import type { Variable } from "@causeflow/core";
-import { type Dataset, gather, present } from "@causeflow/core";
+import { type Dataset, gather, present, spreadRows } from "@causeflow/core";
 import { chiSquareTail, normalScores, sortOrder, standardize } from "@causeflow/numerics";
 import { autocorrelation, isKey, Noises } from "@causeflow/prepare";
 import { onObserved } from "@causeflow/regression";
 
 /** The first rows tell enough, and keep the question cheap. */
 const MAX_ROWS = 4096;
+/** Each suspect is held against all other columns, so of a wide table's only an even sample is examined. */
+const MAX_SUSPECTS = 200;
 const LEAST_ROWS = 50;
 const FARTHER = 5;
 /** How much the autocorrelation must fade between those lags. With less, tests hardly raise more false alarms. */
@@ -32,6 +34,9 @@ function nearerIsCloser(values: Float64Array): number {
   }
   return lead > 0 ? chiSquareTail(lead ** 2 / count, 1) / 2 : 1;
 }
+
+const suspectsAmong = (columns: readonly Variable[]): Variable[] =>
+  Array.from(spreadRows(columns.length, MAX_SUSPECTS), (at) => columns[at]).filter((column) => !isKey(column));
 
 const scoresOf = (values: Float64Array): Float64Array => onObserved(values, normalScores);
 
@@ -64,21 +69,20 @@ export function seriesInFileOrder({ variables, context = [], design, rows }: Dat
     values: gather(variable.values, order),
   }));
   const numeric = columns.slice(0, variables.length).filter(({ kind }) => kind === "continuous");
-  const alike = numeric.filter((column) => isAlike(column.values, 1, LEAST_FADING) && !isKey(column));
+  const resembling = numeric.filter((column) => isAlike(column.values, 1, LEAST_FADING));
+  const alike = suspectsAmong(resembling);
   const clusters = (sizes: Float64Array): boolean => [1, 2].every((lag) => isAlike(sizes, lag, LEAST_CLUSTERING));
   // Groups with different means would make sizes cluster as well.
-  const isGrouped = alike.some(
-    ({ values }) => isAlike(values, FARTHER, LEAST_FADING) && fadingOf(values) < LEAST_FADING,
-  );
-  const stormy = numeric.filter(
+  const isGrouped = resembling.some(
     (column) =>
-      !isGrouped &&
-      !isAlike(column.values, 2, LEAST_CLUSTERING) &&
-      isAlike(onObserved(column.values, standardize).map(Math.abs), 1, LEAST_CLUSTERING / 2) &&
-      !isKey(column),
+      isAlike(column.values, FARTHER, LEAST_FADING) && fadingOf(column.values) < LEAST_FADING && !isKey(column),
   );
+  const isStormy = ({ values }: Variable): boolean =>
+    !isAlike(values, 2, LEAST_CLUSTERING) &&
+    isAlike(onObserved(values, standardize).map(Math.abs), 1, LEAST_CLUSTERING / 2);
+  const stormy = isGrouped ? [] : suspectsAmong(numeric.filter(isStormy));
   if (alike.length + stormy.length < 2) return [];
-  const keys = new Noises(columns.filter(isKey));
+  const keys = new Noises(stormy.length > 0 ? columns.filter(isKey) : []);
   const witnesses = new Set([
     ...remembering(columns, alike, level),
     ...stormy.filter((column) => clusters(keys.of(column, scoresOf(column.values).map(Math.abs)))),

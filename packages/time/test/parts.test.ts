@@ -65,6 +65,20 @@ test.each([
   expect(seriesInFileOrder({ rows: 1000, variables, design: { fileOrder } }).length > 0).toBe(expected);
 });
 
+test("of a wide table a bounded sample is examined, and two series among its other columns are still found", () => {
+  const witnessesIn = (memoryOf) => {
+    const variables = Array.from({ length: 900 }, (_, column) => {
+      const values = new Float64Array(400);
+      for (const row of values.keys()) values[row] = memoryOf(column) * (values[row - 1] ?? 0) + random.gaussian();
+      return { name: `v${column}`, kind: "continuous" as const, values };
+    });
+    return seriesInFileOrder({ rows: 400, variables, design: { fileOrder: Float64Array.from(Array(400).keys()) } });
+  };
+  const { length } = witnessesIn(() => 0.8);
+  expect([length > 50, length <= 200]).toEqual([true, true]);
+  expect(witnessesIn((column) => (column === 1 || column === 500 ? 0.8 : 0))).toEqual(["v1", "v500"]);
+});
+
 test("each block's test given the others is the same by halves as one at a time", () => {
   const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 7 }), (seed, count) =>
     withPanels(() => {
