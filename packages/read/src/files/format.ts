@@ -7,6 +7,8 @@ import type { Grid } from "./rows.js";
 
 /** Enough cells that a few slips cannot outvote the rest. */
 const DECISIVE_CELLS = 200;
+/** A whole matrix may be of cells like 9.125, which tell nothing and are slow to read as thousands. */
+const POINT_BEFORE_THREE = /^-?[1-9]\d{0,2}\.\d{3}$/;
 
 /** The mark that most of the telling cells use: 0.5 and 1,234.5 tell, and 1,234 does not. */
 export function findDecimal(body: Grid, separator: string | undefined): DecimalMark {
@@ -15,6 +17,7 @@ export function findDecimal(body: Grid, separator: string | undefined): DecimalM
   for (const { cells, line } of body()) {
     for (const cell of cells) {
       if (typeof cell === "number" || !(cell.includes(".") || cell.includes(","))) continue;
+      if (separator !== ";" && POINT_BEFORE_THREE.test(cell)) continue;
       const [withPoint, withComma] = [parseNumber(cell, "point"), parseNumber(cell, "comma")];
       if (Number.isNaN(withPoint) !== Number.isNaN(withComma)) votes[Number.isNaN(withPoint) ? "comma" : "point"]++;
       // A file with commas between its cells has points in its numbers; elsewhere only a semicolon makes 1.234 doubtful.
