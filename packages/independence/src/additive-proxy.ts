@@ -83,13 +83,14 @@ export class AdditiveProxy {
     for (let a = 0, top = 0; a < variables.length; top += widths[variables[a++]]) {
       const height = widths[variables[a]];
       for (let b = 0, left = 0; b < a; left += widths[variables[b++]]) {
-        const block = this.block(variables[a], variables[b]);
+        const place = this.placeOf(variables[a], variables[b]);
+        const { cells } = this.blocks;
         const width = widths[variables[b]];
         const rowStep = variables[a] < variables[b] ? width : 1;
         const columnStep = variables[a] < variables[b] ? 1 : height;
         for (let i = 0; i < height; i++) {
           const start = (top + i) * size + left;
-          for (let j = 0; j < width; j++) matrix[start + j] = block[i * rowStep + j * columnStep];
+          for (let j = 0; j < width; j++) matrix[start + j] = cells[place + i * rowStep + j * columnStep];
         }
       }
       const damped = a >= variables.length - 2 && this.store.dataset.variables[variables[a]].kind === "continuous";
@@ -102,17 +103,15 @@ export class AdditiveProxy {
     return size;
   }
 
-  /** The products of the lower-numbered variable's features (rows) with the other's. */
-  private block(a: number, b: number): Float64Array {
+  /** Of the products of the lower-numbered variable's features (rows) with the other's. */
+  private placeOf(a: number, b: number): number {
     const low = Math.min(a, b);
     const high = Math.max(a, b);
-    return this.blocks.get(low, high) ?? this.newBlock(low, high);
+    return this.blocks.placeOf(low, high) ?? this.addBlock(low, high);
   }
 
-  private newBlock(low: number, high: number): Float64Array {
-    const block = withPanels(() => crossProduct(this.panelOf(low), this.panelOf(high)).slice());
-    this.blocks.set(low, high, block);
-    return block;
+  private addBlock(low: number, high: number): number {
+    return withPanels(() => this.blocks.add(low, high, crossProduct(this.panelOf(low), this.panelOf(high))));
   }
 
   private panelOf(variable: number): Panel {

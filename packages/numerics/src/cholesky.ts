@@ -1,7 +1,8 @@
 /** Cholesky factor L of a symmetric positive definite matrix, row-major, written over its lower triangle. */
 export function choleskyInPlace(matrix: Float64Array, size: number): void {
-  for (let i = 0; i < size; i++) {
-    for (let j = 0; j <= i; j++) {
+  // Column by column, no entry waits for the division of the one before it.
+  for (let j = 0; j < size; j++) {
+    for (let i = j; i < size; i++) {
       let rest = matrix[i * size + j];
       for (let k = 0; k < j; k++) rest -= matrix[i * size + k] * matrix[j * size + k];
       matrix[i * size + j] = i === j ? Math.sqrt(rest) : rest / matrix[j * size + j];

@@ -1,23 +1,39 @@
-/** What a block costs beside its numbers. */
-const OVERHEAD_BYTES = 256;
+/** What a block's entry costs beside its numbers, in cells. */
+const OVERHEAD_CELLS = 6;
 
-/** The products of two runs of columns, by their numbers. When they fill it all are forgotten, as to track their use would cost more. */
+/**
+ * The products of two runs of columns, by their numbers. They lie end to end in one array, since millions of small ones
+ * would keep the garbage collector busy. When they fill it all are forgotten, as to track their use would cost more.
+ */
 export class ProductCache {
-  private readonly blocks = new Map<number, Map<number, Float64Array>>();
-  private bytes = 0;
+  /** A place in it holds until the next `add`. */
+  cells = new Float64Array(0);
+  private readonly places = new Map<number, Map<number, number>>();
+  private end = 0;
+  private count = 0;
 
   constructor(private readonly maxBytes: number) {}
 
-  get(first: number, second: number): Float64Array | undefined {
-    return this.blocks.get(first)?.get(second);
+  placeOf(first: number, second: number): number | undefined {
+    return this.places.get(first)?.get(second);
   }
 
-  set(first: number, second: number, block: Float64Array): void {
-    if (this.bytes > this.maxBytes) {
-      this.blocks.clear();
-      this.bytes = 0;
+  /** Copies the block, and gives its place. */
+  add(first: number, second: number, block: Float64Array): number {
+    if (8 * (this.end + block.length + OVERHEAD_CELLS * this.count) > this.maxBytes) {
+      this.places.clear();
+      [this.end, this.count] = [0, 0];
     }
-    this.bytes += OVERHEAD_BYTES + block.byteLength;
-    this.blocks.set(first, (this.blocks.get(first) ?? new Map()).set(second, block));
+    const place = this.end;
+    this.end += block.length;
+    this.count++;
+    if (this.end > this.cells.length) {
+      const larger = new Float64Array(Math.max(this.end, Math.min(2 * this.end, this.maxBytes >> 3)));
+      larger.set(this.cells);
+      this.cells = larger;
+    }
+    this.cells.set(block, place);
+    this.places.set(first, (this.places.get(first) ?? new Map()).set(second, place));
+    return place;
   }
 }

@@ -49,12 +49,13 @@ export class GrowingGram {
     for (const [place, a] of runs.entries()) {
       for (let other = 0; other <= place; other++) {
         const b = runs[other];
-        let block = shared?.get(a.name, b.name);
-        if (!block) {
-          block = (a === b ? gram(a.columns) : crossProduct(a.columns, b.columns)).slice();
-          shared?.set(a.name, b.name, block);
+        const known = shared?.placeOf(a.name, b.name);
+        let block = shared?.cells;
+        if (!block || known === undefined) {
+          block = a === b ? gram(a.columns) : crossProduct(a.columns, b.columns);
+          shared?.add(a.name, b.name, block);
         }
-        for (let i = a.start, cell = 0; cell < block.length; i++)
+        for (let i = a.start, cell = known ?? 0; i < a.start + a.columns.columns; i++)
           for (let j = b.start; j < b.start + b.columns.columns; j++)
             products[i * size + j] = products[j * size + i] = block[cell++];
       }
