@@ -42,6 +42,12 @@ describe("hidden groups", () => {
     expect(graph.getAttribute("notices").map(({ code }) => code)).toContain("hidden-groups");
   });
 
+  it.each([3, 5, 7])("are found however plain they are: markers that stand out by %d deviations", async (shift) => {
+    const { gaussian } = createRandom(4);
+    const markers = times(32, (gene) => times(400, (cell) => shift * Number(cell % 4 === gene % 4) + gaussian()));
+    expect(sizesOf(await find(named(markers))).map((rows) => Math.abs(rows - 100) < 3)).toEqual(times(4, () => true));
+  });
+
   it("do not confound an effect", async () => {
     const graph = await discover(columns, { workers: 1, require: ["c0 -> c1"] });
     const { estimate } = await estimateEffect(graph, columns, { cause: "c0", outcome: "c1", from: 0, to: 1 });

@@ -1,7 +1,7 @@
 // Groups against arrows, on the columns that the groups shift most.
 
 import { subtractLevelMeans } from "@causeflow/core";
-import { createRandom, fitSpline, gram, Panel, variance, withPanels } from "@causeflow/numerics";
+import { createRandom, fitSpline, gram, normalScores, Panel, variance, withPanels } from "@causeflow/numerics";
 import type { Family } from "../curved-arrows.js";
 import { type Columns, familyOf, growArrows, scoreOf } from "../curved-arrows.js";
 import { whitener } from "../linear-model.js";
@@ -51,10 +51,13 @@ function mostShifted(variables: readonly (readonly ArrayLike<number>[])[], codes
     .slice(0, MOST_CONTESTED);
 }
 
-/** A graph's score with its noises free to be correlated, or groups would win by standing in for a factor. */
+/**
+ * A graph's score with its noises free to be correlated, or groups would win by standing in for a factor. Their shapes
+ * are paid for already, so it is a Gaussian copula: the noises themselves would earn twice for clusters that they share.
+ */
 function besideFactors(families: readonly Family[]): number {
   const { length } = families;
-  const products = withPanels(() => gram(Panel.of(families.map(({ residuals }) => residuals))).slice());
+  const products = withPanels(() => gram(Panel.of(families.map(({ residuals }) => normalScores(residuals)))).slice());
   const root = (at: number): number => Math.sqrt(products[at * (length + 1)]);
   const { logRoot } = whitener(length, (a, b) =>
     a === b ? 1 + RIDGE : products[a * length + b] / (root(a) * root(b)),
