@@ -12,7 +12,7 @@ const COST = {
   secondsPerVariableRow: 2e-6,
   secondsPerFittedRow: 5e-6,
   /** The part of directing and refining at a variable that does not grow with the rows. */
-  secondsPerVariable: 0.01,
+  secondsPerVariable: 0.012,
   /** A categorical variable's tests and fits only count its cells. */
   categoricalShare: 0.05,
   /** A series' own past and its volatility, and each lag of the others. */
