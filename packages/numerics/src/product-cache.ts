@@ -7,7 +7,7 @@ const OVERHEAD_CELLS = 6;
  */
 export class ProductCache {
   /** A place in it holds until the next `add`. */
-  cells = new Float64Array(0);
+  cells: Float64Array = new Float64Array(0);
   private readonly places = new Map<number, Map<number, number>>();
   private end = 0;
   private count = 0;
