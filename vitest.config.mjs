@@ -4,8 +4,17 @@ import { defineConfig } from "vitest/config";
 const MOCKING = ["cli/test/{input,effects}", "mechanisms/test/tensorflow", "runtime-node/test/checkpoint"].map(
   (name) => `packages/${name}.test.ts`,
 );
-// Loading the packages afresh for each file would take longer than most files' tests do.
-const project = (test) => ({ test: { testTimeout: 120_000, hookTimeout: 120_000, isolate: false, ...test } });
+const COMMON = {
+  testTimeout: 120_000,
+  hookTimeout: 120_000,
+  // Loading the packages afresh for each file would take longer than most files' tests do.
+  isolate: false,
+  // Each package's tests are a run of their own, and most load the same sources.
+  experimental: { fsModuleCache: true },
+  // As in the command: short runs spend more on inlining than it saves them.
+  execArgv: ["--max-inlined-bytecode-size-cumulative=0"],
+};
+const project = (test) => ({ test: { ...COMMON, ...test } });
 
 export default defineConfig({
   test: {
