@@ -1,7 +1,7 @@
 // Rows that are sorted, grouped or laid out by a design resemble their neighbours because of their keys. Once the other
 // columns are given, their noises do not: only likeness between neighbouring noises shows a series.
 import { indicatorColumns, present, type Variable } from "@causeflow/core";
-import { dot, fenced, fitSpline, mean, sortedCopy, sortOrder, standardize, withPanels } from "@causeflow/numerics";
+import { dot, fenced, fitSpline, mean, sortedCopy, standardize, withPanels } from "@causeflow/numerics";
 import { countDistinct } from "@causeflow/read";
 import { amongMissing, type Block, codesOf, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
 
@@ -38,17 +38,10 @@ export function autocorrelation(values: Float64Array, lag: number): number {
   return products / squares || 0;
 }
 
-function placesAmongDistinct(values: Float64Array): Float64Array {
-  const [order, places] = [sortOrder(values), new Float64Array(values.length)];
-  for (let at = 1; at < order.length; at++)
-    places[order[at]] = places[order[at - 1]] + Number(values[order[at]] !== values[order[at - 1]]);
-  return places;
-}
-
 /** Whether a column lays the rows out, as a group, a factor of a design or the key of a sort does. */
 export function isKey({ kind, values }: Ordered): boolean {
   if (kind === "categorical") return true;
-  const places = onObserved(values, placesAmongDistinct);
+  const places = onObserved(values, codesOf);
   const steps = sortedCopy(present(places.subarray(1).map((place, row) => place - places[row])));
   const run = Math.floor(LAYOUT_SHARE * steps.length);
   const [rises, falls] = [steps.filter((step) => step > 0).length, steps.filter((step) => step < 0).length];

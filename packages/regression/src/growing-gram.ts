@@ -22,7 +22,7 @@ export class GrowingGram {
   constructor(
     private readonly design: Panel,
     /** The products of runs of columns that many designs have, by the names of the two runs. */
-    private readonly shared?: ProductCache,
+    private readonly shared: ProductCache,
   ) {
     this.products = kernels().float64(design.columns ** 2);
   }
@@ -49,15 +49,13 @@ export class GrowingGram {
     for (const [place, a] of runs.entries()) {
       for (let other = 0; other <= place; other++) {
         const b = runs[other];
-        const known = shared?.placeOf(a.name, b.name);
-        let block = shared?.cells;
-        if (!block || known === undefined) {
-          block = a === b ? gram(a.columns) : crossProduct(a.columns, b.columns);
-          shared?.add(a.name, b.name, block);
-        }
-        for (let i = a.start, cell = known ?? 0; i < a.start + a.columns.columns; i++)
+        let cell =
+          shared.placeOf(a.name, b.name) ??
+          shared.add(a.name, b.name, a === b ? gram(a.columns) : crossProduct(a.columns, b.columns));
+        const { cells } = shared;
+        for (let i = a.start; i < a.start + a.columns.columns; i++)
           for (let j = b.start; j < b.start + b.columns.columns; j++)
-            products[i * size + j] = products[j * size + i] = block[cell++];
+            products[i * size + j] = products[j * size + i] = cells[cell++];
       }
     }
     this.known = this.named;

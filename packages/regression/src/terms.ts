@@ -57,7 +57,7 @@ export class Regression {
   private readonly products: GrowingGram;
 
   /** `capacity` bounds the columns of all terms together. */
-  constructor(rows: number, capacity: number, shared?: ProductCache) {
+  constructor(rows: number, capacity: number, shared: ProductCache) {
     this.design = Panel.allocate(rows, capacity + 2);
     this.design.slice(0, 1).fill(1);
     this.products = new GrowingGram(this.design, shared);
