@@ -2,6 +2,11 @@ export function logistic(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+/** The values themselves, or a copy. A loop that meets many kinds of array is several times slower on all of them. */
+export function asDoubles(values: ArrayLike<number>): Float64Array {
+  return values instanceof Float64Array ? values : new Float64Array(values);
+}
+
 /** Rounded to so many significant digits. */
 export function toDigits(value: number, digits: number): number {
   return Number(value.toPrecision(digits));

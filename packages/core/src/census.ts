@@ -1,3 +1,5 @@
+import { asDoubles } from "./arithmetic.js";
+
 /** A column's distinct values, in order of first appearance. */
 export interface Census {
   levels: number[];
@@ -10,18 +12,20 @@ export interface Census {
 /** Whole numbers below this, as most codes are, are looked up in an array, which is several times quicker. */
 const SMALL = 256;
 
-export function censusOf(values: ArrayLike<number>): Census {
-  const [small, others] = [new Int32Array(SMALL).fill(-1), new Map<number, number>()];
+export function censusOf(column: ArrayLike<number>): Census {
+  const values = asDoubles(column);
+  const small = new Int32Array(SMALL).fill(-1);
+  const others = new Map<number, number>();
   const census: Census = { levels: [], counts: [], codes: new Int32Array(values.length) };
   const { levels, counts, codes } = census;
   for (let row = 0; row < codes.length; row++) {
     const value = values[row];
-    const isSmall = (value & (SMALL - 1)) === value;
-    let code = isSmall ? small[value | 0] : (others.get(value) ?? -1);
+    const slot = value & (SMALL - 1);
+    let code = slot === value ? small[slot] : (others.get(value) ?? -1);
     if (code < 0 && !Number.isNaN(value)) {
       code = levels.push(value + 0) - 1;
       counts.push(0);
-      if (isSmall) small[value | 0] = code;
+      if (slot === value) small[slot] = code;
       else others.set(value, code);
     }
     codes[row] = code;
@@ -42,6 +46,17 @@ export function markLevel<Column extends Float32Array | Float64Array>(
 ): Column {
   for (let row = 0; row < codes.length; row++) column[row] = +(codes[row] === code);
   return column;
+}
+
+/**
+ * Indicator columns for the commonest levels, `most` at the most, with zeros at missing cells. One level is always
+ * left without a column, so that they are independent of a constant.
+ */
+export function indicatorColumns(codes: ArrayLike<number>, most: number): Float32Array[] {
+  const census = censusOf(codes);
+  return commonestFirst(census)
+    .slice(0, Math.min(most, census.levels.length - 1))
+    .map((code) => markLevel(new Float32Array(codes.length), census, code));
 }
 
 /** The column with each distinct value replaced. Missing cells stay so. */

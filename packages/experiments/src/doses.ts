@@ -1,12 +1,10 @@
 // Among a few rows, a knock-out and a mild knock-down must not count alike.
-import { present } from "@causeflow/core";
+import { present, remembered } from "@causeflow/core";
 import { median } from "@causeflow/numerics";
 import type { ExperimentColumns } from "./experiment.js";
 
 /** In standard deviations, for a row whose target is missing or unmoved. */
 const LEAST_DOSE = 0.1;
-
-const known = new WeakMap<ExperimentColumns, Float64Array>();
 
 function measureDoses(columns: ExperimentColumns): Float64Array {
   const { codes, namedIn, isControl, variables, isThin } = columns.experiment;
@@ -21,8 +19,4 @@ function measureDoses(columns: ExperimentColumns): Float64Array {
 }
 
 /** Each row's weight in its level: where the levels are thin, how far its one named target has moved. */
-export function dosesOf(columns: ExperimentColumns): Float64Array {
-  const doses = known.get(columns) ?? measureDoses(columns);
-  known.set(columns, doses);
-  return doses;
-}
+export const dosesOf = remembered(measureDoses);

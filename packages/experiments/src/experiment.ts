@@ -1,5 +1,13 @@
-import { type Dataset, indicatorColumns, MIN_ROWS, present, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { evened, isEvenedByLogs, logged, splineBasis, standardize, withPanels } from "@causeflow/numerics";
+import { type Dataset, indicatorColumns, MIN_ROWS, present, type Variable } from "@causeflow/core";
+import {
+  evened,
+  isEvenedByLogs,
+  logged,
+  splineBasis,
+  standardize,
+  subtractLevelMeans,
+  withPanels,
+} from "@causeflow/numerics";
 import { amongMissing, type Column, Fit, onObserved } from "@causeflow/regression";
 import { LRUCache } from "lru-cache";
 import type { Plan } from "./plan.js";
@@ -112,6 +120,6 @@ export class ExperimentColumns {
     const scaled = columnsFrom(values, (observed) =>
       kind === "categorical" ? indicatorColumns(observed, MAX_INDICATORS).map(standardize) : [evened(observed)],
     ).map((column) => this.unbatched(column));
-    return kind === "categorical" ? scaled : columnsFrom(scaled[0], (own) => splineBasis(own).slice(0, SPLINE_COLUMNS));
+    return kind === "categorical" ? scaled : columnsFrom(scaled[0], (own) => splineBasis(own, SPLINE_COLUMNS));
   }
 }

@@ -1,6 +1,6 @@
-import { type Dataset, pickRows, spreadOut } from "@causeflow/core";
+import type { Dataset } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
-import { choleskyInPlace, crossProduct, evened, gram, Panel, standardize, withPanels } from "@causeflow/numerics";
+import { choleskyInPlace, crossProduct, gram, Panel, withPanels } from "@causeflow/numerics";
 
 /** Factors are fitted on this many columns at the most: they then pin each row's factors down almost exactly. */
 const MAX_MEMBERS = 300;
@@ -21,19 +21,12 @@ export interface Correlations {
   sampled?: boolean;
 }
 
-/** A variable on the scale where factors add to it, standardized, with zeros at missing cells. */
-export function trendOf({ dataset, completeRows, context }: FeatureStore, variable: number): Float32Array {
-  const rows = completeRows.of([variable]);
-  const own = context.adjust(evened(pickRows(dataset.variables[variable].values, rows)), rows);
-  return spreadOut(new Float32Array(standardize(own)), rows, dataset.rows);
-}
-
 export function continuousVariables({ variables }: Dataset): number[] {
   return [...variables.keys()].filter((variable) => variables[variable].kind === "continuous");
 }
 
 function mostCorrelated(store: FeatureStore, all: number[]): number[] {
-  const panelOf = (variables: number[]): Panel => Panel.of(variables.map((variable) => trendOf(store, variable)));
+  const panelOf = (variables: number[]): Panel => Panel.of(variables.map((variable) => store.trendOf(variable)));
   const scores = new Float64Array(all.length);
   withPanels(() => {
     const probed = Array.from({ length: PROBES }, (_, at) => all[Math.floor((at * all.length) / PROBES)]);
@@ -68,7 +61,7 @@ export function correlationsOf(store: FeatureStore): Correlations {
   const size = members.length;
   const gapped = members.some((member) => completeRows.hasGaps(member));
   return withPanels(() => {
-    const trends = members.map((member) => trendOf(store, member));
+    const trends = members.map((member) => store.trendOf(member));
     const products = gram(Panel.of(trends));
     const present = (): Panel =>
       Panel.of(members.map((member) => dataset.variables[member].values.map((value) => Number(!Number.isNaN(value)))));

@@ -1,8 +1,8 @@
 // A count is a noisy reading of its gene, so the genes on either side of it still look linked given the count. The noise
 // has a known size, and taking it out of the mediators' variances shows what is left of such a link.
 
-import { type Dataset, subtractLevelMeans } from "@causeflow/core";
-import { dot, standardize, subtract } from "@causeflow/numerics";
+import type { Dataset } from "@causeflow/core";
+import { dot, standardize, subtract, subtractLevelMeans } from "@causeflow/numerics";
 import { groupingsOf } from "./covariates.js";
 
 /** The noise's estimate runs high, and too large a correction would explain true links away. */

@@ -1,5 +1,5 @@
-import { type Dataset, gatherRows, present, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { COARSE_SHARE, commonestShare, isEvenedByLogs, logged } from "@causeflow/numerics";
+import { type Dataset, gatherRows, present, type Variable } from "@causeflow/core";
+import { COARSE_SHARE, commonestShare, isEvenedByLogs, logged, subtractLevelMeans } from "@causeflow/numerics";
 
 function centred(variable: Variable, groupings: readonly Float64Array[]): Variable {
   const observed = present(variable.values);

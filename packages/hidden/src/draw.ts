@@ -6,7 +6,7 @@ import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns } from "@causeflow/mechanisms";
 import { createRandom, dot, type Random, standardize, subtract } from "@causeflow/numerics";
 import type { Correlations } from "./correlations.js";
-import { correlationsOf, trendOf } from "./correlations.js";
+import { correlationsOf } from "./correlations.js";
 import { blend, fitLinearModel, nextComponent, type Reach, whitener } from "./linear-model.js";
 import { walk } from "./metropolis.js";
 import { evenWeights, type Reading, readingOf } from "./reading.js";
@@ -113,7 +113,7 @@ export function drawGivenGraph(models: ModelColumns, correlations: Correlations,
   const { features } = models;
   const { count, parents } = request;
   const random = createRandom(request.seed);
-  const trends = correlations.members.map((member) => trendOf(features, member));
+  const trends = correlations.members.map((member) => features.trendOf(member));
   let readings = linearReadings(features, correlations, trends, request);
   let drawn = drawGiven(readings, count, features.dataset.rows, random);
   const rounds = trends.length < AMPLE_COLUMNS * count ? ROUNDS : GAUSSIAN_ROUNDS;

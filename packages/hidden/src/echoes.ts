@@ -4,7 +4,7 @@
 import type { FeatureStore } from "@causeflow/independence";
 import { dot, fitSpline, multiplyRows, Panel, standardize, subtract, withPanels } from "@causeflow/numerics";
 import { fitLastColumn } from "@causeflow/regression";
-import { type Correlations, trendOf } from "./correlations.js";
+import type { Correlations } from "./correlations.js";
 import { blend, type LinearModel, type Reach, scaledLoadings } from "./linear-model.js";
 import { uncorrelated } from "./rotation.js";
 
@@ -68,11 +68,7 @@ export const STRAIGHT: Curves = { withoutEchoes: ({ reach }) => reach, gainOf: (
 
 export function curvesOf(store: FeatureStore, correlations: Correlations): Curves {
   const { members } = correlations;
-  let known: Float32Array[] | undefined;
-  const trends = (): Float32Array[] => {
-    known ??= members.map((member) => trendOf(store, member));
-    return known;
-  };
+  const trends = (): Float32Array[] => members.map((member) => store.trendOf(member));
   return {
     withoutEchoes(model) {
       const both = scaledLoadings(model).map((loadings, f) => Float64Array.of(...loadings, ...model.reach[f]));
@@ -86,7 +82,7 @@ export function curvesOf(store: FeatureStore, correlations: Correlations): Curve
         // The scores of a faint factor are partly noise, which nothing explains.
         const most = ECHO_SHARE / (1 + 1 / strength);
         if (strength < FAINT * strongest && quadraticShare(scores, stronger) > most) continue;
-        if (hubs.some((hub) => sharesOf(scores, trends()[hub]).bends > most)) continue;
+        if (hubs.some((hub) => sharesOf(scores, store.trendOf(members[hub])).bends > most)) continue;
         stronger.push(scores);
         kept.push(axis.subarray(members.length));
       }
@@ -99,7 +95,7 @@ export function curvesOf(store: FeatureStore, correlations: Correlations): Curve
       );
       const others = new Float64Array(store.dataset.rows);
       for (const [at, trend] of trends().entries()) if (at !== column) subtract(others, -shared[at], trend);
-      const { line, bends } = sharesOf(standardize(others), trends()[column]);
+      const { line, bends } = sharesOf(standardize(others), store.trendOf(members[column]));
       return line > 0 ? 1 + bends / line : 1;
     },
   };

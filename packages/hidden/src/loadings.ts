@@ -1,7 +1,7 @@
 import type { Factor } from "@causeflow/core";
 import type { ModelColumns } from "@causeflow/mechanisms";
 import { createRandom, dot } from "@causeflow/numerics";
-import { continuousVariables, trendOf } from "./correlations.js";
+import { continuousVariables } from "./correlations.js";
 import { readingOf } from "./reading.js";
 import { sparsest } from "./rotation.js";
 
@@ -20,7 +20,7 @@ export function describeFactors(
   const { dataset } = models.features;
   const columns = continuousVariables(dataset);
   const fits = columns.map((column) => {
-    const trend = trendOf(models.features, column);
+    const trend = models.features.trendOf(column);
     const { loadings, noise, rows } = readingOf(models, trend, column, parents[column], factors);
     const total = readingOf(models, trend, column, [], factors).loadings;
     return { loadings, total, least: Math.max(LEAST_LOADING, SIGNIFICANCE * Math.sqrt(noise / rows.count)) };

@@ -3,7 +3,7 @@
 import { gatherRows, spreadRows } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns } from "@causeflow/mechanisms";
-import { type Correlations, parentsOfAll, trendOf } from "./correlations.js";
+import { type Correlations, parentsOfAll } from "./correlations.js";
 import { growArrows, priceOfArrow } from "./curved-arrows.js";
 import { drawGivenGraph } from "./draw.js";
 import type { LinearModel } from "./linear-model.js";
@@ -22,7 +22,7 @@ const MOST_ROWS = 2000;
 function leadOfFactor(models: ModelColumns, correlations: Correlations, { reach, equations }: LinearModel): number {
   const { members } = correlations;
   const { dataset } = models.features;
-  const trends = members.map((member) => trendOf(models.features, member));
+  const trends = members.map((member) => models.features.trendOf(member));
   const effects = trends.map((trend) => new Float64Array(trend));
   const causes = members.map((member) => models.basisOf(member, "log").slice(0, CURVE_COLUMNS));
   const graphGiven = (given: Float64Array[]): number[][] =>

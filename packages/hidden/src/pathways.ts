@@ -3,7 +3,6 @@
 
 import type { FeatureStore } from "@causeflow/independence";
 import { dot } from "@causeflow/numerics";
-import { trendOf } from "./correlations.js";
 import { blend, type Reach, whitener } from "./linear-model.js";
 import { withoutDirection } from "./rotation.js";
 
@@ -42,7 +41,7 @@ function pushesOf(store: FeatureStore, { members, equations }: PlainModel, treat
   const sizes = new Float64Array(treatments.length + 1);
   for (const arm of arms) sizes[arm]++;
   const means = members.map((member) => {
-    const trend = trendOf(store, member);
+    const trend = store.trendOf(member);
     const sums = new Float64Array(sizes.length);
     for (const [row, arm] of arms.entries()) sums[arm] += trend[row];
     const own = sums.map((sum, arm) => sum / sizes[arm] || 0);

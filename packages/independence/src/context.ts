@@ -1,5 +1,6 @@
-import { type Dataset, pickRows, type RowSet, subtractLevelMeans } from "@causeflow/core";
+import { type Dataset, pickRows, type RowSet } from "@causeflow/core";
 import {
+  centreWithin,
   evened,
   gaussianEigenfunctions,
   multiplyRows,
@@ -54,7 +55,7 @@ export class Context {
     const continuous = context.filter(({ kind }) => kind === "continuous");
     const values = continuous.map((member) => evened(member.values));
     this.trends = continuous.flatMap(({ role }, at) =>
-      role === "factor" ? [new Float32Array(values[at])] : splineBasis(values[at]).slice(0, COVARIATE_COLUMNS),
+      role === "factor" ? [new Float32Array(values[at])] : splineBasis(values[at], COVARIATE_COLUMNS),
     );
     this.bends = bendsOf(values, rows);
     this.groupings = context.filter(({ kind }) => kind === "categorical").map((member) => member.values);
@@ -78,7 +79,7 @@ export class Context {
     if (this.groupings.length === 0) return;
     const groupings = this.onRows.get(rows.picked ?? this) ?? this.groupings.map((codes) => pickRows(codes, rows));
     this.onRows.set(rows.picked ?? this, groupings);
-    for (let index = 0; index < panel.columns; index++) subtractLevelMeans(panel.column(index), groupings);
+    centreWithin(panel, groupings);
   }
 
   /** The share of each row's freedom that means fitted beforehand have used up. */

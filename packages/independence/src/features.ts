@@ -1,5 +1,16 @@
 import type { Dataset, RowSet } from "@causeflow/core";
-import { CompleteRows, gatherRows, indicatorColumns, pickRows, spreadOut, spreadRows } from "@causeflow/core";
+import {
+  type Cache,
+  CompleteRows,
+  cached,
+  gatherRows,
+  indicatorColumns,
+  pickRows,
+  remembered,
+  spreadOut,
+  spreadRows,
+  type Variable,
+} from "@causeflow/core";
 import {
   COARSE_SHARE,
   commonestShare,
@@ -54,30 +65,64 @@ export function writeFeatures(out: Panel, values: Float64Array, categorical: boo
   return FEATURE_WEIGHTS.length;
 }
 
+interface Caches {
+  features: Cache<number, Features>;
+  trends: Cache<number, Float32Array>;
+}
+
+function createCaches(): Caches {
+  return {
+    features: new LRUCache<number, Features>({
+      maxSize: CACHE_BYTES,
+      sizeCalculation: ({ columns }) => columns.reduce((bytes, column) => bytes + column.byteLength, 1),
+    }),
+    trends: new LRUCache<number, Float32Array>({
+      maxSize: CACHE_BYTES / 4,
+      sizeCalculation: (trend) => 1 + trend.byteLength,
+    }),
+  };
+}
+
+/** Data sets that differ only in their context, as with each draw of the factors, share what owes nothing to it. */
+const plainCaches = remembered<readonly Variable[], Caches>(createCaches);
+
 /** Each variable's kernel features, made on first use and kept within a fixed budget. */
 export class FeatureStore {
   readonly completeRows: CompleteRows;
   readonly context: Context;
   /** The features as they are without the context, which is how a variable acts on others. */
   readonly plain: FeatureStore;
-  private readonly cache = new LRUCache<number, Features>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: ({ columns }) => 1 + 4 * columns.length * this.dataset.rows,
-    memoMethod: (variable) => this.make(variable),
-  });
+  private readonly caches: Caches;
 
   constructor(
     readonly dataset: Dataset,
     /** For a sample that stands in for a table: how many rows that has for each of these. */
     readonly thinning = 1,
   ) {
-    this.completeRows = new CompleteRows(dataset);
     this.context = new Context(dataset);
     this.plain = this.context.isEmpty ? this : new FeatureStore({ ...dataset, context: [] });
+    this.completeRows = this.context.isEmpty ? new CompleteRows(dataset) : this.plain.completeRows;
+    this.caches = this.context.isEmpty ? plainCaches(dataset.variables) : createCaches();
   }
 
   of(variable: number): Features {
-    return this.cache.memo(variable);
+    return cached(this.caches.features, variable, () => this.make(variable));
+  }
+
+  /** A continuous variable on the scale where causes add to it, less the context's part. Standardized, and 0 at missing cells. */
+  trendOf(variable: number): Float32Array {
+    return cached(this.caches.trends, variable, () => {
+      const rows = this.completeRows.of([variable]);
+      const own = this.context.isEmpty
+        ? evened(pickRows(this.dataset.variables[variable].values, rows))
+        : standardize(this.context.adjust(this.plain.observedTrend(variable), rows));
+      return spreadOut(new Float32Array(own), rows, this.dataset.rows);
+    });
+  }
+
+  /** The same without its missing cells. */
+  observedTrend(variable: number): Float64Array {
+    return pickRows(new Float64Array(this.trendOf(variable)), this.completeRows.of([variable]));
   }
 
   /** The variable's features on the given rows, as a new panel. */
@@ -102,7 +147,7 @@ export class FeatureStore {
       const observed = pickRows(values, rows);
       // Taking a trend out of tied values would write the context into their ranks.
       const smooth = known.length > 0 && !categorical && commonestShare(observed) <= COARSE_SHARE;
-      const own = smooth ? context.adjust(evened(observed), rows) : observed;
+      const own = smooth ? this.observedTrend(variable) : observed;
       const end = first + writeFeatures(panel.slice(first), own, categorical);
       context.absorbLevels(panel.slice(1, end), rows);
       const kept = orthonormalize(panel.slice(0, end));

@@ -23,6 +23,12 @@ export function mixDoubles(target: usize, own: f64, source: usize, times: f64, b
   }
 }
 
+/** Writes the column as f32. */
+export function narrow(out: usize, source: usize, bytes: usize): void {
+  for (const end = source + bytes; source < end; source += 16, out += 8)
+    v128.store_lane<i64>(out, f32x4.demote_f64x2_zero(v128.load(source)), 0);
+}
+
 function cubePast(x: v128, knot: f64): v128 {
   const past = f64x2.pmax(f64x2.sub(x, f64x2.splat(knot)), f64x2.splat(0));
   return f64x2.mul(f64x2.mul(past, past), past);

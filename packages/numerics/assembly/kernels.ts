@@ -1,6 +1,6 @@
 // A matrix is f32 and column-major unless its kernel says otherwise. `stride` is a column's size in bytes: a multiple of
 // 64, zero past the last row.
-export { dotDoubles, mixDoubles, naturalCubic } from "./doubles";
+export { dotDoubles, mixDoubles, narrow, naturalCubic } from "./doubles";
 export { hermiteFunctions, pivotedCholesky } from "./features";
 export { extendFactor } from "./gram-factor";
 export { addInterpolated } from "./interpolate";

@@ -23,20 +23,29 @@ export function largestColumns(out: usize, source: usize, columns: usize, stride
   }
 }
 
-/** Whether the four i32 codes at this address are the same. Rows mostly come in runs of one group. */
+/** Whether the four i32 codes at this address are the same. Rows often come in runs of one group. */
 function areAlike(codes: usize): bool {
   return i32x4.all_true(i32x4.eq(v128.load(codes), v128.load32_splat(codes)));
 }
 
-/** Adds each row's value times its weight to the f64 sum of the group that its i32 code names. */
-export function sumByGroup(sums: usize, values: usize, weights: usize, codes: usize, rows: usize): void {
-  for (let at: usize = 0; at < rows * 4; ) {
-    const group = load<i32>(codes + at);
-    let sum = <f64>load<f32>(values + at) * load<f32>(weights + at);
-    for (at += 4; at + 16 <= rows * 4 && load<i32>(codes + at) === group && areAlike(codes + at); at += 16)
-      sum += sumLanes(f32x4.mul(v128.load(values + at), v128.load(weights + at)));
-    store<f64>(sums + 8 * group, load<f64>(sums + 8 * group) + sum);
+function addToGroup(sums: usize, code: usize, value: f32): void {
+  const slot = sums + 8 * load<i32>(code);
+  store<f64>(slot, load<f64>(slot) + value);
+}
+
+/** Adds each row's value to the f64 sum of the group that its i32 code names. */
+export function sumByGroup(sums: usize, values: usize, codes: usize, rows: usize): void {
+  const end = codes + 4 * rows;
+  for (; codes + 16 <= end; codes += 16, values += 16) {
+    if (areAlike(codes)) addToGroup(sums, codes, sumLanes(v128.load(values)));
+    else {
+      addToGroup(sums, codes, load<f32>(values));
+      addToGroup(sums, codes + 4, load<f32>(values, 4));
+      addToGroup(sums, codes + 8, load<f32>(values, 8));
+      addToGroup(sums, codes + 12, load<f32>(values, 12));
+    }
   }
+  for (; codes < end; codes += 4, values += 4) addToGroup(sums, codes, load<f32>(values));
 }
 
 /** Takes from each row the f32 mean of its group. */

@@ -10,21 +10,26 @@ export function choleskyInPlace(matrix: Float64Array, size: number): void {
   }
 }
 
-/** Column `index` of L⁻¹, for a factor from `choleskyInPlace`. */
-export function inverseColumn(factor: Float64Array, size: number, index: number): Float64Array {
-  const column = new Float64Array(size);
+/** Writes column `index` of L⁻¹, for a factor from `choleskyInPlace`, over zeros in `out` from `first` on. */
+export function inverseColumn(
+  factor: Float64Array,
+  size: number,
+  index: number,
+  out = new Float64Array(size),
+  first = 0,
+): Float64Array {
   for (let i = index; i < size; i++) {
     let rest = i === index ? 1 : 0;
-    for (let k = index; k < i; k++) rest -= factor[i * size + k] * column[k];
-    column[i] = rest / factor[i * size + i];
+    for (let k = index; k < i; k++) rest -= factor[i * size + k] * out[first + k];
+    out[first + i] = rest / factor[i * size + i];
   }
-  return column;
+  return out;
 }
 
 /** The transpose of L⁻¹, row-major, which makes columns with these products orthonormal. It overwrites them with L. */
 export function whiteningOf(products: Float64Array, size: number): Float64Array {
   choleskyInPlace(products, size);
   const whitening = new Float64Array(size * size);
-  for (let at = 0; at < size; at++) whitening.set(inverseColumn(products, size, at), at * size);
+  for (let at = 0; at < size; at++) inverseColumn(products, size, at, whitening, at * size);
   return whitening;
 }

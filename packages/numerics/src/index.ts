@@ -7,6 +7,7 @@ export * from "./gram-factor.js";
 export * from "./inverse.js";
 export * from "./kernel-features.js";
 export * from "./kernels.js";
+export * from "./level-means.js";
 export * from "./linear-order.js";
 export * from "./moments.js";
 export * from "./nearest-rotation.js";

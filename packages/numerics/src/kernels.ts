@@ -29,6 +29,7 @@ type Kernels = Record<
   | "moveInOrder"
   | "multiplyAddLoop"
   | "multiplyRows"
+  | "narrow"
   | "naturalCubic"
   | "orthonormalize"
   | "orthonormalizeBytes"

@@ -1,27 +1,35 @@
-export function mean(values: ArrayLike<number>): number {
+import { asDoubles } from "@causeflow/core";
+
+export function mean(column: ArrayLike<number>): number {
+  const values = asDoubles(column);
   let sum = 0;
   for (let row = 0; row < values.length; row++) sum += values[row];
   return sum / values.length;
 }
 
 /** The population variance: it divides by the count. */
-export function variance(values: ArrayLike<number>): number {
+export function variance(column: ArrayLike<number>): number {
+  const values = asDoubles(column);
   return varianceAbout(values, mean(values));
 }
 
-function varianceAbout(values: ArrayLike<number>, center: number): number {
+function varianceAbout(values: Float64Array, center: number): number {
   let sum = 0;
   for (let row = 0; row < values.length; row++) sum += (values[row] - center) * (values[row] - center);
   return sum / values.length;
 }
 
-/** Mean 0 and variance 1; a constant becomes all zeros. */
-export function standardize(values: ArrayLike<number>): Float64Array {
+/** The column with mean 0 and variance 1, which is (value - center) / unit. A constant becomes all zeros. */
+export function withoutUnits(column: ArrayLike<number>): { values: Float64Array; center: number; unit: number } {
+  const values = new Float64Array(column);
   const center = mean(values);
-  const deviation = Math.sqrt(varianceAbout(values, center)) || 1;
-  const result = new Float64Array(values.length);
-  for (let row = 0; row < values.length; row++) result[row] = (values[row] - center) / deviation;
-  return result;
+  const unit = Math.sqrt(varianceAbout(values, center)) || 1;
+  for (let row = 0; row < values.length; row++) values[row] = (values[row] - center) / unit;
+  return { values, center, unit };
+}
+
+export function standardize(column: ArrayLike<number>): Float64Array {
+  return withoutUnits(column).values;
 }
 
 /** The quantile of ascending values, interpolated linearly. */

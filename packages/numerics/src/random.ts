@@ -13,14 +13,14 @@ export interface Random {
 function avalanche(value: number): number {
   let bits = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);
-  return (bits ^ (bits >>> 16)) >>> 0;
+  return bits ^ (bits >>> 16);
 }
 
 /** A seed that depends only on the run's seed and on what the work is about. */
 export function deriveSeed(seed: number, ...content: (string | number)[]): number {
   let hash = avalanche(seed);
   for (const character of JSON.stringify(content)) hash = avalanche(hash + (character.codePointAt(0) ?? 0));
-  return hash;
+  return hash >>> 0;
 }
 
 export function createRandom(seed: number): Random {
@@ -28,7 +28,7 @@ export function createRandom(seed: number): Random {
   let counter = avalanche(seed + 1);
   const unit = (): number => {
     counter = (counter + 0x9e3779b9) | 0;
-    return (avalanche(avalanche(counter) + offset) + 0.5) / 2 ** 32;
+    return ((avalanche((avalanche(counter) + offset) | 0) >>> 0) + 0.5) / 2 ** 32;
   };
   const below = (count: number): number => Math.floor(unit() * count);
   return {

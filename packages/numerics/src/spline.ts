@@ -1,6 +1,7 @@
 import { kernels, withPanels } from "./kernels.js";
-import { mean, quantile, standardize, variance } from "./moments.js";
-import { sortedCopy } from "./sort.js";
+import { quantile, standardize, withoutUnits } from "./moments.js";
+import { Panel } from "./panel.js";
+import { withSorted } from "./sort.js";
 import { subtract } from "./vectors.js";
 
 /** Quantiles, coarse to fine, so that each longer run of columns refines the shorter. */
@@ -31,20 +32,38 @@ function mix({ values, recipe }: Part, own: number, other: Part, times: number):
   for (let at = 0; at < recipe.length; at++) recipe[at] = own * recipe[at] + times * other.recipe[at];
 }
 
-/** The standardized `x`, then what each knot's cubic adds to those before it. They live as long as panels do. */
-function uncorrelatedParts(x: Float64Array, knots: readonly number[], low: number, high: number): Part[] {
-  const rows = x.length;
+interface Knots {
+  low: number;
+  high: number;
+  inner: number[];
+}
+
+function knotsOf(x: Float64Array, columns: number): Knots {
+  if (columns < 2) return { low: 0, high: 0, inner: [] };
+  const shares = [OUTER_KNOT, 1 - OUTER_KNOT, ...INNER_KNOTS.slice(0, columns - 1)];
+  const [low, high, ...inner] = withSorted(x, (sorted) => shares.map((share) => quantile(sorted, share)));
+  return { low, high, inner: inner.filter((knot) => low < knot && knot < high) };
+}
+
+const recipeOf = (index: number, { inner }: Knots): Float64Array =>
+  new Float64Array(inner.length + 2).fill(1, index, index + 1);
+
+/** What each knot's cubic adds to the standardized `x` and to those before it. They live as long as panels do. */
+function bendsOf(x: Float64Array, knots: Knots, most = knots.inner.length): Part[] {
+  const [rows, { low, high, inner }] = [x.length, knots];
+  if (inner.length === 0) return [];
   const blank = (index: number): Part => ({
     values: kernels()
       .float64(8 * Math.ceil(rows / 8))
       .fill(0, rows),
-    recipe: new Float64Array(knots.length + 2).fill(1, index, index + 1),
+    recipe: recipeOf(index, knots),
   });
   const constant = blank(0);
   constant.values.fill(1, 0, rows);
   const parts = [blank(1)];
   parts[0].values.set(x);
-  knots.forEach((knot, at) => {
+  inner.forEach((knot, at) => {
+    if (parts.length > most) return;
     const part = blank(at + 2);
     const { byteOffset, byteLength } = part.values;
     kernels().exports.naturalCubic(byteOffset, parts[0].values.byteOffset, knot, low, high, rows, byteLength);
@@ -56,7 +75,7 @@ function uncorrelatedParts(x: Float64Array, knots: readonly number[], low: numbe
     mix(part, Math.sqrt(rows / left), constant, 0);
     parts.push(part);
   });
-  return parts;
+  return parts.slice(1);
 }
 
 export interface Spline {
@@ -70,31 +89,22 @@ export interface Spline {
 
 /** A basis of `most` columns at the most, which remembers its knots. */
 export function fitSpline(input: Float64Array, most = BASIS_COLUMNS): Spline {
-  const x = standardize(input);
-  const unit = Math.sqrt(variance(input)) || 1;
-  const line = [-mean(input) / unit, 1 / unit];
-  const sorted = most > 1 ? sortedCopy(x) : x;
-  const [low, high] = [quantile(sorted, OUTER_KNOT), quantile(sorted, 1 - OUTER_KNOT)];
-  const knots = INNER_KNOTS.slice(0, most - 1)
-    .map((share) => quantile(sorted, share))
-    .filter((knot) => low < knot && knot < high);
+  const { values: x, center, unit } = withoutUnits(input);
+  const knots = knotsOf(x, most);
   return withPanels(() => {
-    const parts = uncorrelatedParts(x, knots, low, high);
-    const recipes = parts.map(({ recipe }) => recipe);
-    const columns = parts.map(({ values }) => values.slice(0, x.length));
-    return { columns, unit, curve: curveMaker(recipes, knots, low, high, line) };
+    const bends = bendsOf(x, knots);
+    const recipes = [recipeOf(1, knots), ...bends.map(({ recipe }) => recipe)];
+    const columns = [x, ...bends.map(({ values }) => values.slice(0, x.length))];
+    return { columns, unit, curve: curveMaker(recipes, knots, [-center / unit, 1 / unit]) };
   });
 }
 
 /** Apart from `fitSpline`, so that a curve does not keep the columns alive. */
 function curveMaker(
   recipes: Float64Array[],
-  knots: number[],
-  low: number,
-  high: number,
-  line: number[],
+  { low, high, inner: knots }: Knots,
+  [shift, stretch]: number[],
 ): Spline["curve"] {
-  const [shift, stretch] = line;
   const ascending = [...knots.keys()].sort((a, b) => knots[a] - knots[b]);
   const places = Float64Array.of(low, ...ascending.map((at) => knots[at]), high);
   return (coefficients) => {
@@ -118,7 +128,15 @@ function curveMaker(
   };
 }
 
-/** The columns of `fitSpline`, in single precision. */
-export function splineBasis(input: Float64Array): Float32Array[] {
-  return fitSpline(input).columns.map((column) => new Float32Array(column));
+/** The first columns of `fitSpline`, in single precision. */
+export function splineBasis(input: Float64Array, most = BASIS_COLUMNS): Float32Array[] {
+  const x = standardize(input);
+  return withPanels(() => {
+    const bends = bendsOf(x, knotsOf(x, BASIS_COLUMNS), most - 1);
+    const panel = Panel.allocate(x.length, bends.length);
+    for (const [at, { values }] of bends.entries()) {
+      kernels().exports.narrow(panel.slice(at).address, values.byteOffset, values.byteLength);
+    }
+    return [new Float32Array(x), ...panel.toColumns()];
+  });
 }

@@ -109,14 +109,14 @@ describe("each kernel equals its plain twin", () => {
     forRandomMatrices(([x], [weights], random) => {
       const mixed = Int32Array.from(x, () => random.below(3));
       for (const codes of [mixed, mixed.toSorted()]) {
-        const [groups, column] = [new RowGroups(codes, 3, Panel.of([weights])), Panel.of([x])];
+        const [groups, column] = [new RowGroups(codes, 3), Panel.of([x])];
         const sums = [0, 1, 2].map((group) =>
           dot(
             x,
             weights.map((weight, row) => weight * (codes[row] === group)),
           ),
         );
-        expect(worstGap(groups.sumsOf(column), sums)).toBeLessThan(1e-3);
+        expect(worstGap(groups.sumsOf(column, Panel.of([weights])), sums)).toBeLessThan(1e-3);
         groups.subtract(column, Float64Array.of(1, -2, 4));
         expect(
           worstGap(

@@ -1,7 +1,7 @@
 // A total or a ratio says nothing that its parts do not, unless other columns follow it rather than them.
-import type { Derivation } from "@causeflow/core";
 
-import { listed, type Notice, quoted } from "@causeflow/core";
+import type { Derivation } from "@causeflow/core";
+import { listed, type Notice, quoted, remembered } from "@causeflow/core";
 import { dot, evened, standardize, withPanels } from "@causeflow/numerics";
 import { countDistinct, namesOf } from "@causeflow/read";
 import { type Block, type Choice, eliminate, Fit, onObserved, selectForward, zeroFilled } from "@causeflow/regression";
@@ -37,18 +37,12 @@ function identitiesAmong(columns: readonly KindedColumn[]): Identity[] {
   return [...totals, ...named("exact-product", findProducts(beside(columns, totals)))];
 }
 
-const knownScores = new WeakMap<Float64Array, Float64Array>();
-
 /** Standardized, with zeros at missing cells. */
-function scoresOf({ values }: KindedColumn): Float64Array {
-  const scores = knownScores.get(values) ?? zeroFilled(onObserved(values, standardize));
-  knownScores.set(values, scores);
-  return scores;
-}
+const scoresOf = remembered((values: Float64Array) => zeroFilled(onObserved(values, standardize)));
 
 function nearestTo(own: KindedColumn, columns: readonly KindedColumn[]): KindedColumn[] {
   return columns
-    .map((column) => ({ column, closeness: Math.abs(dot(scoresOf(own), scoresOf(column))) }))
+    .map((column) => ({ column, closeness: Math.abs(dot(scoresOf(own.values), scoresOf(column.values))) }))
     .sort((a, b) => b.closeness - a.closeness)
     .slice(0, NEAREST)
     .map(({ column }) => column);

@@ -1,16 +1,8 @@
 // Credit for explaining each variable, shared out among its possible causes by componentwise boosting (Bühlmann and Yu,
 // 2003). Unlike a test, that orders the weak candidates too.
-import { pickRows, spreadOut } from "@causeflow/core";
+import { spreadOut } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
-import {
-  crossProduct,
-  evened,
-  gaussianEigenfunctions,
-  orthonormalize,
-  Panel,
-  standardize,
-  withPanels,
-} from "@causeflow/numerics";
+import { crossProduct, gaussianEigenfunctions, orthonormalize, Panel, withPanels } from "@causeflow/numerics";
 import { LRUCache } from "lru-cache";
 
 /** A cause acts through a line and two bends, which count for less. */
@@ -42,7 +34,7 @@ export class CauseFeatures {
 
   private make(variable: number): Float32Array[] {
     const { dataset, completeRows, context } = this.store;
-    const { kind, values } = dataset.variables[variable];
+    const { kind } = dataset.variables[variable];
     const rows = completeRows.of([variable]);
     const columns =
       kind === "categorical"
@@ -52,7 +44,7 @@ export class CauseFeatures {
             const first = 1 + known.length;
             const panel = Panel.filled(rows.count, first + WIDTH, 1);
             for (const [at, column] of known.entries()) panel.set(1 + at, column, rows.picked);
-            panel.set(first, standardize(context.adjust(evened(pickRows(values, rows)), rows)));
+            panel.set(first, this.store.trendOf(variable), rows.picked);
             gaussianEigenfunctions(panel.slice(first + 1), panel.slice(first, first + 1), BANDWIDTH);
             const kept = orthonormalize(panel);
             const own = panel.slice(kept.filter((position) => position < first).length, kept.length);

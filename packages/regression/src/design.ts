@@ -44,6 +44,7 @@ export class Design {
   readonly gram: Float64Array;
 
   private readonly grouped: RowGroups;
+  private readonly weights?: Panel;
 
   /** With `picked`, the rows are those positions of the columns. */
   constructor(
@@ -52,12 +53,11 @@ export class Design {
     weights?: Float64Array,
     picked?: Int32Array,
   ) {
-    const ones = Panel.filled(groups.codes.length, 1, 1);
-    const weighting = weights ? Panel.of([weights]) : ones;
-    this.roots = Panel.allocate(ones.rows, 1);
-    squareRoots(this.roots, weighting);
-    this.grouped = new RowGroups(groups.codes, groups.count, weighting);
-    this.totals = this.grouped.sumsOf(ones);
+    this.weights = weights && Panel.of([weights]);
+    this.roots = Panel.filled(groups.codes.length, 1, 1);
+    this.grouped = new RowGroups(groups.codes, groups.count);
+    this.totals = this.grouped.sumsOf(this.roots, this.weights);
+    if (this.weights) squareRoots(this.roots, this.weights);
     ({ panel: this.panel, means: this.means } = this.centred(columns, picked));
     this.gram = gram(this.panel).slice();
   }
@@ -68,12 +68,12 @@ export class Design {
     const means = columns.map((column, at) => {
       const own = panel.slice(at, at + 1);
       own.set(0, column, picked);
-      const sums = this.grouped.sumsOf(own);
+      const sums = this.grouped.sumsOf(own, this.weights);
       for (let group = 0; group < sums.length; group++) sums[group] /= this.totals[group];
       this.grouped.subtract(own, sums);
       return sums;
     });
-    multiplyRows(panel, panel, this.roots);
+    if (this.weights) multiplyRows(panel, panel, this.roots);
     return { panel, means };
   }
 

@@ -1,7 +1,7 @@
 // Whether undated rows are a series: whether the noises of neighbouring rows are alike, and less so further off.
 
 import type { Variable } from "@causeflow/core";
-import { type Dataset, gather, present, spreadRows } from "@causeflow/core";
+import { type Dataset, gather, present, remembered, spreadRows } from "@causeflow/core";
 import { chiSquareTail, normalScores, sortOrder, standardize } from "@causeflow/numerics";
 import { autocorrelation, isKey, Noises } from "@causeflow/prepare";
 import { onObserved } from "@causeflow/regression";
@@ -55,8 +55,7 @@ function remembering(columns: readonly Variable[], suspects: readonly Variable[]
   return (witnesses.length >= LEAST_SHARE * suspects.length ? witnesses : strong).map(({ column }) => column);
 }
 
-/** The columns that plainly depend on the rows before them in the file, if two do: one alone makes no false link. */
-export function seriesInFileOrder({ variables, context = [], design, rows }: Dataset): string[] {
+function findSeries({ variables, context = [], design, rows }: Dataset): string[] {
   if (!design?.fileOrder || rows < LEAST_ROWS) return [];
   const order = sortOrder(design.fileOrder).subarray(0, MAX_ROWS);
   const level = LEVEL / variables.length;
@@ -89,3 +88,6 @@ export function seriesInFileOrder({ variables, context = [], design, rows }: Dat
   ]);
   return witnesses.size >= 2 ? [...witnesses].map(({ name }) => name) : [];
 }
+
+/** The columns that plainly depend on the rows before them in the file, if two do: one alone makes no false link. */
+export const seriesInFileOrder = remembered(findSeries);

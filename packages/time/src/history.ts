@@ -1,6 +1,6 @@
 // The data set that the tasks about time work on.
-import { type Dataset, type Design, present, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { COARSE_SHARE, commonestShare, evened, sortOrder, standardize } from "@causeflow/numerics";
+import { type Dataset, type Design, present, type Variable } from "@causeflow/core";
+import { COARSE_SHARE, commonestShare, evened, sortOrder, standardize, subtractLevelMeans } from "@causeflow/numerics";
 import { indicatorsOf, onObserved } from "@causeflow/regression";
 import { areDates, clockTeller } from "./calendar.js";
 

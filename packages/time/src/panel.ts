@@ -1,6 +1,6 @@
 // In a panel, what sets a subject apart, and what befalls all subjects on one date, is a cause of every column.
-import { type ContextVariable, type Dataset, present, subtractLevelMeans, type Variable } from "@causeflow/core";
-import { chiSquareTail, normalScores } from "@causeflow/numerics";
+import { type ContextVariable, type Dataset, present, type Variable } from "@causeflow/core";
+import { chiSquareTail, normalScores, subtractLevelMeans } from "@causeflow/numerics";
 import { codesOf, energyOf, indicatorsOf, isFixedWithin, onObserved } from "@causeflow/regression";
 
 /** With fewer subjects on a date, their mean would take too much of each one's own shock with it. */

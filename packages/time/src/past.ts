@@ -1,6 +1,6 @@
 // The regressions of a series on the past.
 
-import { MIN_ROWS, present } from "@causeflow/core";
+import { MIN_ROWS, present, remembered } from "@causeflow/core";
 import { fitSpline, subtract, withPanels } from "@causeflow/numerics";
 import { amongMissing, type Block, type Column, Fit, times, zeroFilled } from "@causeflow/regression";
 import { type Pattern, patternsOf, spanPattern } from "./calendar.js";
@@ -32,7 +32,10 @@ export const isSameLead = (a: Pick<Term, "source" | "lag">, b: Pick<Term, "sourc
   a.source === b.source && a.lag === b.lag;
 
 /** The histories of one run share their design. */
-const calendars = new WeakMap<object, Pattern[]>();
+const calendarOf = remembered((design: History["design"]): Pattern[] => {
+  const { time, dated } = timesOf(design);
+  return [...patternsOf(time, dated), ...(design.span ? [spanPattern(design.span)] : [])];
+});
 
 /** One thread's view of a history. */
 export class Past {
@@ -44,13 +47,7 @@ export class Past {
   }
 
   get patterns(): Pattern[] {
-    const { design } = this.history;
-    const known = calendars.get(design);
-    if (known) return known;
-    const { time, dated } = timesOf(design);
-    const patterns = [...patternsOf(time, dated), ...(design.span ? [spanPattern(design.span)] : [])];
-    calendars.set(design, patterns);
-    return patterns;
+    return calendarOf(this.history.design);
   }
 
   lagged(columns: readonly Column[], lag: number): Block {

@@ -1,7 +1,7 @@
 // The slope of each edge into one variable, and what the edge changes in it.
 
-import { type EdgeAttributes, gather, subtractLevelMeans, toDigits } from "@causeflow/core";
-import { dot, mean, standardize, subtract, variance } from "@causeflow/numerics";
+import { type EdgeAttributes, gather, toDigits } from "@causeflow/core";
+import { dot, mean, standardize, subtract, subtractLevelMeans, variance } from "@causeflow/numerics";
 import {
   combined,
   type Estimate,

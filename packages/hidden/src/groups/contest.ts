@@ -1,7 +1,15 @@
 // Groups against arrows, on the columns that the groups shift most.
 
-import { subtractLevelMeans } from "@causeflow/core";
-import { createRandom, fitSpline, gram, normalScores, Panel, variance, withPanels } from "@causeflow/numerics";
+import {
+  createRandom,
+  fitSpline,
+  gram,
+  normalScores,
+  Panel,
+  subtractLevelMeans,
+  variance,
+  withPanels,
+} from "@causeflow/numerics";
 import type { Family } from "../curved-arrows.js";
 import { type Columns, familyOf, growArrows, scoreOf } from "../curved-arrows.js";
 import { whitener } from "../linear-model.js";

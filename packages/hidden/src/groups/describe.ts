@@ -1,6 +1,6 @@
 import type { Group } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
-import { continuousVariables, trendOf } from "../correlations.js";
+import { continuousVariables } from "../correlations.js";
 
 /** A group is described by its largest shifts: this many at the most, of this many standard errors. */
 const MOST_SHIFTS = 10;
@@ -13,7 +13,7 @@ export function describeGroups(store: FeatureStore, drawn: Int32Array): { codes:
   const sorted = [...members].sort(([, a], [, b]) => b.length - a.length);
   const means = continuousVariables(store.dataset).map((column) => {
     const { name, values } = store.dataset.variables[column];
-    const trend = trendOf(store, column);
+    const trend = store.trendOf(column);
     const ofGroups = sorted.map(([, rows]) => {
       const seen = rows.filter((row) => !Number.isNaN(values[row]));
       const shift = seen.reduce((sum, row) => sum + trend[row], 0) / seen.length;

@@ -1,12 +1,21 @@
 // Hidden groups of rows, such as cell types. They must beat what they would replace: any number of Gaussian factors,
 // which the mixture's covariance holds, and the best graph of curved arrows.
-import { gather, indicatorColumns, pickRows, spreadRows, subtractLevelMeans } from "@causeflow/core";
+import { gather, indicatorColumns, pickRows, spreadRows } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { spreadTies } from "@causeflow/mechanisms";
 import type { Random } from "@causeflow/numerics";
-import { addProduct, createRandom, evened, Panel, principalAxes, standardize, withPanels } from "@causeflow/numerics";
+import {
+  addProduct,
+  createRandom,
+  evened,
+  Panel,
+  principalAxes,
+  standardize,
+  subtractLevelMeans,
+  withPanels,
+} from "@causeflow/numerics";
 import { amongMissing } from "@causeflow/regression";
-import { type Correlations, trendOf } from "../correlations.js";
+import type { Correlations } from "../correlations.js";
 import { groupingsOf } from "../covariates.js";
 import { bestMixture } from "./contest.js";
 import { draw, mixtureGiven } from "./mixture.js";
@@ -67,7 +76,7 @@ export function drawGroups(
   const given = (codes: Int32Array): Float64Array[] => gapped.map((values) => filled(values, codes, fixed));
   const whole = given(new Int32Array(rows));
   const columns = whole.map((values) => gather(values, sample));
-  const measured = (at: number): Float64Array => gather(new Float64Array(trendOf(store, members[at])), sample);
+  const measured = (at: number): Float64Array => gather(new Float64Array(store.trendOf(members[at])), sample);
   const categories = store.dataset.variables
     .filter(({ kind }) => kind === "categorical")
     .map(({ values }) => indicatorColumns(gather(values, sample), MOST_INDICATORS));

@@ -1,12 +1,16 @@
 import type { RowSet } from "@causeflow/core";
 import {
+  type Cache,
+  cached,
   gatherRows,
   hasFactors,
   indicatorColumns,
   pickRows,
+  remembered,
   spreadOut,
   spreadRows,
   TELLING_ROWS,
+  type Variable,
 } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import {
@@ -49,12 +53,6 @@ export interface ColumnTraits {
   skewedPositive: boolean;
 }
 
-/** All that callers need of an `LRUCache`, whose own type would reach the library's declarations. */
-interface Cache<Value> {
-  get(key: string): Value | undefined;
-  set(key: string, value: Value): unknown;
-}
-
 function responseFrom(values: Float32Array): Response {
   const gains = new WeakMap<object, number>();
   const measure = ({ count, picked }: RowSet): number => {
@@ -64,23 +62,25 @@ function responseFrom(values: Float32Array): Response {
   };
   return {
     values,
-    shapeGain(rows) {
-      const gain = gains.get(rows.picked ?? values) ?? withPanels(() => measure(rows));
-      gains.set(rows.picked ?? values, gain);
-      return gain;
-    },
+    shapeGain: (rows) => cached(gains, rows.picked ?? values, () => withPanels(() => measure(rows))),
   };
 }
+
+/** What owes nothing to the context, and so is shared by data sets that differ only in that. */
+const plainCaches = remembered((_: readonly Variable[]) => ({
+  traits: [] as ColumnTraits[],
+  bases: new LRUCache<number, Float32Array[]>({
+    maxSize: BASIS_CACHE_BYTES,
+    sizeCalculation: (basis) => basis.reduce((bytes, column) => bytes + column.byteLength, 1),
+  }),
+}));
 
 /** Each variable as the models see it, made on first use and kept within a fixed budget. */
 export class ModelColumns {
   readonly features: FeatureStore;
-  private readonly traits: ColumnTraits[] = [];
-  private readonly bases = new LRUCache<number, Float32Array[]>({
-    maxSize: BASIS_CACHE_BYTES,
-    sizeCalculation: (basis) => basis.reduce((bytes, column) => bytes + column.byteLength, 1),
-  });
-  private readonly responses = new LRUCache<number, Response>({
+  private readonly traits: ColumnTraits[];
+  private readonly bases: Cache<number, Float32Array[]>;
+  private readonly responses: Cache<number, Response> = new LRUCache<number, Response>({
     maxSize: RESPONSE_CACHE_BYTES,
     sizeCalculation: ({ values }) => values.byteLength,
   });
@@ -88,7 +88,7 @@ export class ModelColumns {
   /** The products of two variables' bases, which every family with both as parents needs. */
   readonly products = new ProductCache(PRODUCT_CACHE_BYTES);
   /** See `fitTable`. */
-  readonly evidences: Cache<number> = new LRUCache<string, number>({
+  readonly evidences: Cache<string, number> = new LRUCache<string, number>({
     maxSize: PRODUCT_CACHE_BYTES,
     sizeCalculation: () => 128,
   });
@@ -99,6 +99,7 @@ export class ModelColumns {
     const { dataset } = features;
     this.features =
       dataset.rows > maxRows ? new FeatureStore(gatherRows(dataset, spreadRows(dataset.rows, maxRows))) : features;
+    ({ traits: this.traits, bases: this.bases } = plainCaches(this.features.dataset.variables));
   }
 
   /** In nats: what a model pays for each parent. Under hidden factors it must stand out from what they leave, as in a test. */
@@ -163,17 +164,12 @@ export class ModelColumns {
     return asked === "log" && !this.traitsOf(variable).skewedPositive ? "own" : asked;
   }
 
-  private cached<Value extends object>(
-    cache: LRUCache<number, Value>,
+  private cached<Value>(
+    cache: Cache<number, Value>,
     variable: number,
     asked: Scale,
     make: (scale: Scale) => Value,
   ): Value {
-    const name = this.nameOf(variable, asked);
-    const known = cache.get(name);
-    if (known) return known;
-    const value = make(this.scaleOf(variable, asked));
-    cache.set(name, value);
-    return value;
+    return cached(cache, this.nameOf(variable, asked), () => make(this.scaleOf(variable, asked)));
   }
 }

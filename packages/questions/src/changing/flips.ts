@@ -1,7 +1,7 @@
 // Pairs whose correlation has one sign in some stretch of the period, or of the year, week or day, and the other elsewhere.
 
-import { gather, present, subtractLevelMeans } from "@causeflow/core";
-import { gram, Panel, ranks, withPanels } from "@causeflow/numerics";
+import { gather, present } from "@causeflow/core";
+import { gram, Panel, ranks, subtractLevelMeans, withPanels } from "@causeflow/numerics";
 import { times, zeroFilled } from "@causeflow/regression";
 import type { Ask } from "@causeflow/stage";
 import { slotsOf } from "@causeflow/time";

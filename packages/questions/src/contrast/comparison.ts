@@ -1,8 +1,8 @@
 // The sample in its groups, with the covariates held fixed and the dependence of its rows allowed for.
 
 import type { Variable } from "@causeflow/core";
-import { InputError, listed, present, subtractLevelMeans } from "@causeflow/core";
-import { mean, standardize } from "@causeflow/numerics";
+import { InputError, listed, present } from "@causeflow/core";
+import { mean, standardize, subtractLevelMeans } from "@causeflow/numerics";
 import { namesOf } from "@causeflow/read";
 import { codesOf, indicatorsOf, isFixedWithin, onObserved } from "@causeflow/regression";
 import { Timeline } from "@causeflow/time";

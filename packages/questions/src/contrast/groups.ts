@@ -1,5 +1,5 @@
 // Which rows are compared with which, and the moments of a column in each.
-import { subtractLevelMeans } from "@causeflow/core";
+import { subtractLevelMeans } from "@causeflow/numerics";
 
 /** Group 0 is the baseline. Where it has no rows, each condition is held against all the others. */
 export class Groups {

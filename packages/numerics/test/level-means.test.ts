@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { subtractLevelMeans } from "../src/levels.js";
+import { subtractLevelMeans } from "../src/level-means.js";
 
 test("centring within one grouping agrees with subtracting each level's mean, and keeps missing cells", () => {
   const cell = fc.oneof(fc.integer({ min: -50, max: 50 }), fc.constant(Number.NaN));
