@@ -59,10 +59,18 @@ export function indicatorColumns(codes: ArrayLike<number>, most: number): Float3
     .map((code) => markLevel(new Float32Array(codes.length), census, code));
 }
 
+/** The number that each of a census's codes stands for. Missing cells are NaN. */
+export function decoded(codes: Int32Array, numbers: Float64Array): Float64Array {
+  const result = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) {
+    if (codes[row] >= 0) result[row] = numbers[codes[row]];
+    else result[row] = Number.NaN;
+  }
+  return result;
+}
+
 /** The column with each distinct value replaced. Missing cells stay so. */
 export function recoded(values: ArrayLike<number>, replace: (value: number, place: number) => number): Float64Array {
   const { levels, codes } = censusOf(values);
-  const [numbers, result] = [new Float64Array(levels.map(replace)), new Float64Array(codes.length)];
-  for (let row = 0; row < codes.length; row++) result[row] = codes[row] < 0 ? Number.NaN : numbers[codes[row]];
-  return result;
+  return decoded(codes, new Float64Array(levels.map(replace)));
 }

@@ -108,10 +108,15 @@ export function gather(values: Float64Array, places: ArrayLike<number>): Float64
 
 /** The cells that are not missing. */
 export function present(values: Float64Array): Float64Array {
-  const kept = new Float64Array(values.length);
+  const kept = values.slice();
+  return kept.subarray(0, closeUp(kept));
+}
+
+/** Moves the cells that are not missing to the front, and counts them. */
+function closeUp(values: Float64Array): number {
   let count = 0;
-  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) kept[count++] = values[row];
-  return kept.subarray(0, count);
+  for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) values[count++] = values[row];
+  return count;
 }
 
 /** The positions of no more than `most` of so many rows, evenly spread. */

@@ -2,7 +2,7 @@
 
 import type { Dataset } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
-import { everyRow } from "./model/family.js";
+import { sequence } from "@causeflow/read";
 import type { Level } from "./units.js";
 
 /** The running sum, as often as the series was differenced. */
@@ -16,7 +16,7 @@ export function accumulated(changes: Float64Array, level?: Level): Float64Array 
 /** The rows of each subject, from the earliest on. */
 function runsOf({ rows, design }: Dataset): Int32Array[] {
   const runs = new Map<number | undefined, number[]>();
-  for (const row of design?.step ? sortOrder(design.step) : everyRow(rows)) {
+  for (const row of design?.step ? sortOrder(design.step) : sequence(rows)) {
     const run = runs.get(design?.series?.[row]) ?? [];
     runs.set(design?.series?.[row], run);
     run.push(row);

@@ -3,8 +3,8 @@
 import { present } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { mean } from "@causeflow/numerics";
+import { sequence } from "@causeflow/read";
 import { rangeOf, within } from "@causeflow/regression";
-import { everyRow } from "./model/family.js";
 
 /** The share of the rows that must pile up at a column's extreme for it to be a floor or a ceiling. */
 const PILE = 0.03;
@@ -31,7 +31,7 @@ function holdAt(bound: number, side: number, values: Float64Array, rows: Int32Ar
 export function keptInKind(before: Float64Array, after: Float64Array, random: Random): Float64Array {
   const [seen, values] = [present(before), after.slice()];
   const [least, most] = boundsOf(seen);
-  const changed = everyRow(after.length).filter((row) => after[row] !== before[row] && !Number.isNaN(after[row]));
+  const changed = sequence(after.length).filter((row) => after[row] !== before[row] && !Number.isNaN(after[row]));
   holdAt(least, 1, values, changed);
   holdAt(most, -1, values, changed);
   const isWhole = seen.every(Number.isInteger);

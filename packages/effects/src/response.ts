@@ -3,9 +3,9 @@
 import type { Notice } from "@causeflow/core";
 import { evenlySpread, noticeAbout, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
+import { sequence } from "@causeflow/read";
 import { accumulated } from "./accumulate.js";
 import { valueNotices } from "./ends.js";
-import { everyRow } from "./model/family.js";
 import type { Standing } from "./model/grounds.js";
 import type { Interval } from "./model/intervals.js";
 import { amongDraws, withoutBounds } from "./model/intervals.js";
@@ -38,7 +38,7 @@ function rowsOf({ units }: EffectStudy, variable: number): number[] {
   const { own } = units[variable];
   return [
     ...evenlySpread(
-      everyRow(own.length).filter((row) => !Number.isNaN(own[row])),
+      sequence(own.length).filter((row) => !Number.isNaN(own[row])),
       UNIT_ROWS,
     ),
   ];

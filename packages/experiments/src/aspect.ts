@@ -47,13 +47,11 @@ export class Aspect {
 
   /** In every group, fitted or not, about its own mean. */
   residualsOf({ used, coefficients }: Solution): Float32Array {
-    const [{ panel }, roots] = [this.design, this.design.roots.column(0)];
+    const { panel } = this.design;
     const [errors, all] = [Panel.allocate(panel.rows, 1), new Float64Array(panel.columns)];
     for (const [at, column] of used.entries()) all[column] = coefficients[at];
     copyScaled(errors, this.response);
     addProduct(errors, panel, all, -1);
-    const residuals = errors.column(0).slice();
-    for (let row = this.grouping.fittedRows; row < residuals.length; row++) residuals[row] /= roots[row];
-    return residuals;
+    return this.design.unweighted(errors).column(0).slice();
   }
 }

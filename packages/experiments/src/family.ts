@@ -1,9 +1,10 @@
 // One variable on its parents, fitted within conditions, and then asked to predict the differences between them.
+
 import { chiSquareTail, standardize } from "@causeflow/numerics";
 import { Design } from "@causeflow/regression";
 import { Aspect } from "./aspect.js";
 import type { ExperimentColumns } from "./experiment.js";
-import { type Grouping, groupRows } from "./grouping.js";
+import { type Grouping, groupRows, inLevelOrder } from "./grouping.js";
 import { type Fitted, LEAST_VARIANCE, type Shift, shiftsOf } from "./shifts.js";
 
 /** One level's shifts: of the mean and the spread, or of each category's share. */
@@ -72,13 +73,14 @@ export class Family {
       const all = source.of(parent).map((column) => columns.push(column) - 1);
       this.terms.push({ all, plain: isContinuous(parent) ? all.slice(0, 1) : all });
     }
-    const { rows, groups, weights, fitted, fittedRows } = this.grouping;
+    const { places, groups, weights, fitted, fittedRows } = this.grouping;
     this.freedom = fittedRows - fitted - columns.length;
     this.hasSpread = isContinuous(child);
     if (this.freedom <= 0) return;
-    const design = new Design(columns, groups, weights, rows);
+    const ordered = (column: Float64Array): Float32Array => inLevelOrder(experiment, column);
+    const design = new Design(columns.map(ordered), groups, weights, places);
     const responses = source.of(child).slice(0, this.hasSpread ? 1 : undefined);
-    this.means = responses.map((column) => new Aspect(design, this.grouping, column, rows));
+    this.means = responses.map((column) => new Aspect(design, this.grouping, ordered(column), places));
   }
 
   /** Each group's shifts, given the first `count` parents; or with the last of them `bypassed`, as if it had not moved. */

@@ -32,7 +32,7 @@ export const isConfounded = ({ marks }: { marks: Marks }): boolean => marks[0] =
 
 /** One text for an unordered pair of names. */
 export function pairName(a: string, b: string): string {
-  return JSON.stringify([a, b].sort());
+  return JSON.stringify(a < b ? [a, b] : [b, a]);
 }
 
 /** One edge for each pair. Arrows both ways are how pcalg and networkx write an undirected edge. */

@@ -4,7 +4,16 @@
 import { type ContextVariable, type Dataset, pickRows, spreadOut } from "@causeflow/core";
 import { FeatureStore } from "@causeflow/independence";
 import { ModelColumns } from "@causeflow/mechanisms";
-import { createRandom, dot, type Random, standardize, subtract } from "@causeflow/numerics";
+import {
+  addProduct,
+  createRandom,
+  dot,
+  Panel,
+  type Random,
+  standardize,
+  subtract,
+  withPanels,
+} from "@causeflow/numerics";
 import type { Correlations } from "./correlations.js";
 import { correlationsOf } from "./correlations.js";
 import { blend, fitLinearModel, nextComponent, type Reach, whitener } from "./linear-model.js";
@@ -24,13 +33,14 @@ function drawGiven(
   rows: number,
   random: Random,
 ): { factors: Float64Array[]; root: Float64Array[] } {
-  const pulls = new Float64Array(rows * count);
+  const pulls = withPanels(() => {
+    const sums = Panel.filled(rows, count, 0);
+    for (const { remainder, loadings, noise } of readings)
+      withPanels(() => addProduct(sums, Panel.of([remainder]), loadings, 1 / noise));
+    return sums.toColumns();
+  });
   const lacking = new Map<number, number[]>();
-  for (const [index, { rows: own, remainder, loadings, noise }] of readings.entries()) {
-    for (let factor = 0; factor < count; factor++) {
-      const weight = loadings[factor] / noise;
-      for (let row = 0; row < rows; row++) pulls[row * count + factor] += weight * remainder[row];
-    }
+  for (const [index, { rows: own }] of readings.entries()) {
     for (let row = 0, at = 0; own.picked && row < rows; row++) {
       if (own.picked[at] === row) at++;
       else {
@@ -57,7 +67,7 @@ function drawGiven(
     const gaps = lacking.get(row);
     for (const line of gaps ? rootWithout(gaps) : complete) {
       let along = random.gaussian();
-      for (let f = 0; f < count; f++) along += line[f] * pulls[row * count + f];
+      for (let f = 0; f < count; f++) along += line[f] * pulls[f][row];
       for (let f = 0; f < count; f++) factors[f][row] += along * line[f];
     }
   }

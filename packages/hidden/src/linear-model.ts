@@ -1,6 +1,8 @@
 // A sparse linear graph with dense hidden factors: x = B x + L f + noise. EM on the correlations fits it, and a search
 // for B between rounds makes that structural EM (Friedman, 1997).
-import { dot, principalAxes, subtract, whiteningOf } from "@causeflow/numerics";
+
+import { choleskyInPlace, dot, principalAxes, subtract, whiteningOf } from "@causeflow/numerics";
+import { applied } from "@causeflow/regression";
 import type { Correlations } from "./correlations.js";
 
 /** No column is taken to have less noise than this share of its variance. */
@@ -32,7 +34,7 @@ export function scaledLoadings({ equations, reach }: LinearModel): Float64Array[
 /** The covariance of two variables given the factors. */
 export function partialCovariance({ matrix, members }: Correlations, reach: Reach, a: number, b: number): number {
   let covariance = matrix[a * members.length + b];
-  for (const factor of reach) covariance -= factor[a] * factor[b];
+  for (let f = 0; f < reach.length; f++) covariance -= reach[f][a] * reach[f][b];
   return a === b ? Math.max(LEAST_NOISE, covariance) : covariance;
 }
 
@@ -64,19 +66,31 @@ export function blend(
   return sum;
 }
 
+/** The Cholesky factor of a family's covariances, with the child last. */
+let lower = new Float64Array(0);
+
 function equationOf(correlations: Correlations, reach: Reach, child: number, parents: readonly number[]): Equation {
-  const covariance = (a: number, b: number): number => partialCovariance(correlations, reach, a, b);
-  const { rows } = whitener(parents.length, (a, b) => covariance(parents[a], parents[b]) + (a === b ? LEAST_NOISE : 0));
-  const withChild = new Float64Array(parents.map((parent) => covariance(parent, child)));
-  const slopes = blend(
-    rows.map((row) => dot(row, withChild)),
-    rows,
-    parents.length,
-  );
-  const direct = (factor: Float64Array): number =>
-    parents.reduce((rest, parent, at) => rest - slopes[at] * factor[parent], factor[child]);
-  const noise = Math.max(LEAST_NOISE, covariance(child, child) - dot(slopes, withChild));
-  return { parents, slopes, loadings: new Float64Array(reach.map(direct)), noise };
+  const last = parents.length;
+  const size = last + 1;
+  if (lower.length < size * size) lower = new Float64Array(size * size);
+  for (let a = 0; a < size; a++) {
+    const own = a < last ? parents[a] : child;
+    for (let b = 0; b < a; b++) lower[a * size + b] = partialCovariance(correlations, reach, own, parents[b]);
+    lower[a * size + a] = partialCovariance(correlations, reach, own, own) + (a < last ? LEAST_NOISE : 0);
+  }
+  choleskyInPlace(lower, size);
+  const slopes = new Float64Array(last);
+  for (let a = last - 1; a >= 0; a--) {
+    let rest = lower[last * size + a];
+    for (let b = a + 1; b < last; b++) rest -= lower[b * size + a] * slopes[b];
+    slopes[a] = rest / lower[a * size + a];
+  }
+  const loadings = new Float64Array(reach.length);
+  for (let f = 0; f < reach.length; f++) {
+    loadings[f] = reach[f][child];
+    for (let a = 0; a < last; a++) loadings[f] -= slopes[a] * reach[f][parents[a]];
+  }
+  return { parents, slopes, loadings, noise: Math.max(LEAST_NOISE, lower[size * size - 1] ** 2 || 0) };
 }
 
 /** One round of parameter-expanded EM (Liu, Rubin and Wu, 1998). */
@@ -94,14 +108,15 @@ export function improve(
   // The weights that turn a row of the variables into evidence about each factor.
   const pulls = reach.map((_, factor) => {
     const pull = new Float64Array(size);
-    for (const [child, { parents: own, slopes, loadings, noise }] of equations.entries()) {
+    for (let child = 0; child < size; child++) {
+      const { parents: own, slopes, loadings, noise } = equations[child];
       pull[child] += loadings[factor] / noise;
       for (let at = 0; at < own.length; at++) pull[own[at]] -= (slopes[at] * loadings[factor]) / noise;
     }
     return pull;
   });
   const weights = precision.rows.map((row) => blend(row, pulls));
-  const moved = weights.map((own) => own.map((_, a) => dot(matrix.subarray(a * size, (a + 1) * size), own)));
+  const moved = weights.map((own) => applied(matrix, own));
   const spread = whitener(reach.length, (f, g) => dot(weights[f], moved[g]) + Number(f === g));
   const misfit = equations.reduce(
     (sum, { loadings, noise }) => sum + Math.log(noise) + dot(loadings, loadings) / noise,

@@ -25,14 +25,14 @@ const FLOOR = 0.3;
 
 const BINS_PER_UNIT = BINS / (2 * REACH);
 
-function binOf(noise: number): number {
-  return Math.min(BINS - 1e-3, Math.max(0, (noise + REACH) * BINS_PER_UNIT));
-}
-
 /** The log density at each bin's edge, up to a constant. */
 function logDensityOf(noise: Float32Array, weights: Float32Array, rows: number): Float64Array {
   const counts = new Float64Array(BINS + 1);
-  for (let row = 0; row < noise.length; row++) if (weights[row] > 0) counts[Math.round(binOf(noise[row]))]++;
+  for (let row = 0; row < noise.length; row++)
+    if (weights[row] > 0) {
+      const bin = (noise[row] + REACH) * BINS_PER_UNIT + 0.5;
+      counts[bin < 0 ? 0 : bin > BINS ? BINS : bin | 0]++;
+    }
   const width = BANDWIDTH * rows ** -0.2 * BINS_PER_UNIT;
   const kernel = Array.from({ length: Math.ceil(3 * width) + 1 }, (_, apart) => Math.exp(-0.5 * (apart / width) ** 2));
   return counts.map((_, bin) => {

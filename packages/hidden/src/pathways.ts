@@ -43,7 +43,7 @@ function pushesOf(store: FeatureStore, { members, equations }: PlainModel, treat
   const means = members.map((member) => {
     const trend = store.trendOf(member);
     const sums = new Float64Array(sizes.length);
-    for (const [row, arm] of arms.entries()) sums[arm] += trend[row];
+    for (let row = 0; row < arms.length; row++) sums[arms[row]] += trend[row];
     const own = sums.map((sum, arm) => sum / sizes[arm] || 0);
     const within = Math.sqrt(Math.max(0, 1 - dot(own, sums) / arms.length));
     // Without untreated rows, the baseline is the mean of all, which is 0.

@@ -47,6 +47,9 @@ export class AdditiveProxy {
   private readonly blocks = new ProductCache(CACHE_BYTES);
   private readonly widths: number[] = [];
   private readonly withoutX = new Float64Array(WIDTH * WIDTH);
+  private readonly xy = new Float64Array(WIDTH * WIDTH);
+  private readonly xz = new Float64Array(WIDTH * WIDTH);
+  private readonly yz = new Float64Array(WIDTH * WIDTH);
   private matrix = new Float64Array(0);
 
   constructor(private readonly store: FeatureStore) {}
@@ -60,6 +63,27 @@ export class AdditiveProxy {
     let ratio = 1;
     for (let i = 0; i < width; i++) ratio *= withoutX[i * (width + 1)] / matrix[(size - width + i) * (size + 1)];
     return 2 * this.store.dataset.rows * Math.log(ratio);
+  }
+
+  /** For each of the others, the sum of squares of what it alone leaves of the products of x and y. It is far quicker. */
+  leftBy(x: number, y: number, others: readonly number[]): number[] {
+    const { xy, xz, yz } = this;
+    this.copyBlock(xy, 0, WIDTH, x, y);
+    const height = this.widthOf(x);
+    const width = this.widthOf(y);
+    return others.map((other) => {
+      this.copyBlock(xz.fill(0), 0, WIDTH, x, other);
+      this.copyBlock(yz.fill(0), 0, WIDTH, y, other);
+      let squares = 0;
+      for (let i = 0; i < WIDTH * height; i += WIDTH) {
+        for (let j = 0; j < width; j++) {
+          let left = xy[i + j];
+          for (let k = 0; k < WIDTH; k++) left -= xz[i + k] * yz[WIDTH * j + k];
+          squares += left * left;
+        }
+      }
+      return squares;
+    });
   }
 
   /** The products of all of the variables' features, if it has them on these rows. They last until its next question. */
@@ -82,17 +106,8 @@ export class AdditiveProxy {
     const { matrix, widths } = this;
     for (let a = 0, top = 0; a < variables.length; top += widths[variables[a++]]) {
       const height = widths[variables[a]];
-      for (let b = 0, left = 0; b < a; left += widths[variables[b++]]) {
-        const place = this.placeOf(variables[a], variables[b]);
-        const { cells } = this.blocks;
-        const width = widths[variables[b]];
-        const rowStep = variables[a] < variables[b] ? width : 1;
-        const columnStep = variables[a] < variables[b] ? 1 : height;
-        for (let i = 0; i < height; i++) {
-          const start = (top + i) * size + left;
-          for (let j = 0; j < width; j++) matrix[start + j] = cells[place + i * rowStep + j * columnStep];
-        }
-      }
+      for (let b = 0, left = 0; b < a; left += widths[variables[b++]])
+        this.copyBlock(matrix, top * size + left, size, variables[a], variables[b]);
       const damped = a >= variables.length - 2 && this.store.dataset.variables[variables[a]].kind === "continuous";
       for (let i = 0; i < height; i++) {
         const diagonal = (top + i) * (size + 1);
@@ -103,10 +118,20 @@ export class AdditiveProxy {
     return size;
   }
 
-  /** Of the products of the lower-numbered variable's features (rows) with the other's. */
-  private placeOf(a: number, b: number): number {
-    const low = Math.min(a, b);
-    const high = Math.max(a, b);
+  /** Writes the products of a's features (rows) with b's from `first` on, with `step` cells from row to row. */
+  private copyBlock(out: Float64Array, first: number, step: number, a: number, b: number): void {
+    const height = this.widthOf(a);
+    const width = this.widthOf(b);
+    // Only the block with the lower-numbered variable's features as its rows is stored.
+    const place = a < b ? this.placeOf(a, b) : this.placeOf(b, a);
+    const rowStep = a < b ? width : 1;
+    const columnStep = a < b ? 1 : height;
+    const { cells } = this.blocks;
+    for (let i = 0; i < height; i++)
+      for (let j = 0; j < width; j++) out[first + i * step + j] = cells[place + i * rowStep + j * columnStep];
+  }
+
+  private placeOf(low: number, high: number): number {
     return this.blocks.placeOf(low, high) ?? this.addBlock(low, high);
   }
 

@@ -1,10 +1,10 @@
 // The kernel test as it would be if the given variables acted additively, through their own few features.
 
 import type { RowSet } from "@causeflow/core";
-import { gram, Panel, withPanels } from "@causeflow/numerics";
+import { gram, kernels, Panel, withPanels } from "@causeflow/numerics";
 import { type AdditiveProxy, factorPair, GIVEN_RIDGE, type Products } from "./additive-proxy.js";
 import { ROWS_PER_COLUMN } from "./conditioning-basis.js";
-import { exchangeableTraces, judge, layoutOf } from "./cross-covariance.js";
+import { exchangeableTraces, judge, layoutOf, sideOf } from "./cross-covariance.js";
 import type { FeatureStore } from "./features.js";
 import type { Conditioner } from "./types.js";
 
@@ -22,15 +22,15 @@ function productsOn(store: FeatureStore, variables: readonly number[], rows: Row
 }
 
 /** The correlations of what is left of x's features with what is left of y's, each made orthonormal. Row-major. */
-function residualCorrelations({ matrix, size }: Products, height: number, width: number): number[] {
-  const withoutX = new Float64Array(width * width);
+function residualCorrelations({ matrix, size }: Products, height: number, width: number): Float64Array {
+  const withoutX = kernels().float64(width * width);
   factorPair(matrix, size, height, width, withoutX);
-  const correlations: number[] = [];
+  const correlations = kernels().float64(height * width);
   for (let i = 0; i < height; i++) {
     for (let j = 0; j < width; j++) {
       let rest = matrix[(size - width + j) * size + size - width - height + i];
       for (let k = 0; k < j; k++) rest -= withoutX[j * width + k] * correlations[i * width + k];
-      correlations.push(rest / withoutX[j * (width + 1)]);
+      correlations[i * width + j] = rest / withoutX[j * (width + 1)];
     }
   }
   return correlations;
@@ -39,9 +39,7 @@ function residualCorrelations({ matrix, size }: Products, height: number, width:
 export function additiveTest(store: FeatureStore, proxy: AdditiveProxy): Conditioner {
   return (given, rows) => (x, y) =>
     withPanels(() => {
-      const [left, right] = [x, y]
-        .map((end) => store.of(end))
-        .map(({ categorical, columns }) => ({ categorical, features: columns.length }));
+      const [left, right] = [sideOf(store.of(x)), sideOf(store.of(y))];
       const variables = [...given, x, y];
       const products = proxy.productsOf(variables, rows.count) ?? productsOn(store, variables, rows);
       const usable = rows.count * (1 - store.context.spentShare);

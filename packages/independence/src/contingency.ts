@@ -1,5 +1,5 @@
 // Where every variable is categorical, counting does all that kernels would, conditions exactly, and is far quicker.
-import { censusOf, type Dataset, type RowSet } from "@causeflow/core";
+import { censusOf, type Dataset, type RowSet, remembered } from "@causeflow/core";
 import { addProduct, chiSquareTail, countCodes, Panel } from "@causeflow/numerics";
 import type { TestResult } from "./types.js";
 
@@ -16,22 +16,17 @@ const ROWS_PER_STRATUM = 8;
 const EXACT = 2 ** 24;
 
 /** A column is counted thousands of times, so it is made ready once. */
-const known = new WeakMap<Float64Array, { codes: Float32Array; count: number }>();
+const codesOf = remembered((values: Float64Array) => {
+  let most = 0;
+  for (let row = 0; row < values.length; row++) if (values[row] > most) most = values[row];
+  return { codes: new Float32Array(values), count: most + 1 };
+});
 
-function codesOf({ variables }: Dataset, variable: number): { codes: Float32Array; count: number } {
-  const { values } = variables[variable];
-  const all = known.get(values) ?? {
-    codes: new Float32Array(values),
-    count: Math.max(0, ...censusOf(values).levels) + 1,
-  };
-  known.set(values, all);
-  return all;
-}
-
-export const countLevels = (dataset: Dataset, variable: number): number => codesOf(dataset, variable).count;
+export const countLevels = ({ variables }: Dataset, variable: number): number =>
+  codesOf(variables[variable].values).count;
 
 export function levelsOf(dataset: Dataset, variable: number, rows: RowSet): Strata {
-  const [all, codes] = [codesOf(dataset, variable), Panel.allocate(rows.count, 1)];
+  const [all, codes] = [codesOf(dataset.variables[variable].values), Panel.allocate(rows.count, 1)];
   codes.set(0, all.codes, rows.picked);
   return { codes, count: all.count };
 }

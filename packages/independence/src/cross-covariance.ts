@@ -1,5 +1,6 @@
-import { crossProduct, gram, multiplyRows, Panel } from "@causeflow/numerics";
-import { FEATURE_WEIGHTS } from "./features.js";
+import { cached } from "@causeflow/core";
+import { crossProduct, gram, kernels, multiplyRows, Panel } from "@causeflow/numerics";
+import { FEATURE_WEIGHTS, type Features } from "./features.js";
 import { combinePValues, squaredNormTail, type Traces, tracesOf } from "./null-distribution.js";
 import type { TestResult } from "./types.js";
 
@@ -8,6 +9,8 @@ export interface Side {
   categorical: boolean;
   features: number;
 }
+
+export const sideOf = ({ categorical, columns }: Features): Side => ({ categorical, features: columns.length });
 
 interface Entry {
   /** Row-major position in the cross-covariance. */
@@ -26,6 +29,13 @@ export interface Layout {
  * tested alone, so that the commonest kind of dependence is not diluted by the many rarer ones.
  */
 export function layoutOf(x: Side, y: Side): Layout {
+  const shape = 1024 * (2 * x.features + Number(x.categorical)) + 2 * y.features + Number(y.categorical);
+  return cached(layouts, shape, () => layOut(x, y));
+}
+
+const layouts = new Map<number, Layout>();
+
+function layOut(x: Side, y: Side): Layout {
   const weightOf = (side: Side, index: number): number => (side.categorical ? 1 : FEATURE_WEIGHTS[index]);
   const trend: Entry[] = [];
   const rest: Entry[] = [];
@@ -43,7 +53,9 @@ function strengthOf(correlations: ArrayLike<number>, width: number, rows: number
   const height = correlations.length / width;
   let largest = correlations[0] ** 2;
   for (let line = 0; line < height + width; line++) {
-    const [first, step, count] = line < height ? [line * width, 1, width] : [line - height, width, height];
+    const first = line < height ? line * width : line - height;
+    const step = line < height ? 1 : width;
+    const count = line < height ? width : height;
     let explained = -count / rows;
     for (let k = 0; k < count; k++) explained += correlations[first + k * step] ** 2;
     largest = Math.max(largest, explained);
@@ -102,11 +114,13 @@ export function testResiduals(x: Panel, y: Panel, layout: Layout, inflation: Pan
   }
   const moments = gram(products);
   const traces = layout.parts.map((part) => {
-    const covariance: number[] = [];
-    for (const a of part) {
-      for (const b of part) {
+    const covariance = kernels().float64(part.length ** 2);
+    for (let i = 0; i < part.length; i++) {
+      const a = part[i];
+      for (let j = 0; j <= i; j++) {
+        const b = part[j];
         const centred = moments[a.at * size + b.at] - (correlations[a.at] * correlations[b.at]) / x.rows;
-        covariance.push(a.weight * b.weight * centred);
+        covariance[i * part.length + j] = covariance[j * part.length + i] = a.weight * b.weight * centred;
       }
     }
     return tracesOf(covariance, part.length);

@@ -4,7 +4,9 @@ import { chiSquareTail } from "@causeflow/numerics";
 export type Traces = [first: number, second: number, third: number];
 
 export function tracesOf(covariance: ArrayLike<number>, size: number): Traces {
-  let [first, second, third] = [0, 0, 0];
+  let first = 0;
+  let second = 0;
+  let third = 0;
   for (let i = 0; i < size; i++) {
     first += covariance[i * size + i];
     for (let j = 0; j <= i; j++) {
@@ -20,7 +22,7 @@ export function tracesOf(covariance: ArrayLike<number>, size: number): Traces {
 /** P(|v|² > statistic) for a centred normal vector v, by the shifted chi-square with its first three moments. */
 export function squaredNormTail(statistic: number, [first, second, third]: Traces): number {
   if (!(third > 0)) return 1;
-  const degrees = second ** 3 / third ** 2;
+  const degrees = second * (second / third) ** 2;
   return chiSquareTail(degrees + ((statistic - first) * second) / third, degrees);
 }
 

@@ -1,6 +1,6 @@
 import { MIN_ROWS } from "@causeflow/core";
 import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
-import { exchangeableTraces, judge, type Layout, layoutOf, weightedEnergy } from "./cross-covariance.js";
+import { exchangeableTraces, judge, type Layout, layoutOf, sideOf, weightedEnergy } from "./cross-covariance.js";
 import type { FeatureStore, Features } from "./features.js";
 import { kernelTest } from "./kernel-test.js";
 import { squaredNormTail } from "./null-distribution.js";
@@ -39,19 +39,17 @@ interface Plan {
   floors: number[];
 }
 
-function planFor(plans: Map<number, Plan>, x: Features, y: Features, level: number): Plan {
-  const shape = 64 * (2 * x.columns.length + Number(x.categorical)) + 2 * y.columns.length + Number(y.categorical);
-  let plan = plans.get(shape);
+function planFor(plans: Map<Layout, Plan>, x: Features, y: Features, level: number): Plan {
+  const layout = layoutOf(sideOf(x), sideOf(y));
+  let plan = plans.get(layout);
   if (!plan) {
-    const [left, right] = [x, y].map(({ categorical, columns }) => ({ categorical, features: columns.length }));
-    const layout = layoutOf(left, right);
     const floors = exchangeableTraces(layout, 2).map((traces) => {
       let floor = 0;
       while (squaredNormTail(floor + FLOOR_STEP, traces) > RETEST_WITHIN * level) floor += FLOOR_STEP;
       return floor;
     });
-    plan = { layout, floors, block: new Float64Array(left.features * right.features) };
-    plans.set(shape, plan);
+    plan = { layout, floors, block: new Float64Array(x.columns.length * y.columns.length) };
+    plans.set(layout, plan);
   }
   return plan;
 }
@@ -68,7 +66,7 @@ export function screenPairs(
 ): ScreenedPair[] {
   const found: ScreenedPair[] = [];
   const retest: Pair[] = [];
-  const plans = new Map<number, Plan>();
+  const plans = new Map<Layout, Plan>();
   const among = new Set(xs);
   const ofYs = ys.map((y) => store.of(y));
   withPanels(() => {

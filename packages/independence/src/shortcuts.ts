@@ -82,7 +82,9 @@ export class Shortcuts {
   }
 
   private onSample(size: number): TestPairs {
-    const [{ dataset }, sample] = [this.store, sampleOf(this.store, size)];
-    return sample === dataset ? this.whole : byKernels(new FeatureStore(sample, dataset.rows / sample.rows));
+    const [{ dataset, thinning }, sample] = [this.store, sampleOf(this.store, size)];
+    return sample === dataset
+      ? this.whole
+      : byKernels(new FeatureStore(sample, (thinning * dataset.rows) / sample.rows));
   }
 }

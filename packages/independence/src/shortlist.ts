@@ -1,7 +1,10 @@
+import { highest } from "@causeflow/numerics";
 import type { AdditiveProxy } from "./additive-proxy.js";
 
 /** Sets of one size that are grown into the next. */
 const BEAM = 3;
+/** Of a pool, the members that are scored by themselves. */
+const SINGLES = 3;
 /** Sets that go on to the full test. */
 const SHORTLIST = 3;
 /** A set that leaves this much more dependence than the best one is not worth a test... */
@@ -18,6 +21,12 @@ interface ScoredSet {
 
 function best(sets: Iterable<ScoredSet>, count: number): ScoredSet[] {
   return [...sets].sort((a, b) => a.score - b.score).slice(0, count);
+}
+
+function likeliestAlone(proxy: AdditiveProxy, x: number, y: number, pool: readonly number[]): readonly number[] {
+  if (pool.length <= SINGLES) return pool;
+  const promises = proxy.leftBy(x, y, pool).map((left) => -left);
+  return highest(promises, SINGLES).map((at) => pool[at]);
 }
 
 /**
@@ -42,11 +51,12 @@ export function shortlistSets(
     return set;
   };
   for (const pool of pools.filter((pool) => pool.length >= smallest)) {
-    let beam = [score([])];
+    let beam: Pick<ScoredSet, "members">[] = [smallest === 0 ? score([]) : { members: [] }];
     for (let size = 1; size <= Math.min(largest, pool.length); size++) {
       const grown = new Set<ScoredSet>();
+      const offered = size === 1 ? likeliestAlone(proxy, x, y, pool) : pool;
       for (const { members } of beam) {
-        for (const next of pool)
+        for (const next of offered)
           if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
       }
       beam = best(grown, BEAM);

@@ -1,5 +1,5 @@
 import type { Dataset } from "@causeflow/core";
-import { CompleteRows } from "@causeflow/core";
+import { CompleteRows, cached } from "@causeflow/core";
 import type { FitAnswer, FitQuestion } from "./spline/fit-family.js";
 
 /** A fit's cost grows as the cube of its parents, so callers offer it no more than about this many. */
@@ -14,6 +14,9 @@ export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]
 function keyOf({ child, parents, keepParents, rowsOf, ranked }: FitQuestion): string {
   return `${child}${keepParents ? "=" : ":"}${parents}/${rowsOf}${ranked ? "r" : ""}`;
 }
+
+/** All questions about one child on the same rows and scale. */
+const familyOf = ({ child, rowsOf, ranked }: FitQuestion): string => `${child}/${rowsOf}${ranked ? "r" : ""}`;
 
 const isWithin = (some: readonly number[], all: readonly number[]): boolean => some.every((one) => all.includes(one));
 
@@ -84,8 +87,7 @@ export class Fits {
       const answer = answers[index];
       this.answers.set(key, answer);
       if (question.keepParents) continue;
-      const family = keyOf({ ...question, parents: [] });
-      this.choices.set(family, [...(this.choices.get(family) ?? []), { offered: question.parents, answer }]);
+      cached(this.choices, familyOf(question), () => []).push({ offered: question.parents, answer });
     }
   }
 
@@ -94,7 +96,7 @@ export class Fits {
     const { parents, keepParents } = question;
     const { answer } =
       this.choices
-        .get(keyOf({ ...question, parents: [], keepParents: false }))
+        .get(familyOf(question))
         ?.find(({ offered, answer }) => isWithin(answer.parents, parents) && isWithin(parents, offered)) ?? {};
     if (!keepParents || !answer) return answer;
     const tookAll = answer.entryCost !== undefined && answer.parents.length === parents.length && parents.length > 0;

@@ -1,12 +1,20 @@
 // Rows that fall into numbered cells.
-import { sumLanes } from "./lanes";
+
+function addOne(counts: usize, offset: i32): void {
+  store<i32>(counts + offset, load<i32>(counts + offset) + 1);
+}
 
 /** Adds each row to the i32 count of the cell that its f32 code names. */
 export function countCodes(counts: usize, codes: usize, rows: usize): void {
-  for (const end = codes + 4 * rows; codes < end; codes += 4) {
-    const slot = counts + 4 * <usize>(<i32>load<f32>(codes));
-    store<i32>(slot, load<i32>(slot) + 1);
+  const end = codes + 4 * rows;
+  for (; codes + 16 <= end; codes += 16) {
+    const offsets = i32x4.shl(i32x4.trunc_sat_f32x4_s(v128.load(codes)), 2);
+    addOne(counts, i32x4.extract_lane(offsets, 0));
+    addOne(counts, i32x4.extract_lane(offsets, 1));
+    addOne(counts, i32x4.extract_lane(offsets, 2));
+    addOne(counts, i32x4.extract_lane(offsets, 3));
   }
+  for (; codes < end; codes += 4) addOne(counts, 4 * <i32>load<f32>(codes));
 }
 
 /** Writes each row's largest column, as an i32. The first wins a tie. */
@@ -28,24 +36,34 @@ function areAlike(codes: usize): bool {
   return i32x4.all_true(i32x4.eq(v128.load(codes), v128.load32_splat(codes)));
 }
 
-function addToGroup(sums: usize, code: usize, value: f32): void {
-  const slot = sums + 8 * load<i32>(code);
-  store<f64>(slot, load<f64>(slot) + value);
+/** Adds four f32 to the four f64 sums of the group whose i32 code is at this address. */
+function addToGroup(sums: usize, code: usize, lanes: v128): void {
+  const slot = sums + 32 * load<i32>(code);
+  v128.store(slot, f64x2.add(v128.load(slot), f64x2.promote_low_f32x4(lanes)));
+  const high = f64x2.promote_low_f32x4(f32x4.shuffle(lanes, lanes, 2, 3, 2, 3));
+  v128.store(slot, f64x2.add(v128.load(slot, 16), high), 16);
 }
 
-/** Adds each row's value to the f64 sum of the group that its i32 code names. */
-export function sumByGroup(sums: usize, values: usize, codes: usize, rows: usize): void {
-  const end = codes + 4 * rows;
-  for (; codes + 16 <= end; codes += 16, values += 16) {
-    if (areAlike(codes)) addToGroup(sums, codes, sumLanes(v128.load(values)));
+/** Adds the rows of four columns to the four f64 sums of their groups. The i32 `codes` fill `bytes`, in whole fours. */
+export function sumByGroup(sums: usize, a: usize, b: usize, c: usize, d: usize, codes: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const lowAb = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 0, 4, 1, 5);
+    const highAb = f32x4.shuffle(v128.load(a + at), v128.load(b + at), 2, 6, 3, 7);
+    const lowCd = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 0, 4, 1, 5);
+    const highCd = f32x4.shuffle(v128.load(c + at), v128.load(d + at), 2, 6, 3, 7);
+    const first = f64x2.shuffle(lowAb, lowCd, 0, 2);
+    const second = f64x2.shuffle(lowAb, lowCd, 1, 3);
+    const third = f64x2.shuffle(highAb, highCd, 0, 2);
+    const fourth = f64x2.shuffle(highAb, highCd, 1, 3);
+    if (areAlike(codes + at))
+      addToGroup(sums, codes + at, f32x4.add(f32x4.add(first, second), f32x4.add(third, fourth)));
     else {
-      addToGroup(sums, codes, load<f32>(values));
-      addToGroup(sums, codes + 4, load<f32>(values, 4));
-      addToGroup(sums, codes + 8, load<f32>(values, 8));
-      addToGroup(sums, codes + 12, load<f32>(values, 12));
+      addToGroup(sums, codes + at, first);
+      addToGroup(sums, codes + at + 4, second);
+      addToGroup(sums, codes + at + 8, third);
+      addToGroup(sums, codes + at + 12, fourth);
     }
   }
-  for (; codes < end; codes += 4, values += 4) addToGroup(sums, codes, load<f32>(values));
 }
 
 /** Takes from each row the f32 mean of its group. */

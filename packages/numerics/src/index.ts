@@ -1,6 +1,7 @@
 export * from "./banded.js";
 export * from "./cholesky.js";
 export * from "./entropy.js";
+export * from "./explained.js";
 export * from "./flow.js";
 export * from "./flow-model.js";
 export * from "./gram-factor.js";

@@ -1,5 +1,7 @@
+import { type Explained, explainedBy } from "./explained.js";
 import { kernels } from "./kernels.js";
 import { Panel } from "./panel.js";
+import { copyScaled, crossProduct, gram } from "./panel-math.js";
 
 /**
  * Fills `out` with a low-rank factor L of the kernel exp(-gamma × squared distance) between the rows of `points`, and
@@ -33,4 +35,22 @@ export function gaussianEigenfunctions(out: Panel, x: Panel, bandwidth: number):
   const spread = Math.sqrt(1 / 16 + 1 / (4 * bandwidth ** 2));
   const { address, columns, rows, stride } = out;
   kernels().exports.hermiteFunctions(address, columns, x.address, spread - 1 / 4, 2 * Math.sqrt(spread), rows, stride);
+}
+
+/** A constant, a standardized column, and kernel features of that: `count` columns after the constant. */
+export function smoothFunctions(x: Panel, count: number, bandwidth: number): Panel {
+  const panel = Panel.allocate(x.rows, 1 + count);
+  panel.slice(0, 1).fill(1);
+  copyScaled(panel.slice(1), x);
+  gaussianEigenfunctions(panel.slice(2), x, bandwidth);
+  return panel;
+}
+
+/** Single-precision products cannot tell a column with less than this share of its energy left from rounding. */
+const SPENT = 1e-5;
+
+/** What some `smoothFunctions` explain of the columns of each target, beyond the constant. */
+export function explainedBySmooth(functions: Panel, targets: readonly Panel[]): Explained[] {
+  const products = gram(functions);
+  return targets.map((target) => explainedBy(products, crossProduct(functions, target), SPENT, 1));
 }

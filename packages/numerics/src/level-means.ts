@@ -120,9 +120,9 @@ export function centreWithin(panel: Panel, groupings: readonly Float64Array[]): 
   const cells = cellsOf(groupings);
   withPanels(() => {
     const groups = new RowGroups(cells.ofRow, cells.sizes.length);
-    for (let at = 0; at < panel.columns; at++) {
+    for (const [at, totals] of groups.sumsOf(panel).entries()) {
       const column = panel.slice(at, at + 1);
-      groups.subtract(column, effectsOf(cells, groups.sumsOf(column), cells.sizes, gram(column)[0]));
+      groups.subtract(column, effectsOf(cells, totals, cells.sizes, gram(column)[0]));
     }
   });
 }

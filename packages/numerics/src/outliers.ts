@@ -27,11 +27,12 @@ function fencedBy(values: Float64Array, sorted: Float64Array): Float64Array {
   const [low, high] = fencesOf(sorted, FENCE);
   const reach = (FENCE * (high - low)) / (1 + 2 * FENCE);
   if (!(reach > 0)) return normalScores(values);
-  const result = new Float64Array(values.length);
-  for (let row = 0; row < values.length; row++) {
-    const value = values[row];
-    const inside = Math.min(high, Math.max(low, value));
-    result[row] = inside === value ? value : inside + reach * Math.tanh((value - inside) / reach);
+  const result = values.slice();
+  for (let row = 0; row < result.length; row++) {
+    const value = result[row];
+    if (value >= low && value <= high) continue;
+    const inside = value < low ? low : high;
+    result[row] = inside + reach * Math.tanh((value - inside) / reach);
   }
   return result;
 }
@@ -41,12 +42,13 @@ export function fenced(values: Float64Array): Float64Array {
   return withSorted(values, (sorted) => fencedBy(values, sorted));
 }
 
-function skewness(sorted: Float64Array): number {
-  const scores = standardize(fencedBy(sorted, sorted));
-  let cubes = 0;
-  for (let row = 0; row < scores.length; row++) cubes += scores[row] * scores[row] * scores[row];
-  return cubes / scores.length;
+function sumOfCubes(values: Float64Array): number {
+  let sum = 0;
+  for (let row = 0; row < values.length; row++) sum += values[row] * values[row] * values[row];
+  return sum;
 }
+
+const skewness = (sorted: Float64Array): number => sumOfCubes(standardize(fencedBy(sorted, sorted))) / sorted.length;
 
 function originOf(all: Float64Array): number {
   const sorted = all.subarray(0, countBelow(all, Infinity));

@@ -98,6 +98,13 @@ export class Panel {
       for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
   }
 
+  /** Writes the first cells of one row. */
+  setRow(row: number, values: Float32Array): void {
+    const storage = kernels().floats;
+    const step = this.stride >> 2;
+    for (let at = 0, cell = this.address / 4 + row; at < values.length; at++, cell += step) storage[cell] = values[at];
+  }
+
   /** A live view of a run of columns. */
   slice(from: number, to = this.columns): Panel {
     return new Panel(this.address + from * this.stride, this.stride, this.rows, to - from);

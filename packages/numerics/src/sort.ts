@@ -42,11 +42,12 @@ export function median(values: ArrayLike<number>): number {
 export function highest(values: ArrayLike<number>, count: number): number[] {
   const places: number[] = [];
   for (let at = 0; at < values.length; at++) {
+    const value = values[at];
     let place = places.length;
-    while (place > 0 && values[places[place - 1]] < values[at]) place--;
-    if (place >= count) continue;
-    places.splice(place, 0, at);
-    places.length = Math.min(count, places.length);
+    if (place >= count && !(count > 0 && values[places[place - 1]] < value)) continue;
+    if (place >= count) place--;
+    for (; place > 0 && values[places[place - 1]] < value; place--) places[place] = places[place - 1];
+    places[place] = at;
   }
   return places;
 }

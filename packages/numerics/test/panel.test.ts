@@ -110,13 +110,21 @@ describe("each kernel equals its plain twin", () => {
       const mixed = Int32Array.from(x, () => random.below(3));
       for (const codes of [mixed, mixed.toSorted()]) {
         const [groups, column] = [new RowGroups(codes, 3), Panel.of([x])];
-        const sums = [0, 1, 2].map((group) =>
-          dot(
-            x,
-            weights.map((weight, row) => weight * (codes[row] === group)),
+        const all = [x, weights, x, x, weights, x];
+        const sums = all.flatMap((own) =>
+          [0, 1, 2].map((group) =>
+            dot(
+              own,
+              x.map((_, row) => +(codes[row] === group)),
+            ),
           ),
         );
-        expect(worstGap(groups.sumsOf(column, Panel.of([weights])), sums)).toBeLessThan(1e-3);
+        expect(
+          worstGap(
+            groups.sumsOf(Panel.of(all)).flatMap((own) => [...own]),
+            sums,
+          ),
+        ).toBeLessThan(1e-3);
         groups.subtract(column, Float64Array.of(1, -2, 4));
         expect(
           worstGap(

@@ -1,17 +1,21 @@
 import type { ContextVariable, Dataset, Variable } from "@causeflow/core";
 import { gather, gatherRows } from "@causeflow/core";
-import { orderMissingLast, sequence } from "@causeflow/read";
+import { extent, orderMissingLast, sequence } from "@causeflow/read";
 import { canonicalCodes } from "./level-order.js";
 import { inContentOrder } from "./variable-order.js";
+
+/** One more variable, even with a level for each of millions of rows, leaves such a key exact. */
+const FULL_KEY = 2 ** 26;
 
 /** A stretch of the row order, from `start` up to `end`, whose rows are equal so far. */
 type Tie = [start: number, end: number];
 
+const areAlike = (a: number, b: number): boolean => a === b || Object.is(a, b);
+
 /** Sorts each tie by one variable after another, missing cells last, and returns the ties that remain. */
-function breakTies(order: Int32Array, ties: Tie[], variables: readonly Float64Array[]): Tie[] {
+function breakTies(order: Int32Array, ties: Tie[], variables: Iterable<Float64Array>): Tie[] {
   let open = ties;
   for (const values of variables) {
-    if (open.length === 0) break;
     const remaining: Tie[] = [];
     for (const [start, end] of open) {
       const rows = order.slice(start, end);
@@ -19,15 +23,33 @@ function breakTies(order: Int32Array, ties: Tie[], variables: readonly Float64Ar
       const sorted = orderMissingLast(keys);
       for (let position = 0, first = 0; position < rows.length; position++) {
         order[start + position] = rows[sorted[position]];
-        const [key, next] = [keys[sorted[position]], keys[sorted[position + 1]]];
-        if (key === next || Object.is(key, next)) continue;
+        if (position + 1 < rows.length && areAlike(keys[sorted[position]], keys[sorted[position + 1]])) continue;
         if (position > first) remaining.push([start + first, start + position + 1]);
         first = position + 1;
       }
     }
     open = remaining;
+    if (open.length === 0) break;
   }
   return open;
+}
+
+function appendDigits(keys: Float64Array, codes: Float64Array, base: number): void {
+  for (let row = 0; row < keys.length; row++) keys[row] = keys[row] * base + (codes[row] >= 0 ? codes[row] : base - 1);
+}
+
+/** The codes as the digits of a few keys, which sort alike, missing cells last, but leave far fewer ties on the way. */
+function* packed(variables: readonly Float64Array[], lastKeys: readonly Float64Array[]): Generator<Float64Array> {
+  for (let next = 0; next < variables.length; ) {
+    const keys = new Float64Array(variables[next].length);
+    for (let size = 1; next < variables.length && size < FULL_KEY; next++) {
+      const base = Math.max(0, extent(variables[next])[1]) + 2;
+      appendDigits(keys, variables[next], base);
+      size *= base;
+    }
+    yield keys;
+  }
+  yield* lastKeys;
 }
 
 function rowClasses(order: Int32Array, ties: Tie[]): Int32Array {
@@ -49,7 +71,7 @@ function sortRows<Kind extends Variable>(
   const order = sequence(rows);
   const ties = breakTies(order, [[0, rows]], valuesOf("continuous"));
   const codes = canonicalCodes(valuesOf("categorical"), rowClasses(order, ties));
-  breakTies(order, ties, [...codes, ...lastKeys]);
+  if (ties.length > 0) breakTies(order, ties, packed(codes, lastKeys));
   let next = 0;
   const sorted = variables.map((variable) => ({
     ...variable,

@@ -3,7 +3,7 @@
 import { counted, type Notice, present } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
 import {
-  allPresent,
+  allWhole,
   type Column,
   correlation,
   type Depths,
@@ -57,7 +57,7 @@ function weightOfGene(counts: Float64Array): number {
 }
 
 function holdsCounts({ values }: Column): boolean {
-  return allPresent(values, (value) => value >= 0 && Number.isInteger(value));
+  return allWhole(values) && extent(values)[0] >= 0;
 }
 
 /** Counts have no ceiling, as the answers to a questionnaire or the pixels of a picture do, and they rise together. */

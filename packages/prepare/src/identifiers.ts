@@ -3,7 +3,7 @@
 import { gather, present } from "@causeflow/core";
 import { quantile, ranks } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { allPresent, countDistinct, countPresent, extent, orderMissingLast } from "@causeflow/read";
+import { allPresent, allWhole, countDistinct, countPresent, extent, orderMissingLast } from "@causeflow/read";
 import { onObserved } from "@causeflow/regression";
 import { wordsOf } from "./frame.js";
 import { autocorrelation, isKey } from "./noises.js";
@@ -58,12 +58,12 @@ export function hasQuantityName(name: string): boolean {
 }
 
 export function hasIdentifierName({ name, values }: Column): boolean {
-  return (EXPORTED_INDEX.test(name) || IDENTIFIER_NAME.test(wordsOf(name))) && allPresent(values, Number.isInteger);
+  return (EXPORTED_INDEX.test(name) || IDENTIFIER_NAME.test(wordsOf(name))) && allWhole(values);
 }
 
 /** Whole numbers that hardly ever repeat, as any record number is, and many a measurement. */
 export function couldNameRows(values: Float64Array): boolean {
-  if (!allPresent(values, Number.isInteger)) return false;
+  if (!allWhole(values)) return false;
   const { length } = present(values);
   return length > 0 && countDistinct(values) >= MIN_DISTINCT_SHARE * length;
 }

@@ -1,7 +1,7 @@
 // Decides whether a column holds quantities or categories.
 
 import { InputError, type Notice, noticeAbout, quoted, type Variable } from "@causeflow/core";
-import { allPresent, type Column, countDistinct, countPresent, extent, namesOf, tally } from "@causeflow/read";
+import { allWhole, type Column, countDistinct, countPresent, extent, namesOf, tally } from "@causeflow/read";
 import { type KindedColumn, wordsOf } from "./frame.js";
 import { hasIdentifierName, hasSteppedName } from "./identifiers.js";
 import type { Probe, Shift } from "./shifts.js";
@@ -45,15 +45,13 @@ function poolRareLevels(values: Float64Array): Float64Array | undefined {
 /** Whether the values are 0, 1, 2... or 1, 2, 3..., as codes are given out, but for `spare` that are skipped. */
 function isNumbered(values: Float64Array, distinct: number, spare = 0): boolean {
   const [least, most] = extent(values);
-  return (least === 0 || least === 1) && most - least < distinct + spare && allPresent(values, Number.isInteger);
+  return (least === 0 || least === 1) && most - least < distinct + spare && allWhole(values);
 }
 
 export function isNamedCode(column: Column): boolean {
   const { name, values } = column;
   if (hasIdentifierName(column)) return true;
-  return (
-    CODE_NAME.test(wordsOf(name)) && allPresent(values, Number.isInteger) && 2 * countDistinct(values) <= values.length
-  );
+  return CODE_NAME.test(wordsOf(name)) && allWhole(values) && 2 * countDistinct(values) <= values.length;
 }
 
 function overriddenKind({ name, type, levels }: Column, overrides: KindOverrides): Variable["kind"] | undefined {

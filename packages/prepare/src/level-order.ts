@@ -1,6 +1,6 @@
 // Numbers the levels of categorical variables in an order that owes nothing to their names or to the rows' order.
-import { recoded } from "@causeflow/core";
-import { encode, extent, rowsWhere, sequence } from "@causeflow/read";
+import { censusOf, decoded } from "@causeflow/core";
+import { rowsWhere, sequence } from "@causeflow/read";
 import { mix } from "./hash.js";
 
 /** More levels than this tie only in a balanced design, where they are interchangeable and any may go first. */
@@ -8,9 +8,9 @@ const MAX_TRIALS = 6;
 /** Each break passes over all the rows. More ties than this are among hundreds of like batches, whose order is moot. */
 const MAX_BREAKS = 200;
 
-/** A categorical variable's codes, and for each level a hash of all that is known to set it apart. */
+/** A categorical variable's codes (-1 in missing cells), and for each level a hash of all that is known to set it apart. */
 interface Colouring {
-  codes: Float64Array;
+  codes: Int32Array;
   colours: Int32Array;
 }
 
@@ -19,12 +19,12 @@ function refine(colourings: Colouring[], rowClasses: Int32Array): void {
   const rowColours = rowClasses.slice();
   for (const { codes, colours } of colourings) {
     for (let row = 0; row < codes.length; row++) {
-      rowColours[row] = mix(rowColours[row], Number.isNaN(codes[row]) ? -1 : colours[codes[row]]);
+      rowColours[row] = mix(rowColours[row], codes[row] < 0 ? -1 : colours[codes[row]]);
     }
   }
   for (const { codes, colours } of colourings) {
     colours.set(colours.map((colour) => mix(colour, 0)));
-    for (let row = 0; row < codes.length; row++) if (!Number.isNaN(codes[row])) colours[codes[row]] += rowColours[row];
+    for (let row = 0; row < codes.length; row++) if (codes[row] >= 0) colours[codes[row]] += rowColours[row];
   }
 }
 
@@ -58,9 +58,9 @@ function breakTie(colourings: Colouring[], variable: number, levels: Int32Array,
 
 /** Each variable's values as codes from 0. `rowClasses` numbers the rows alike where all else about them is equal. */
 export function canonicalCodes(variables: readonly Float64Array[], rowClasses: Int32Array): Float64Array[] {
-  let colourings: Colouring[] = variables.map(encode).map((codes) => ({
+  let colourings: Colouring[] = variables.map(censusOf).map(({ codes, levels }) => ({
     codes,
-    colours: new Int32Array(Math.max(0, extent(codes)[1] + 1)),
+    colours: new Int32Array(levels.length),
   }));
   refineFully(colourings, rowClasses);
   for (let variable = 0, breaks = 0; variable < colourings.length; ) {
@@ -70,8 +70,8 @@ export function canonicalCodes(variables: readonly Float64Array[], rowClasses: I
   }
   return colourings.map(({ codes, colours }) => {
     const order = sequence(colours.length).sort((a, b) => colours[a] - colours[b]);
-    const positions = new Int32Array(order.length);
+    const positions = new Float64Array(order.length);
     for (const [position, level] of order.entries()) positions[level] = position;
-    return recoded(codes, (code) => positions[code]);
+    return decoded(codes, positions);
   });
 }

@@ -1,6 +1,6 @@
 // Rows that were saved or pasted more than once. Repeats that chance makes come with many rows that differ in one cell
 // only, however the columns depend on each other; pasted rows come with none.
-import { gather, MIN_ROWS } from "@causeflow/core";
+import { MIN_ROWS } from "@causeflow/core";
 import { countTiedPairs } from "@causeflow/numerics";
 import { countDistinct, tally } from "@causeflow/read";
 import { mix } from "./hash.js";
@@ -16,6 +16,9 @@ const MIN_FEW_VALUED_PAIRS = 10;
 /** 32 bits of one sum and 21 of the other make a key that a double holds exactly. */
 const HIGH = 2 ** 21;
 
+const CELL = new Float64Array(1);
+const WORDS = new Int32Array(CELL.buffer);
+
 /** For each row, two sums of its cells' hashes, so that a column can be taken out again. */
 class RowHashes {
   private readonly low: Int32Array;
@@ -27,15 +30,13 @@ class RowHashes {
   }
 
   add(column: Float64Array, salt: number, sign = 1): void {
-    const values = gather(column, this.rows);
-    // Neither zero nor NaN has just one spelling in bits.
-    for (let row = 0; row < values.length; row++)
-      values[row] = Number.isNaN(values[row]) ? Number.POSITIVE_INFINITY : values[row] + 0;
-    const words = new Int32Array(values.buffer);
-    for (let row = 0; row < values.length; row++) {
-      const [first, second] = [words[2 * row], words[2 * row + 1]];
-      this.low[row] += sign * mix(mix(mix(second, salt), first), salt);
-      this.high[row] += sign * mix(mix(mix(first, ~salt), second), salt);
+    const { rows, low, high } = this;
+    for (let at = 0; at < rows.length; at++) {
+      const value = column[rows[at]];
+      // Neither zero nor NaN has just one spelling in bits.
+      CELL[0] = Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0;
+      low[at] += Math.imul(sign, mix(mix(mix(WORDS[1], salt), WORDS[0]), salt));
+      high[at] += Math.imul(sign, mix(mix(mix(WORDS[0], ~salt), WORDS[1]), salt));
     }
   }
 

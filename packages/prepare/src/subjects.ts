@@ -1,8 +1,9 @@
 // Tables that stack several series: a column names each row's subject or ticker, and no subject has a date twice.
+
 import { gather } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { allPresent, countDistinct, orderMissingLast } from "@causeflow/read";
+import { allWhole, countDistinct, orderMissingLast } from "@causeflow/read";
 import { byName, wordsOf } from "./frame.js";
 import { hasIdentifierName } from "./identifiers.js";
 
@@ -58,9 +59,7 @@ export function findSubjects(
   // A dose or a price may differ between all subjects too, so numbers must say in their name that they are labels.
   // Of a ticker and its company, the shorter makes the better names.
   return columns
-    .filter(
-      (column) => column.type === "text" || (allPresent(column.values, Number.isInteger) && isNamedSubject(column)),
-    )
+    .filter((column) => column.type === "text" || (allWhole(column.values) && isNamedSubject(column)))
     .sort(
       (a, b) =>
         Number(isNamedSubject(b)) - Number(isNamedSubject(a)) ||

@@ -13,6 +13,7 @@ export { type Column, DECLARED_TRANSFORMS, faultsOf, markDuplicates, namesOf, Ta
 export {
   allDistinct,
   allPresent,
+  allWhole,
   correlation,
   countDistinct,
   countPresent,

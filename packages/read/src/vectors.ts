@@ -34,6 +34,12 @@ export function allPresent(values: Float64Array, passes: (value: number) => bool
   return true;
 }
 
+/** Whether every value that is there is a whole number. */
+export function allWhole(values: Float64Array): boolean {
+  for (let row = 0; row < values.length; row++) if (values[row] - Math.floor(values[row]) > 0) return false;
+  return true;
+}
+
 /** Whether the values never fall, or never rise. */
 export function isMonotone(values: Float64Array): boolean {
   const series = present(values);

@@ -31,10 +31,12 @@ export class CausalOrder {
 
   possibleParents(child: number, move?: Move): number[] {
     const own = move?.get(child) ?? this.position[child];
-    const earlier = this.candidates[child].filter(
-      (other) => (move?.get(other) ?? this.position[other]) < own && !this.knowledge.forbids(other, child),
-    );
-    return ascending(earlier.slice(0, MAX_PARENTS));
+    const earlier: number[] = [];
+    for (const other of this.candidates[child]) {
+      if (!((move?.get(other) ?? this.position[other]) < own) || this.knowledge.forbids(other, child)) continue;
+      if (earlier.push(other) === MAX_PARENTS) break;
+    }
+    return ascending(earlier);
   }
 
   /** What the move changes; nothing if it would turn an arrow that the knowledge fixes. */

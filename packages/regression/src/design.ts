@@ -3,6 +3,7 @@ import {
   addProduct,
   copyScaled,
   crossProduct,
+  divideRows,
   GramFactor,
   gram,
   multiplyRows,
@@ -18,6 +19,9 @@ import { applied, diagonalOf, NormalEquations, type Solved } from "./normal-equa
 
 /** Keeps nearly dependent columns solvable, as a share of each one's energy; the products are only single precision. */
 export const RIDGE = 1e-5;
+
+/** Only keeps a panel's padding from being divided by zero. */
+const LEAST_ROOT = 1e-30;
 
 /** The rows' groups, numbered from 0 without gaps. */
 export interface Groups {
@@ -50,13 +54,13 @@ export class Design {
   constructor(
     columns: readonly Column[],
     readonly groups: Groups,
-    weights?: Float64Array,
+    weights?: Column,
     picked?: Int32Array,
   ) {
     this.weights = weights && Panel.of([weights]);
     this.roots = Panel.filled(groups.codes.length, 1, 1);
     this.grouped = new RowGroups(groups.codes, groups.count);
-    this.totals = this.grouped.sumsOf(this.roots, this.weights);
+    [this.totals] = this.grouped.sumsOf(this.weights ?? this.roots);
     if (this.weights) squareRoots(this.roots, this.weights);
     ({ panel: this.panel, means: this.means } = this.centred(columns, picked));
     this.gram = gram(this.panel).slice();
@@ -65,16 +69,36 @@ export class Design {
   /** Further columns, made ready as the design's own are. */
   centred(columns: readonly Column[], picked?: Int32Array): Pick<Design, "panel" | "means"> {
     const panel = Panel.allocate(this.roots.rows, columns.length);
-    const means = columns.map((column, at) => {
-      const own = panel.slice(at, at + 1);
-      own.set(0, column, picked);
-      const sums = this.grouped.sumsOf(own, this.weights);
-      for (let group = 0; group < sums.length; group++) sums[group] /= this.totals[group];
-      this.grouped.subtract(own, sums);
-      return sums;
+    for (const [at, column] of columns.entries()) panel.set(at, column, picked);
+    const means = withPanels(() => {
+      const weighted = this.weights ? Panel.allocate(panel.rows, panel.columns) : panel;
+      if (this.weights) multiplyRows(weighted, panel, this.weights);
+      return this.grouped.sumsOf(weighted);
     });
+    for (const [at, sums] of means.entries()) {
+      for (let group = 0; group < sums.length; group++) sums[group] /= this.totals[group];
+      this.grouped.subtract(panel.slice(at, at + 1), sums);
+    }
     if (this.weights) multiplyRows(panel, panel, this.roots);
     return { panel, means };
+  }
+
+  /** A single column without the roots of the weights. */
+  unweighted(column: Panel): Panel {
+    const plain = Panel.allocate(column.rows, 1);
+    divideRows(plain, column, this.roots, LEAST_ROOT);
+    return plain;
+  }
+
+  /** Each row's share of its group's weight. */
+  groupLeverages(): Panel {
+    const shares = Panel.filled(this.roots.rows, 1, 0);
+    this.grouped.subtract(
+      shares,
+      this.totals.map((total) => -1 / total),
+    );
+    if (this.weights) multiplyRows(shares, shares, this.weights);
+    return shares;
   }
 
   /** Any subset costs no further pass over the rows. */

@@ -1,6 +1,6 @@
 // Coefficients with their covariance, and what can be asked of them.
-import { chiSquareTail, dot, type Random } from "@causeflow/numerics";
-import { CholeskyDecomposition, Matrix, solve } from "ml-matrix";
+import { chiSquareTail, dot, explainedBy, type Random } from "@causeflow/numerics";
+import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import { applied } from "./normal-equations.js";
 
 /** Keeps a covariance from single-precision products positive definite, as a share of each variance. */
@@ -16,6 +16,8 @@ export function squareOf(entries: Float64Array): Matrix {
   const size = Math.sqrt(entries.length);
   return Matrix.from1DArray(size, size, entries);
 }
+
+const entriesOf = (matrix: Matrix): Float64Array => new Float64Array(matrix.to1DArray());
 
 /** The coefficients from `start` up to `end`. */
 export function partOf({ coefficients, covariance }: Estimate, start: number, end: number): Estimate {
@@ -34,20 +36,18 @@ export function combined(
   { coefficients, covariance }: Estimate,
   weights: Float64Array,
 ): { estimate: number; variance: number } {
-  const column = Matrix.columnVector(weights);
-  return { estimate: dot(weights, coefficients), variance: column.dot(covariance.mmul(column)) };
+  return { estimate: dot(weights, coefficients), variance: dot(weights, applied(entriesOf(covariance), weights)) };
 }
 
 /** The p-value of all the coefficients being zero. */
 export function waldTest({ coefficients, covariance }: Estimate): number {
   if (coefficients.length === 0) return 1;
-  const column = Matrix.columnVector(coefficients);
-  const statistic = column.dot(solve(definite(covariance), column, true));
+  const statistic = explainedBy(entriesOf(covariance), coefficients, JITTER).energy;
   return statistic > 0 ? chiSquareTail(statistic, coefficients.length) : 1;
 }
 
 /** Draws coefficients from their normal distribution. */
 export function samplerOf({ coefficients, covariance }: Estimate): (random: Random) => Float64Array {
-  const factor = Float64Array.from(new CholeskyDecomposition(definite(covariance)).lowerTriangularMatrix.to1DArray());
+  const factor = entriesOf(new CholeskyDecomposition(definite(covariance)).lowerTriangularMatrix);
   return (random) => applied(factor, coefficients.map(random.gaussian)).map((step, at) => coefficients[at] + step);
 }

@@ -14,6 +14,7 @@ import {
   projectOff,
   withPanels,
 } from "@causeflow/numerics";
+import type { Column } from "./columns.js";
 import { type Block, Loader } from "./loader.js";
 import { diagonalOf, NormalEquations } from "./normal-equations.js";
 
@@ -40,7 +41,7 @@ const RIDGE = 1e-6;
 
 const NOTHING: BlockTest = { pValue: 1, surprise: 0, strength: 0, sign: 0 };
 
-export function energyOf(column: ArrayLike<number>): number {
+export function energyOf(column: Column | number[]): number {
   let sum = 0;
   for (let row = 0; row < column.length; row++) sum += column[row] * column[row];
   return sum;

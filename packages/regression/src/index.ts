@@ -16,5 +16,5 @@ export * from "./least-squares.js";
 export * from "./margin.js";
 export { applied, NormalEquations } from "./normal-equations.js";
 export { bestOf, type Choice, eliminate, selectForward, testEach } from "./stepwise.js";
-export { COST_PER_COLUMN, type InputCost, Regression } from "./terms.js";
+export { COST_PER_COLUMN, type Entrance, EXOTIC, type InputCost, Regression } from "./terms.js";
 export * from "./two-stage.js";

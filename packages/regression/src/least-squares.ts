@@ -4,6 +4,7 @@ import {
   addSquares,
   crossProduct,
   gram,
+  inverseRoots,
   multiplyRows,
   Panel,
   subtract,
@@ -46,14 +47,20 @@ export interface Solution extends Estimate {
   intercepts(coefficients: Float64Array): Float64Array;
 }
 
-function leveragesOf(design: Panel, products: Float64Array, penalties: Float64Array): Float32Array {
+function leveragesOf(design: Panel, products: Float64Array, penalties: Float64Array): Panel {
   const width = design.columns;
   const factor = products.slice();
   for (let at = 0; at < width; at++) factor[at * width + at] += penalties[at];
   const [whitened, squares] = [Panel.filled(design.rows, width, 0), Panel.filled(design.rows, 1, 0)];
   addProduct(whitened, design, whiteningOf(factor, width));
   addSquares(squares, whitened);
-  return squares.column(0);
+  return squares;
+}
+
+/** Divides the errors by 1 - `leverages`, and by the root of the same for the groups' intercepts. It overwrites both. */
+function enlarge(errors: Panel, leverages: Panel, inGroups: Panel): void {
+  for (const own of [leverages, inGroups]) inverseRoots(own, own, -1, 1 - MAX_LEVERAGE);
+  for (const factors of [leverages, leverages, inGroups]) multiplyRows(errors, errors, factors);
 }
 
 /** For each resample, the sum of the rows' scores under its signs. */
@@ -73,7 +80,7 @@ export function leastSquares({ terms, response, groups, weights, shrink, dispers
   const [rows, width] = [response.length, columns.length];
   return withPanels(() => {
     const design = new Design([...columns, response], groups, weights);
-    const [{ totals, means }, roots] = [design, design.roots.column(0)];
+    const { means } = design;
     const equations = design.equations([...columns.keys()], width);
     const total = { energy: design.gram[design.gram.length - 1], degrees: Math.max(1, rows - groups.count) };
     const penalties = shrink ? choosePenalties(terms, equations, total, dispersion) : undefined;
@@ -81,14 +88,9 @@ export function leastSquares({ terms, response, groups, weights, shrink, dispers
 
     const scores = design.panel.slice(0, width);
     const leverages = leveragesOf(scores, equations.products, withRidge(equations, penalties?.fitting));
-    const [enlarged, residuals] = [errors.column(0), new Float64Array(rows)];
-    let squares = 0;
-    for (let row = 0; row < rows; row++) {
-      residuals[row] = enlarged[row] / roots[row];
-      const inGroup = Math.min(MAX_LEVERAGE, (roots[row] * roots[row]) / totals[groups.codes[row]]);
-      enlarged[row] /= (1 - Math.min(MAX_LEVERAGE, leverages[row])) * Math.sqrt(1 - inGroup);
-      squares += enlarged[row] * enlarged[row];
-    }
+    const residuals = design.unweighted(errors).doubles(0);
+    enlarge(errors, leverages, design.groupLeverages());
+    const [squares] = gram(errors);
     multiplyRows(scores, scores, errors);
     const [meat, loose] = [gram(scores).slice(), withRidge(equations, penalties?.doubting)];
     for (let at = 0; at < width; at++) {

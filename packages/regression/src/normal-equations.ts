@@ -12,7 +12,9 @@ export function applied(matrix: Float64Array, vector: Float64Array): Float64Arra
   const size = vector.length;
   const product = new Float64Array(size && matrix.length / size);
   for (let i = 0; i < product.length; i++) {
-    for (let j = 0; j < size; j++) product[i] += matrix[i * size + j] * vector[j];
+    let sum = 0;
+    for (let j = 0; j < size; j++) sum += matrix[i * size + j] * vector[j];
+    product[i] = sum;
   }
   return product;
 }

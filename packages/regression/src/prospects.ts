@@ -1,6 +1,8 @@
 // What each of many blocks could add to a growing fit, from products alone. Few then need the whole test.
-import { crossProduct, gram, Panel, withPanels } from "@causeflow/numerics";
+
+import { crossProduct, explainedBy, gram, Panel, withPanels } from "@causeflow/numerics";
 import { type Block, type Fit, SPENT, surpriseOf } from "./fit.js";
+import { diagonalOf } from "./normal-equations.js";
 
 /** Blocks stay in the kernels' memory only while all their columns have no more cells than this. */
 const MOST_HELD = 2 ** 23;
@@ -13,31 +15,17 @@ export function canHold(fit: Fit, blocks: readonly Block[]): boolean {
 
 interface Prospect {
   /** Each column's energy; their products beyond the fit, row-major; and those with its residual. */
-  energies: number[];
-  products: number[];
-  along: number[];
+  energies: Float64Array;
+  products: Float64Array;
+  along: Float64Array;
 }
 
 /** The classical test's surprise, or infinity where the products cannot tell. */
-function surpriseFrom({ energies, products, along }: Prospect, energy: number, freedom: number): number {
-  const [{ length: size }, left, shared] = [energies, [...products], [...along]];
-  let explained = 0;
-  let degrees = 0;
-  for (let j = 0; j < size; j++) {
-    const pivot = left[j * (size + 1)];
-    if (!(pivot > SPENT * energies[j])) continue;
-    if (pivot < UNCERTAIN * energies[j]) return Number.POSITIVE_INFINITY;
-    degrees++;
-    explained += (shared[j] * shared[j]) / pivot;
-    for (let i = j + 1; i < size; i++) {
-      const weight = left[i * size + j] / pivot;
-      shared[i] -= weight * shared[j];
-      for (let k = j + 1; k <= i; k++) left[i * size + k] -= weight * left[k * size + j];
-    }
-  }
-  if (degrees === 0) return 0;
-  return explained < energy
-    ? surpriseOf(-(freedom - degrees) * Math.log1p(-explained / energy), degrees)
+function surpriseFrom({ energies, products, along }: Prospect, whole: number, freedom: number): number {
+  const { energy, rank, least } = explainedBy(products, along, SPENT, 0, energies);
+  if (rank === 0) return 0;
+  return least >= UNCERTAIN && energy < whole
+    ? surpriseOf(-(freedom - rank) * Math.log1p(-energy / whole), rank)
     : Number.POSITIVE_INFINITY;
 }
 
@@ -88,6 +76,6 @@ export class Prospects {
 }
 
 function prospectOf(block: Panel): Prospect {
-  const products = Array.from(gram(block));
-  return { products, energies: products.filter((_, at) => at % (block.columns + 1) === 0), along: [] };
+  const products = gram(block).slice();
+  return { products, energies: diagonalOf(products), along: new Float64Array(block.columns) };
 }

@@ -30,11 +30,16 @@ export interface Term {
   /** Whether its first step is more than a straight line. */
   exotic: boolean;
   /** For each step beyond those in use, what it gained over what it would cost, when it was last weighed. */
-  promise: number[];
+  promise: Float64Array;
   /** Where its columns stand in the latest fit's products, and how many of them do. */
   at: number;
   offered: number;
 }
+
+/** How a term enters a fit. */
+export type Entrance = Pick<Term, "used" | "kept" | "exotic">;
+
+export const EXOTIC: Entrance = { used: 0, kept: 0, exotic: true };
 
 function costOf(term: Term, used: number): number {
   if (used <= term.kept) return 0;
@@ -71,13 +76,10 @@ export class Regression {
   }
 
   /** Adds a term, and returns its columns for the caller to fill. Those with a name come first. */
-  add(
-    inputs: readonly number[],
-    steps: readonly number[],
-    { used = 0, kept = 0, exotic = false, name }: Partial<Pick<Term, "used" | "kept" | "exotic"> & { name: number }>,
-  ): Panel {
-    const [start, size] = [this.width, steps.at(-1) ?? 0];
-    const promise = steps.map(() => Infinity);
+  add(inputs: readonly number[], steps: readonly number[], { used, kept, exotic } = EXOTIC, name?: number): Panel {
+    const start = this.width;
+    const size = steps.at(-1) ?? 0;
+    const promise = new Float64Array(steps.length).fill(Infinity);
     this.terms.push({ inputs, start, steps, used, kept, exotic, promise, at: start, offered: size });
     this.width += size;
     if (name !== undefined) this.products.name(name, size);
@@ -184,7 +186,8 @@ export class Regression {
     factor.use(others + offered);
     const price = this.priceOf(term, inputCost);
     const without = factor.residualEnergy(others + kept);
-    let [bestGain, bestCost] = [0, 0];
+    let bestGain = 0;
+    let bestCost = 0;
     term.used = kept;
     for (let step = 0; step < steps.length && steps[step] <= offered; step++) {
       const used = steps[step];

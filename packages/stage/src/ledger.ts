@@ -1,5 +1,5 @@
 // What the stages have measured. They only add to it; the verdict alone reads it.
-import { toDigits } from "@causeflow/core";
+import { cached, toDigits } from "@causeflow/core";
 import { pairName } from "@causeflow/graph";
 
 /** Figures by name, each of about unit size and free of the columns' units. One that is absent counts as 0. */
@@ -19,6 +19,8 @@ export interface PairRecord {
 /** `forward` bears on the first of two named ends being the cause, and `backward` on the second. */
 export type Entry = Partial<Record<"shared" | "forward" | "backward", Measures>> & Pick<PairRecord, "word">;
 
+const blank = (first: string, second: string): PairRecord => ({ ends: [first, second], shared: {}, sides: [{}, {}] });
+
 export class Ledger {
   readonly table: Measures = {};
   readonly columns = new Map<string, Measures>();
@@ -29,16 +31,17 @@ export class Ledger {
   }
 
   notePair(first: string, second: string, { shared, forward, backward, word }: Entry): void {
-    const record = this.of(first, second);
+    const record = cached(this.pairs, pairName(first, second), () => blank(first, second));
+    const side = Number(record.ends[0] !== first);
     Object.assign(record.shared, shared);
-    Object.assign(record.sides[0], forward);
-    Object.assign(record.sides[1], backward);
-    this.pairs.set(pairName(first, second), { ...record, word: word ?? record.word });
+    Object.assign(record.sides[side], forward);
+    Object.assign(record.sides[1 - side], backward);
+    if (word !== undefined) record.word = side ? word && -word : word;
   }
 
   /** The pair's record, with its ends in this order. */
   of(first: string, second: string): PairRecord {
-    const record = this.pairs.get(pairName(first, second)) ?? { ends: [first, second], shared: {}, sides: [{}, {}] };
+    const record = this.pairs.get(pairName(first, second)) ?? blank(first, second);
     if (record.ends[0] === first) return record;
     const { shared, sides, word } = record;
     return { ends: [first, second], shared, sides: [sides[1], sides[0]], word: word && -word };

@@ -20,6 +20,11 @@ export function asProposed({ pairs }: Encoded): Chances[] {
   });
 }
 
+/** Adds to the sums so many times the entries at these places of the way that begins at `start`. */
+function addAt(sums: Float64Array, ways: Float32Array, start: number, places: readonly number[], times: number): void {
+  for (let at = 0; at < sums.length; at++) sums[at] += times * ways[start + places[at]];
+}
+
 /**
  * A table is known by the means of its measures: over its columns, and over its likely links. How far each `leans` towards
  * the likely causes shows which signs of direction can be trusted in it.
@@ -53,15 +58,17 @@ export class Briefing {
     for (const [pair, chances] of estimates.entries()) {
       const [first, second] = [2 * pair * width, (2 * pair + 1) * width];
       const [ofFirst, ofSecond] = around[pair];
-      ways.set(ofFirst.concat(ofSecond), second - AROUND_WIDTH);
-      ways.set(ofSecond.concat(ofFirst), second + width - AROUND_WIDTH);
+      ways.set(ofFirst, second - AROUND_WIDTH);
+      ways.set(ofSecond, second - AROUND_WIDTH / 2);
+      ways.set(ofSecond, second + width - AROUND_WIDTH);
+      ways.set(ofFirst, second + width - AROUND_WIDTH / 2);
       if (pairs[pair].shared["lead.is"]) continue;
       const [link, lean] = [linkChance(chances), forwardChance(chances) - backwardChance(chances)];
       total += link;
-      for (let at = 0; at < links.length; at++)
-        links[at] += (link * (ways[first + linkPlaces[at]] + ways[second + linkPlaces[at]])) / 2;
-      for (let at = 0; at < leans.length; at++)
-        leans[at] += 2 * lean * (ways[first + leanPlaces[at]] - ways[second + leanPlaces[at]]);
+      addAt(links, ways, first, linkPlaces, link / 2);
+      addAt(links, ways, second, linkPlaces, link / 2);
+      addAt(leans, ways, first, leanPlaces, 2 * lean);
+      addAt(leans, ways, second, leanPlaces, -2 * lean);
     }
     const ofColumns = Object.keys(this.encoding.ranges.column).map((_, at) => mean(columns.map((own) => own[at])) || 0);
     return Float32Array.of(...table, ...ofColumns, ...[...links, ...leans].map((sum) => sum / total), ...graph);

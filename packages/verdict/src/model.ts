@@ -1,4 +1,4 @@
-import { decodeBase64, mean, Panel, withPanels } from "@causeflow/numerics";
+import { decodeBase64, Panel, withPanels } from "@causeflow/numerics";
 import { chunks } from "@causeflow/stage";
 import { asProposed, Briefing } from "./briefing.js";
 import type { Dossier } from "./cases.js";
@@ -6,7 +6,7 @@ import { type Encoded, Encoding, type Ranges } from "./encoding.js";
 import type { Layer } from "./network.js";
 import { activations, chancesIn } from "./network.js";
 import type { Allowed, Chances } from "./outcomes.js";
-import { OUTCOMES, possibleUnder } from "./outcomes.js";
+import { NO_CHANCES, OUTCOMES, possibleUnder } from "./outcomes.js";
 
 /** Each weight is a signed byte, in base 64, times its own size and `unit`. */
 export interface StoredLayer {
@@ -37,10 +37,14 @@ export interface Round {
 
 const PAIRS_PER_BATCH = 128;
 
+function writeWeights(out: Float32Array, bytes: Int8Array, unit: number): void {
+  for (let at = 0; at < bytes.length; at++) out[at] = unit * bytes[at] * Math.abs(bytes[at]);
+}
+
 function layerOf({ unit, weights, biases }: StoredLayer): Layer {
   const bytes = new Int8Array(decodeBase64(weights).buffer);
   const all = new Float32Array(bytes.length + biases.length);
-  for (let at = 0; at < bytes.length; at++) all[at] = unit * bytes[at] * Math.abs(bytes[at]);
+  writeWeights(all, bytes, unit);
   all.set(biases, bytes.length);
   return { outputs: biases.length, weights: all };
 }
@@ -85,16 +89,16 @@ export class Model {
     return chunks(questions, PAIRS_PER_BATCH).flatMap((batch) =>
       withPanels(() => {
         const input = Panel.filled(2 * batch.length, width + 1, 1);
-        for (let at = 0; at < width; at++) {
-          const column = input.column(at);
-          for (let row = 0; row < column.length; row++) column[row] = batch[row >> 1].ways[(row & 1) * width + at];
-        }
+        for (const [pair, { ways }] of batch.entries())
+          for (const way of [0, 1]) input.setRow(2 * pair + way, ways.subarray(way * width, (way + 1) * width));
         const outputs = networks.map((layers) => activations(layers, input)[layers.length].toColumns());
         return batch.map(({ allowed }, pair) => {
-          const each = outputs.map((own) => chancesIn(own, pair, possibleUnder(allowed)));
-          return Object.fromEntries(
-            OUTCOMES.map((outcome, at) => [outcome, mean(each.map((own) => own[at]))]),
-          ) as Chances;
+          const [possible, chances] = [possibleUnder(allowed), { ...NO_CHANCES }];
+          for (const own of outputs) {
+            const each = chancesIn(own, pair, possible);
+            for (let at = 0; at < each.length; at++) chances[OUTCOMES[at]] += each[at] / outputs.length;
+          }
+          return chances;
         });
       }),
     );

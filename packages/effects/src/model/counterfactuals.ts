@@ -1,7 +1,7 @@
 // Each row as it would have been, had some variables been set (Pearl's abduction, action and prediction).
 
 import { sortOrder } from "@causeflow/numerics";
-import { everyRow } from "./family.js";
+import { sequence } from "@causeflow/read";
 import type { FittedWorld } from "./fitted-world.js";
 import { observe } from "./mechanism.js";
 import { downstreamOf } from "./route.js";
@@ -16,7 +16,7 @@ type Columns = ReadonlyMap<number, Float64Array>;
 
 /** The rows in which a lagged graph must be followed: from the earliest on. */
 function rowOrder({ dataset: { rows, design } }: FittedWorld, { lagged }: Flow): Int32Array {
-  return lagged && design?.step ? sortOrder(design.step) : everyRow(rows);
+  return lagged && design?.step ? sortOrder(design.step) : sequence(rows);
 }
 
 function* inWorld(world: FittedWorld, structure: Flow, set: Columns, affected: readonly number[]): Work<Columns> {

@@ -1,9 +1,20 @@
 // The slope of each edge into one variable, and what the edge changes in it.
 
 import { type EdgeAttributes, gather, toDigits } from "@causeflow/core";
-import { dot, mean, standardize, subtract, subtractLevelMeans, variance } from "@causeflow/numerics";
+import {
+  addProduct,
+  dot,
+  gram,
+  momentsOf,
+  multiplyRows,
+  Panel,
+  standardize,
+  variance,
+  withPanels,
+} from "@causeflow/numerics";
 import {
   combined,
+  Design,
   type Estimate,
   type Groups,
   leastSquares,
@@ -41,21 +52,30 @@ function slopeOf({ columns }: Term, start: number, fit: Solution): { slope: numb
   const shares = products.map((product) => product / products[0]);
   const { estimate: slope, variance: ofCurve } = combined(partOf(fit, start, end), shares);
   // A curve's nearest line also depends on where the sample happened to fall along it.
-  const bend = new Float64Array(x.length);
-  subtract(bend, slope, x);
-  for (const [at, column] of columns.entries()) subtract(bend, -fit.coefficients[start + at], column);
-  const center = mean(bend);
-  let squares = 0;
-  for (let row = 0; row < x.length; row++) squares += (x[row] * (bend[row] - center)) ** 2;
-  return { slope, variance: ofCurve + squares / x.length ** 2 };
+  const ofSample = withPanels(() => {
+    const [own, bend] = [Panel.of(columns), Panel.filled(x.length, 1, 0)];
+    addProduct(
+      bend,
+      own,
+      fit.coefficients.slice(start, end).map((weight, at) => (at === 0 ? weight - slope : weight)),
+    );
+    addProduct(bend, Panel.filled(x.length, 1, 1), [-momentsOf(bend).mean]);
+    multiplyRows(bend, bend, own.slice(0, 1));
+    return gram(bend)[0] / x.length ** 2;
+  });
+  return { slope, variance: ofCurve + ofSample };
+}
+
+function cappedSquares(residuals: Float64Array): Float64Array {
+  const unit = dot(residuals, residuals) / residuals.length || 1;
+  const squares = new Float64Array(residuals.length);
+  for (let row = 0; row < squares.length; row++) squares[row] = Math.min(MAX_SQUARE, residuals[row] ** 2 / unit);
+  return squares;
 }
 
 /** The regression of the squared residuals on the same terms, if the noise were even (Koenker, 1981). */
 function spreadFit({ residuals, inverse }: Solution, terms: readonly Term[], groups: Groups): Estimate {
-  const unit = dot(residuals, residuals) / residuals.length || 1;
-  const squares = new Float64Array(residuals.length);
-  for (let row = 0; row < squares.length; row++) squares[row] = Math.min(MAX_SQUARE, residuals[row] ** 2 / unit);
-  subtractLevelMeans(squares, [new Float64Array(groups.codes)]);
+  const squares = withPanels(() => new Design([cappedSquares(residuals)], groups).panel.doubles(0));
   const noise = dot(squares, squares) / (squares.length - groups.count);
   const along = Matrix.columnVector(terms.flatMap(({ columns }) => columns.map((column) => dot(column, squares))));
   return { coefficients: Float64Array.from(inverse.mmul(along).to1DArray()), covariance: Matrix.mul(inverse, noise) };

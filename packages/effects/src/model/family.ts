@@ -1,7 +1,9 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
-import { evenlySpread, gather, MIN_ROWS } from "@causeflow/core";
+
+import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
-import { type Groups, leastSquares, type Predictor, type Term, termOf } from "@causeflow/regression";
+import { rowsWhere, sequence } from "@causeflow/read";
+import { type Groups, leastSquares, oneGroup, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
 import type { Equation, FamilyQuestion, Input } from "./structure.js";
 import { now } from "./structure.js";
@@ -39,8 +41,6 @@ export interface Besides {
   held?: Predictor[];
 }
 
-export const everyRow = (rows: number): Int32Array => new Int32Array(rows).map((_, row) => row);
-
 /** Two series with memory go together by chance, and share their pasts. */
 function pastOf(readings: Readings, { child, parents, lagged }: FamilyQuestion): Predictor[] {
   if (!readings.hasMemory(child)) return [];
@@ -63,8 +63,13 @@ function noiseOf(readings: Readings, partner: Equation): Predictor[] {
 
 /** Whether each of the `fine` groups lies within one of the `coarse`, whose intercepts would then add nothing. */
 function isCoarser(coarse: Float64Array, fine: Float64Array): boolean {
-  const holders = new Map(Array.from(fine, (group, row) => [group, coarse[row]]));
-  return fine.every((group, row) => Object.is(holders.get(group), coarse[row]));
+  const holders = new Map<number, number>();
+  return fine.every((group, row) =>
+    Object.is(
+      cached(holders, group, () => coarse[row]),
+      coarse[row],
+    ),
+  );
 }
 
 /** The groupings of the rows, the finest first, and the predictors that they leave. */
@@ -89,16 +94,23 @@ function groupingsOf(
   return [finest?.values, predictors];
 }
 
-function completeRows(columns: readonly Float64Array[], isUsable: (row: number) => boolean): Int32Array {
-  const gapped = columns.filter((values) => values.includes(Number.NaN));
-  const rows = new Int32Array(columns[0].length);
-  let count = 0;
-  for (let row = 0; row < rows.length; row++) {
-    let complete = isUsable(row);
-    for (let at = 0; complete && at < gapped.length; at++) complete = !Number.isNaN(gapped[at][row]);
-    if (complete) rows[count++] = row;
-  }
-  return rows.subarray(0, count);
+const plainGroupingsOf = remembered((readings: Readings) => groupingsOf(readings));
+
+/** Those of the `rows` that have a value in every column. */
+function completeRows(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+  return columns
+    .filter((values) => values.includes(Number.NaN))
+    .reduce(
+      (left, values) => rowsWhere(left.length, (at) => !Number.isNaN(values[left[at]])).map((at) => left[at]),
+      rows,
+    );
+}
+
+/** Each row's group, numbered as they first appear, and the number of each of the `grouping`'s levels. */
+function groupsOn(rows: Int32Array, grouping?: Float64Array): { groups: Groups; numbers: Map<number, number> } {
+  if (!grouping) return { groups: oneGroup(rows.length), numbers: new Map() };
+  const { codes, levels } = censusOf(gather(grouping, rows));
+  return { groups: { codes, count: levels.length }, numbers: new Map(levels.map((level, code) => [level, code])) };
 }
 
 /** Undefined if too few rows are left to fit it. */
@@ -110,7 +122,9 @@ export function familyOf(
 ): Family | undefined {
   const { context = [], design } = readings.dataset;
   const response = besides.response ?? readings.values(now(question.child));
-  const [grouping, groupings] = groupingsOf(readings, exposure.informative);
+  const [grouping, groupings] = exposure.informative?.length
+    ? groupingsOf(readings, exposure.informative)
+    : plainGroupingsOf(readings);
   const predictors = [
     ...question.parents.map((parent) => readings.predictor(parent)),
     ...context
@@ -128,24 +142,19 @@ export function familyOf(
   ];
   const [targeted, conditions] = [new Set(exposure.targeted), design?.condition?.codes];
   const needed = [response, grouping ?? response, ...predictors.map(({ values }) => values)];
-  const rows = evenlySpread(
-    completeRows(needed, (row) => !conditions || !targeted.has(conditions[row])),
-    MAX_ROWS,
-  );
-  const numbers = new Map<number, number>(grouping ? [] : [[0, 0]]);
-  const codes = new Int32Array(rows.length);
-  for (let at = 0; grouping && at < rows.length; at++) {
-    codes[at] = numbers.get(grouping[rows[at]]) ?? numbers.size;
-    numbers.set(grouping[rows[at]], codes[at]);
-  }
-  if (rows.length < MIN_ROWS || rows.length - numbers.size - predictors.length < MIN_ROWS / 4) return undefined;
+  const { length } = response;
+  const usable =
+    conditions && targeted.size > 0 ? rowsWhere(length, (row) => !targeted.has(conditions[row])) : sequence(length);
+  const rows = evenlySpread(completeRows(needed, usable), MAX_ROWS);
+  const { groups, numbers } = groupsOn(rows, grouping);
+  if (rows.length < MIN_ROWS || rows.length - groups.count - predictors.length < MIN_ROWS / 4) return undefined;
   const groupOf = (row: number): number | undefined => (grouping ? numbers.get(grouping[row]) : 0);
   return {
     response,
     predictors,
     parents: question.parents.length,
     rows,
-    groups: { codes, count: numbers.size },
+    groups,
     groupOf,
   };
 }

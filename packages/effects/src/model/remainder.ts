@@ -1,11 +1,13 @@
 // What a cause does by ways that the graph lacks. Once the known routes' part is taken out of the outcome, whatever still
 // follows the cause, given all that comes before it, is the rest of its effect (Robins's g-estimation, 1994).
+
 import { evenlySpread, gather, present } from "@causeflow/core";
 import { reachable } from "@causeflow/graph";
 import { dot, mean, quantile, standardize, variance } from "@causeflow/numerics";
+import { sequence } from "@causeflow/read";
 import type { Predictor, Term } from "@causeflow/regression";
 import { combined, leastSquares, onObserved, partOf, unshrunk, zeroFilled } from "@causeflow/regression";
-import { everyRow, MAX_ROWS, plainTerms } from "./family.js";
+import { MAX_ROWS, plainTerms } from "./family.js";
 import type { FittedWorld } from "./fitted-world.js";
 import type { Convert, Experiment } from "./push.js";
 import { push } from "./push.js";
@@ -25,7 +27,7 @@ const sameUnits: Convert = (value) => value;
 
 function presentRows(values: Float64Array, most: number): Int32Array {
   return evenlySpread(
-    everyRow(values.length).filter((row) => !Number.isNaN(values[row])),
+    sequence(values.length).filter((row) => !Number.isNaN(values[row])),
     most,
   );
 }

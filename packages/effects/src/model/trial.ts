@@ -1,7 +1,8 @@
 // An effect along one route, and how far the sampling of the data could have moved it.
+
 import { evenlySpread } from "@causeflow/core";
 import { deriveSeed, mean, variance } from "@causeflow/numerics";
-import { everyRow } from "./family.js";
+import { sequence } from "@causeflow/read";
 import type { FittedWorld } from "./fitted-world.js";
 import type { Experiment, Means } from "./push.js";
 import { push } from "./push.js";
@@ -40,7 +41,7 @@ export function* tryRoute(
     world,
     route,
     experiment,
-    evenlySpread(everyRow(world.dataset.rows), MEAN_ROWS),
+    evenlySpread(sequence(world.dataset.rows), MEAN_ROWS),
   );
   return { estimates: lastOf(means, experiment), variances: lastOf(variances, experiment), usable };
 }

@@ -11,8 +11,9 @@ import {
   variance,
   withPanels,
 } from "@causeflow/numerics";
+import { sequence } from "@causeflow/read";
 import { leastSquares, startsOf } from "@causeflow/regression";
-import { everyRow, plainTerms } from "../model/family.js";
+import { plainTerms } from "../model/family.js";
 import type { FittedWorld } from "../model/fitted-world.js";
 import { straightTerms } from "../model/straight.js";
 import type { Input } from "../model/structure.js";
@@ -97,7 +98,7 @@ export function* fitAutoregression(
     0.7,
     mapped(members, (child, at) => fitEquation(world, members, child, inputs[at], signs)),
   );
-  const rows = everyRow(world.dataset.rows).filter((row) =>
+  const rows = sequence(world.dataset.rows).filter((row) =>
     equations.every(({ innovations }) => !Number.isNaN(innovations[row])),
   );
   if (rows.length < MIN_ROWS) {

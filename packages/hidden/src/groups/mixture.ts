@@ -1,6 +1,6 @@
 // A Gaussian mixture with one covariance, so that a group is a shift of the columns. It is judged by the likelihood of
 // the rows together with their groups (Biernacki, Celeux and Govaert, 2000), which slices of one cloud do not raise.
-import { censusOf } from "@causeflow/core";
+import { remembered } from "@causeflow/core";
 import {
   addProduct,
   addSquares,
@@ -10,6 +10,7 @@ import {
   largestColumns,
   Panel,
   type Random,
+  RowGroups,
   withPanels,
 } from "@causeflow/numerics";
 import { blend, whitener } from "../linear-model.js";
@@ -53,26 +54,30 @@ export function costOfGroups(groups: readonly Group[], columns: number): number 
 function mixtureOf(groups: Group[], products: Float64Array): Mixture {
   const size = groups[0].sum.length;
   const total = groups.reduce((sum, { rows }) => sum + rows, 0);
-  const { rows: whitening, logRoot } = whitener(size, (a, b) => {
-    let within = products[a * size + b];
-    for (const { rows, sum } of groups) within -= (sum[a] * sum[b]) / rows;
-    return within / total + (a === b ? LEAST_NOISE : 0);
-  });
+  const within = products.slice();
+  for (const { rows, sum } of groups)
+    for (let a = 0; a < size; a++) {
+      const centre = sum[a] / rows;
+      for (let b = 0; b <= a; b++) within[a * size + b] -= centre * sum[b];
+    }
+  const { rows: whitening, logRoot } = whitener(
+    size,
+    (a, b) => within[a * size + b] / total + (a === b ? LEAST_NOISE : 0),
+  );
   const centres = groups.map(({ rows, sum }) => new Float64Array(whitening.map((line) => dot(line, sum) / rows)));
   return { groups, centres, whitening, score: -total * logRoot - costOfGroups(groups, size) };
 }
 
 function groupsOf(points: Panel, codes: Int32Array): Group[] {
-  const { levels, counts } = censusOf(codes);
-  const size = points.columns;
-  const sums = new Float64Array(size * (Math.max(...levels) + 1));
-  for (let at = 0; at < size; at++) {
-    const column = points.column(at);
-    for (let row = 0; row < column.length; row++) sums[codes[row] * size + at] += column[row];
-  }
-  return [...levels.keys()]
-    .sort((a, b) => levels[a] - levels[b])
-    .map((at) => ({ rows: counts[at], sum: sums.subarray(levels[at] * size, (levels[at] + 1) * size) }));
+  let count = 0;
+  for (let row = 0; row < codes.length; row++) if (codes[row] >= count) count = codes[row] + 1;
+  const [sizes, ...sums] = withPanels(() => {
+    const groups = new RowGroups(codes, count);
+    return [Panel.filled(points.rows, 1, 1), points].flatMap((panel) => groups.sumsOf(panel));
+  });
+  return [...sizes.keys()]
+    .filter((code) => sizes[code] > 0)
+    .map((code) => ({ rows: sizes[code], sum: new Float64Array(sums.map((own) => own[code])) }));
 }
 
 /** For each group, every row's log odds of being in it. */
@@ -81,7 +86,7 @@ function logOddsOf(points: Panel, { groups, centres, whitening }: Mixture): Pane
   const weights = new Float64Array(points.columns * groups.length);
   const odds = Panel.allocate(points.rows, groups.length);
   for (const [group, { rows }] of groups.entries()) {
-    odds.column(group).fill(Math.log(rows) - dot(centres[group], centres[group]) / 2);
+    odds.slice(group, group + 1).fill(Math.log(rows) - dot(centres[group], centres[group]) / 2);
     for (let at = 0; at < points.columns; at++) weights[at * groups.length + group] = slopes[group][at];
   }
   addProduct(odds, points, weights);
@@ -112,9 +117,12 @@ export function draw(points: Panel, mixture: Mixture, random: Random): { codes: 
   });
 }
 
+/** Points never change. */
+const productsOf = remembered((points: Panel) => gram(points).slice());
+
 /** The mixture in which the rows have these groups. */
 export function mixtureGiven(points: Panel, codes: Int32Array): Mixture {
-  return mixtureOf(groupsOf(points, codes), gram(points));
+  return mixtureOf(groupsOf(points, codes), productsOf(points));
 }
 
 /** Rows go to the nearest of some seeds, each the row farthest from those before it, so that small groups get one. */
@@ -173,12 +181,11 @@ export function settled(points: Panel, start: Mixture, steps = SETTLING_STEPS): 
 
 /** The mixtures on the way from many groups to one. */
 export function mergingPath(points: Panel): Mixture[] {
-  const products = gram(points);
   const count = Math.min(FIRST_GROUPS, Math.ceil(points.rows / ROWS_PER_FIRST_GROUP));
   let last = settled(points, mixtureGiven(points, firstCodes(points, count)));
   const path = [last];
   for (let before = last.groups.length; last.groups.length > 1; path.push(last)) {
-    const next = mixtureOf(merged(last, points.rows), products);
+    const next = mixtureOf(merged(last, points.rows), productsOf(points));
     const goesOn = next.score > last.score && next.groups.length > RUN_SHARE * before;
     last = goesOn ? next : settled(points, next, 1);
     if (!goesOn) before = last.groups.length;

@@ -1,6 +1,6 @@
 import type { RowSet } from "@causeflow/core";
 import { addProduct, copyScaled, crossProduct, gram, multiplyRows, Panel, withPanels } from "@causeflow/numerics";
-import { type InputCost, Regression } from "@causeflow/regression";
+import { type Entrance, EXOTIC, type InputCost, Regression } from "@causeflow/regression";
 import type { ModelColumns } from "./columns.js";
 import type { Scale } from "./scales.js";
 
@@ -24,9 +24,13 @@ export interface Family {
   parentCost: number;
 }
 
+/** By the columns that a spline has. */
+const STEPS_UP_TO = Array.from({ length: 1 + Math.max(...SPLINE_STEPS) }, (_, available) =>
+  [...new Set(SPLINE_STEPS.map((step) => Math.min(step, available)))].filter((step) => step > 0),
+);
+
 function stepsUpTo(available: number, categorical: boolean): number[] {
-  if (available === 0) return [];
-  return categorical ? [available] : [...new Set(SPLINE_STEPS.map((step) => Math.min(step, available)))];
+  return categorical && available > 0 ? [available] : STEPS_UP_TO[available];
 }
 
 function fill(panel: Panel, columns: readonly Float32Array[], { picked }: RowSet): Panel {
@@ -40,7 +44,7 @@ function splinesOf(
   scale: Scale,
   fixed: readonly Float32Array[],
   spare: number,
-  start: (steps: number[]) => { used?: number; kept?: number; exotic?: boolean },
+  start: (steps: number[]) => Entrance,
 ): { regression: Regression; panels: Panel[] } {
   const bases = parents.map((parent) => columns.basisOf(parent, scale));
   const capacity = bases.reduce((sum, { length }) => sum + length, fixed.length + spare);
@@ -51,7 +55,7 @@ function splinesOf(
   const panels = parents.map((parent, index) => {
     const steps = stepsUpTo(bases[index].length, columns.traitsOf(parent).categorical);
     const name = columns.nameOf(parent, scale, onRows);
-    return fill(regression.add([parent], steps, { ...start(steps), name }), bases[index], rows);
+    return fill(regression.add([parent], steps, start(steps), name), bases[index], rows);
   });
   return { regression, panels };
 }
@@ -67,6 +71,7 @@ export class LocationDesign {
     const { regression, panels } = splinesOf(family, scale, trends, parents.length + LINK_COLUMNS, (steps) => ({
       used: steps[1] ?? steps[0] ?? 0,
       kept: keepParents ? (steps[0] ?? 0) : 0,
+      exotic: false,
     }));
     this.regression = regression;
     this.lines = panels.flatMap((panel, at) =>
@@ -102,12 +107,12 @@ export class LocationDesign {
       .sort((a, b) => b.gain - a.gain)
       .slice(0, lines.length);
     for (const { first, second } of likeliest)
-      multiplyRows(this.regression.add([first.parent, second.parent], [1], { exotic: true }), first.line, second.line);
+      multiplyRows(this.regression.add([first.parent, second.parent], [1]), first.line, second.line);
     return likeliest.length > 0;
   }
 }
 
 /** A spline of each parent's ranks, which unlike its values cannot run away in the tails. */
 export function scaleDesign(family: Family): Regression {
-  return splinesOf(family, "rank", [], LINK_COLUMNS, () => ({ exotic: true })).regression;
+  return splinesOf(family, "rank", [], LINK_COLUMNS, () => EXOTIC).regression;
 }

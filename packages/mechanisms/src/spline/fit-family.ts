@@ -47,14 +47,15 @@ export function fitFamily(columns: ModelColumns, question: FitQuestion): FitAnsw
     parents.every((parent) => columns.traitsOf(parent).categorical);
   const fit = tabular ? fitTable : categorical ? fitLogistic : fitLocationScale;
   const { parentCost } = columns;
-  const fits = (parents.length > 0 && rows.count >= rowsNeeded(parents.length) ? scalesToTry(columns, question) : [])
-    .map((scale) => ({ columns, child, parents, rows, scale, keepParents, parentCost }))
-    .map((family) => {
-      const { gain, parents, misfit, straight, entryCost } = withPanels(() => fit(family));
-      return { gain, parents, misfit, straight, entryCost, scale: family.scale };
-    })
-    .filter(({ gain, misfit }) => Number.isFinite(gain + misfit))
-    .sort((a, b) => b.gain - a.gain);
-  const best = fits[0] ?? { gain: 0, parents: [], misfit: 0, straight: true, scale: "own" };
-  return { ...best, ...(best.gain < 0 && !keepParents && { gain: 0, parents: [] }), rows: rows.count, coarse };
+  let best: FitAnswer | undefined;
+  for (const scale of parents.length > 0 && rows.count >= rowsNeeded(parents.length)
+    ? scalesToTry(columns, question)
+    : []) {
+    const family = { columns, child, parents, rows, scale, keepParents, parentCost };
+    const { gain, parents: used, misfit, straight, entryCost } = withPanels(() => fit(family));
+    if (Number.isFinite(gain + misfit) && (!best || gain > best.gain))
+      best = { gain, parents: used, misfit, straight, entryCost, scale, rows: rows.count, coarse };
+  }
+  best ??= { gain: 0, parents: [], misfit: 0, straight: true, scale: "own", rows: rows.count, coarse };
+  return best.gain < 0 && !keepParents ? { ...best, gain: 0, parents: [] } : best;
 }

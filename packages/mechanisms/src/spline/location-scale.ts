@@ -124,9 +124,9 @@ class LocationScaleFit {
     if (inputs.length < 2) return;
     this.scratch.fill(-momentsOf(this.fitted).mean);
     addProduct(this.scratch, this.fitted, [1]);
-    const features = this.location.add(inputs, [LINK_COLUMNS], { exotic: true });
+    const features = this.location.add(inputs, [LINK_COLUMNS]);
     indexFeatures(features, this.scratch, LINK_BANDWIDTH);
-    copyScaled(this.scale.add(inputs, [LINK_COLUMNS], { exotic: true }), features);
+    copyScaled(this.scale.add(inputs, [LINK_COLUMNS]), features);
   }
 
   /** Divides the residuals by the scale, and returns their typical and their largest size. */

@@ -1,12 +1,4 @@
-import {
-  copyScaled,
-  crossProduct,
-  gaussianEigenfunctions,
-  gram,
-  orthonormalize,
-  Panel,
-  withPanels,
-} from "@causeflow/numerics";
+import { copyScaled, explainedBySmooth, gram, Panel, smoothFunctions, withPanels } from "@causeflow/numerics";
 import type { Family } from "./designs.js";
 
 /** Location, spread and skew. Finer features would mostly see a sharp-edged noise blurred by a good fit. */
@@ -24,18 +16,13 @@ export function misfitOf(noise: Panel, { columns, parents, rows }: Family): numb
   return withPanels(() => {
     const standardized = Panel.allocate(noise.rows, 1);
     copyScaled(standardized, noise, Math.sqrt(noise.rows / (gram(noise)[0] || 1)));
-    const panel = Panel.allocate(noise.rows, 1 + NOISE_FEATURES);
-    panel.slice(0, 1).fill(1);
-    copyScaled(panel.slice(1, 2), standardized);
-    gaussianEigenfunctions(panel.slice(2), standardized, NOISE_BANDWIDTH);
-    const features = panel.slice(1, orthonormalize(panel).length);
+    const targets = parents.map((parent) => columns.features.load(parent, rows));
+    const explained = explainedBySmooth(smoothFunctions(standardized, NOISE_FEATURES, NOISE_BANDWIDTH), targets);
     let misfit = 0;
     let degrees = 0;
-    for (const parent of parents) {
-      const { observed } = columns.features.of(parent);
-      const products = crossProduct(features, columns.features.load(parent, rows));
-      for (const product of products) misfit += observed * product ** 2;
-      degrees += products.length;
+    for (let at = 0; at < parents.length; at++) {
+      misfit += columns.features.of(parents[at]).observed * explained[at].energy;
+      degrees += explained[at].rank * targets[at].columns;
     }
     return Math.max(0, misfit - degrees - SIGNIFICANCE * Math.sqrt(2 * degrees));
   });

@@ -1,6 +1,6 @@
 import { grouped, quoted } from "@causeflow/core";
 import type { Column } from "../table.js";
-import { allPresent, countDistinct } from "../vectors.js";
+import { allWhole, countDistinct } from "../vectors.js";
 import { type Cell, type CellFormat, isMissingNumber, type Locate, UNSAVED_FORMULA } from "./cell.js";
 import { datesFromNumbers, datesFromText } from "./date-column.js";
 import { durationsFromText } from "./durations.js";
@@ -88,7 +88,7 @@ export class ColumnScan {
     // Numbers with the other decimal mark must not pass for labels.
     if (hasManyWords && strays.every(isNumber)) return true;
     if (numbers > words && words <= Math.max(1, SLIP_SHARE * numbers)) return true;
-    const areWhole = allPresent(values, Number.isInteger);
+    const areWhole = allWhole(values);
     const hasManyNumbers = countDistinct(values, MAX_LABELS + 1) > (areWhole ? MAX_LABELS : MAX_LABELS / 3);
     // Many words among whole numbers are codes, such as tickets; a few that repeat are marks, such as "<LOD".
     return hasManyNumbers && (!hasManyWords || (!areWhole && numbers > words));

@@ -1,11 +1,12 @@
 // One column by itself, and beside all the others.
 
-import { pickRows } from "@causeflow/core";
+import { pickRows, remembered } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { distinctValues, type ModelColumns, tieChance } from "@causeflow/mechanisms";
 import {
   crossProduct,
   dot,
+  gram,
   highest,
   mean,
   Panel,
@@ -28,6 +29,23 @@ const NEIGHBOURS = 3;
 /** A variable's normal scores given the context, of unit length; for a categorical one, its commonest level. */
 export function trendsOf(store: FeatureStore, members: readonly number[]): Panel {
   return Panel.of(members.map((member) => store.of(member).columns[0] ?? new Float32Array(store.dataset.rows)));
+}
+
+/** Up to this many variables, all their products cost less than those of each pair's own few would. */
+const ALL_AT_ONCE = 400;
+
+const allProducts = remembered((store: FeatureStore) =>
+  withPanels(() => gram(trendsOf(store, [...store.dataset.variables.keys()])).slice()),
+);
+
+/** The correlations of those, row-major. */
+export function trendProducts(store: FeatureStore, members: readonly number[]): Float64Array {
+  const { length } = store.dataset.variables;
+  if (length > ALL_AT_ONCE) return withPanels(() => gram(trendsOf(store, members)).slice());
+  const [all, products] = [allProducts(store), new Float64Array(members.length ** 2)];
+  for (let a = 0, at = 0; a < members.length; a++)
+    for (let b = 0; b < members.length; b++) products[at++] = all[members[a] * length + members[b]];
+  return products;
 }
 
 /** How far the first value stands out from the next few, as at a ceiling or a detection limit. */

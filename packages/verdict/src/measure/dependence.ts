@@ -1,4 +1,4 @@
-import { copyScaled, crossProduct, dot, gaussianEigenfunctions, orthonormalize, Panel } from "@causeflow/numerics";
+import { explainedBySmooth, orthonormalize, type Panel, smoothFunctions, withPanels } from "@causeflow/numerics";
 
 /** Location, spread, skew and tails. Finer features would mostly see a sharp-edged noise blurred by a good fit. */
 const FEATURES = 4;
@@ -7,10 +7,7 @@ const BANDWIDTH = 2;
 
 /** Orthonormal kernel features of a standardized column. */
 export function smoothFeatures(column: Panel, bandwidth = BANDWIDTH): Panel {
-  const panel = Panel.allocate(column.rows, 1 + FEATURES);
-  panel.slice(0, 1).fill(1);
-  copyScaled(panel.slice(1), column);
-  gaussianEigenfunctions(panel.slice(2), panel.slice(1, 2), bandwidth);
+  const panel = smoothFunctions(column, FEATURES, bandwidth);
   return panel.slice(1, orthonormalize(panel).length);
 }
 
@@ -21,12 +18,16 @@ export interface Dependence {
   clarity: number;
 }
 
-export function dependenceOf(first: Panel, second: Panel): Dependence {
-  const products = crossProduct(first, second);
-  const excess = first.rows * dot(products, products) - products.length;
+/** Between some `smoothFeatures` and a standardized column. */
+export function dependenceOf(features: Panel, column: Panel): Dependence {
+  const [{ energy, rank }] = withPanels(() =>
+    explainedBySmooth(smoothFunctions(column, FEATURES, BANDWIDTH), [features]),
+  );
+  const degrees = rank * features.columns;
+  const excess = column.rows * energy - degrees;
   return {
-    size: Math.max(0, excess / first.rows / FEATURES),
-    clarity: Math.asinh(Math.max(0, excess) / Math.sqrt(2 * products.length) || 0) / 2,
+    size: Math.max(0, excess / column.rows / FEATURES),
+    clarity: Math.asinh(Math.max(0, excess) / Math.sqrt(2 * degrees) || 0) / 2,
   };
 }
 

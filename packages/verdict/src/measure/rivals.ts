@@ -2,9 +2,9 @@
 // under a linear score gives each arrow's share among those rivals.
 
 import type { FeatureStore } from "@causeflow/independence";
-import { createRandom, gram, withLinearOrder, withPanels } from "@causeflow/numerics";
+import { createRandom, withLinearOrder } from "@causeflow/numerics";
 import { climbFrom, likelyNeighbours, withRestarts } from "@causeflow/refinement";
-import { trendsOf } from "./columns.js";
+import { trendProducts } from "./columns.js";
 
 const CLIMBS = 3;
 const SWEEPS = 40;
@@ -27,7 +27,7 @@ export function arrowShares(
   { members, neighbours, barred, worth }: RivalsQuestion,
 ): [parent: number, share: number][][] {
   const size = members.length;
-  const matrix = withPanels(() => gram(trendsOf(store, members)).slice());
+  const matrix = trendProducts(store, members);
   const rows = Math.min(MOST_ROWS, worth * store.dataset.rows * (1 - store.context.spentShare));
   const linear = {
     covariance: (a: number, b: number) => matrix[a * size + b],

@@ -5,11 +5,15 @@ import { crossProduct, inverseRoots, multiplyRows, Panel, standardized } from "@
 /** More rows than this change these measures little. */
 const MEASURED_ROWS = 3000;
 
+/** The whole columns of a table share their sample. */
+let latest: { of: number; picked?: Int32Array } = { of: 0 };
+
 /** These rows, thinned evenly to `MEASURED_ROWS`. */
 export function thinned(rows: RowSet): RowSet {
   if (rows.count <= MEASURED_ROWS) return rows;
-  const picked = rows.picked ? evenlySpread(rows.picked, MEASURED_ROWS) : spreadRows(rows.count, MEASURED_ROWS);
-  return { count: MEASURED_ROWS, picked };
+  if (!rows.picked && latest.of !== rows.count)
+    latest = { of: rows.count, picked: spreadRows(rows.count, MEASURED_ROWS) };
+  return { count: MEASURED_ROWS, picked: rows.picked ? evenlySpread(rows.picked, MEASURED_ROWS) : latest.picked };
 }
 
 /** A column of about unit size on those rows, standardized. */

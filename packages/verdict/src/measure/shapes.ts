@@ -62,13 +62,15 @@ interface End {
 /** Its measures, the entropies of cause plus noise under the line and the curve, and the last model's dependence. */
 function fitWay(cause: End, effect: End): { measures: Measures; entropies: number[]; dependence: number } {
   const features = smoothFeatures(cause.scores, CAUSE_BANDWIDTH);
-  const [ofValues, ofScores] = [cause.values, cause.scores].map((line) => basisOf(line, features));
+  const ofValues = basisOf(cause.values, features);
+  // The first of the features is the scores' own line.
+  const ofScores = Panel.joined(features.rows, [ofValues.slice(0, 1), features]);
   const { values, scores } = effect;
   const [straight, curved] = [ofValues.slice(0, 2), ofValues].map((basis) => residualOf(values, basis));
   const [alongRanks, ranked] = [ofScores.slice(0, 2), ofScores].map((basis) => residualOf(scores, basis));
   const { sizes, unexplained, even } = evenedOut(curved, ofScores);
   const [line, curve, scaled, ranks] = [straight, curved, even, ranked].map((noise) =>
-    dependenceOf(features, smoothFeatures(standardized(noise))),
+    dependenceOf(features, standardized(noise)),
   );
   const gain = (before: Panel, after: Panel): number =>
     Math.asinh(

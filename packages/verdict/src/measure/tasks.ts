@@ -87,9 +87,7 @@ export const sharedNoises = taskKind("shared-noises", { questions: z.array(z.arr
     const members = families.flatMap(({ child, parents }) => [child, ...parents]);
     const rows = thinned(bench.models.features.completeRows.of(members));
     if (rows.count < Math.max(...families.map(({ parents }) => rowsNeeded(parents.length)))) return {};
-    const shared = withPanels(() =>
-      dependenceOf(smoothFeatures(standardOn(both[0], rows)), smoothFeatures(standardOn(both[1], rows))),
-    );
+    const shared = withPanels(() => dependenceOf(smoothFeatures(standardOn(both[0], rows)), standardOn(both[1], rows)));
     return { noiseDependence: shared.clarity, noiseDependenceSize: sizeMeasure(shared) };
   }),
 );

@@ -1,9 +1,9 @@
 // What the correlations with a few nearby variables say of a pair.
 
 import type { FeatureStore } from "@causeflow/independence";
-import { gram, invertInPlace, withPanels } from "@causeflow/numerics";
+import { invertInPlace } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
-import { trendsOf } from "./columns.js";
+import { trendProducts } from "./columns.js";
 import { clarityOf } from "./dependence.js";
 
 /** Keeps nearly equal columns invertible. */
@@ -58,7 +58,7 @@ export function askWitnesses(
 ): Required<Omit<Entry, "word">> {
   const members = [...ends, ...witnesses];
   const size = members.length;
-  const matrix = withPanels(() => gram(trendsOf(store, members)).slice());
+  const matrix = trendProducts(store, members);
   const r: Correlation = (a, b) => matrix[a * size + b];
   const precision = matrix.map((value, at) => (at % (size + 1) === 0 ? 1 + RIDGE : value));
   invertInPlace(precision, size);
