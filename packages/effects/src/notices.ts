@@ -86,11 +86,11 @@ export function pathNotices(study: EffectStudy, ends: Ends, isShock: boolean): N
   return [{ code: "no-path", message: `No path of the graph leads from ${from} to ${to}.${rest}`, columns }];
 }
 
+const INSTRUMENTS = "These instruments (named, or the causes of a variable that has a hidden one too)";
+
 const ABOUT_SLOPES = {
-  "weak-instrument":
-    "These instruments move their variables too little, so the slopes that rest on them are wide or absent",
-  "contradicted-instrument":
-    "These instruments disagree with the others of their variable, so they may act in other ways too",
+  "weak-instrument": `${INSTRUMENTS} move their variables too little, so the slopes that rest on them are wide or absent`,
+  "contradicted-instrument": `${INSTRUMENTS} disagree with the others of their variable, so they may act in other ways too`,
   "open-loop": "The data cannot tell apart the slopes in the loops among these, so their arrows have none",
 } as const;
 

@@ -46,3 +46,18 @@ export function reachable(next: readonly Iterable<number>[], start: number): Set
   for (const variable of found) for (const other of next[variable]) found.add(other);
   return found;
 }
+
+/** Tells whether one node is another, or has a path to it. For many questions that is far quicker than `reachable`. */
+export function pathsIn(parents: readonly (readonly number[])[]): (from: number, to: number) => boolean {
+  // Nodes on a cycle, and below one, share the last place.
+  const places = new Int32Array(parents.length).fill(parents.length);
+  for (const [place, node] of topologicalOrder(parents.length, arrowsInto(parents)).entries()) places[node] = place;
+  return (from, to) => {
+    const above = new Set([to]);
+    for (const node of above) {
+      if (node === from) return true;
+      for (const parent of parents[node]) if (places[parent] >= places[from]) above.add(parent);
+    }
+    return false;
+  };
+}

@@ -65,25 +65,24 @@ export class AdditiveProxy {
     return 2 * this.store.dataset.rows * Math.log(ratio);
   }
 
-  /** For each of the others, the sum of squares of what it alone leaves of the products of x and y. It is far quicker. */
-  leftBy(x: number, y: number, others: readonly number[]): number[] {
+  /** The rows times the sum of squares of what one variable leaves of the products of x and y. It is far quicker. */
+  leftBy(x: number, y: number, other: number): number {
     const { xy, xz, yz } = this;
-    this.copyBlock(xy, 0, WIDTH, x, y);
     const height = this.widthOf(x);
     const width = this.widthOf(y);
-    return others.map((other) => {
-      this.copyBlock(xz.fill(0), 0, WIDTH, x, other);
-      this.copyBlock(yz.fill(0), 0, WIDTH, y, other);
-      let squares = 0;
-      for (let i = 0; i < WIDTH * height; i += WIDTH) {
-        for (let j = 0; j < width; j++) {
-          let left = xy[i + j];
-          for (let k = 0; k < WIDTH; k++) left -= xz[i + k] * yz[WIDTH * j + k];
-          squares += left * left;
-        }
+    const depth = this.widthOf(other);
+    this.copyBlock(xy, 0, WIDTH, x, y);
+    this.copyBlock(xz, 0, WIDTH, x, other);
+    this.copyBlock(yz, 0, WIDTH, y, other);
+    let squares = 0;
+    for (let i = 0; i < WIDTH * height; i += WIDTH) {
+      for (let j = 0; j < width; j++) {
+        let left = xy[i + j];
+        for (let k = 0; k < depth; k++) left -= xz[i + k] * yz[WIDTH * j + k];
+        squares += left * left;
       }
-      return squares;
-    });
+    }
+    return this.store.dataset.rows * squares;
   }
 
   /** The products of all of the variables' features, if it has them on these rows. They last until its next question. */

@@ -5,6 +5,9 @@ import type { AdditiveProxy } from "./additive-proxy.js";
 const BEAM = 3;
 /** Of a pool, the members that are scored by themselves. */
 const SINGLES = 3;
+/** What chance leaves of a pair's products, and of its score with one member, a good half of the time. */
+const NOTHING_LEFT = 18;
+const PLAINLY_APART = 13;
 /** Sets that go on to the full test. */
 const SHORTLIST = 3;
 /** A set that leaves this much more dependence than the best one is not worth a test... */
@@ -21,12 +24,6 @@ interface ScoredSet {
 
 function best(sets: Iterable<ScoredSet>, count: number): ScoredSet[] {
   return [...sets].sort((a, b) => a.score - b.score).slice(0, count);
-}
-
-function likeliestAlone(proxy: AdditiveProxy, x: number, y: number, pool: readonly number[]): readonly number[] {
-  if (pool.length <= SINGLES) return pool;
-  const promises = proxy.leftBy(x, y, pool).map((left) => -left);
-  return highest(promises, SINGLES).map((at) => pool[at]);
 }
 
 /**
@@ -50,13 +47,25 @@ export function shortlistSets(
     scored.set(key, set);
     return set;
   };
-  for (const pool of pools.filter((pool) => pool.length >= smallest)) {
+  const singles: number[][] = [];
+  for (const pool of pools) {
+    const promises: number[] = [];
+    for (const other of pool) {
+      const left = pool.length > SINGLES ? proxy.leftBy(x, y, other) : Number.POSITIVE_INFINITY;
+      // In a dense table most pairs are parted by the first few neighbours that are tried.
+      if (smallest === 1 && largest === 1 && left < NOTHING_LEFT && score([other]).score < PLAINLY_APART)
+        return [[other]];
+      promises.push(-left);
+    }
+    singles.push(highest(promises, SINGLES).map((at) => pool[at]));
+  }
+  for (const [at, pool] of pools.entries()) {
+    if (pool.length < smallest) continue;
     let beam: Pick<ScoredSet, "members">[] = [smallest === 0 ? score([]) : { members: [] }];
     for (let size = 1; size <= Math.min(largest, pool.length); size++) {
       const grown = new Set<ScoredSet>();
-      const offered = size === 1 ? likeliestAlone(proxy, x, y, pool) : pool;
       for (const { members } of beam) {
-        for (const next of offered)
+        for (const next of size === 1 ? singles[at] : pool)
           if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
       }
       beam = best(grown, BEAM);

@@ -1,5 +1,16 @@
-import { type Arrow, arrowsInto, ascending, type Knowledge, type Pdag, topologicalOrder } from "@causeflow/graph";
+import {
+  type Arrow,
+  arrowsInto,
+  ascending,
+  type Knowledge,
+  type Pdag,
+  possibleCauses,
+  topologicalOrder,
+} from "@causeflow/graph";
 import { MAX_PARENTS } from "@causeflow/mechanisms";
+
+/** A move shifts, and changes the parents of, no more variables than this. Around a hub, all moves together would cost its degree cubed. */
+export const LARGEST_MOVE = 60;
 
 /** New positions for some variables. */
 export type Move = ReadonlyMap<number, number>;
@@ -24,6 +35,10 @@ export class CausalOrder {
     fixed: readonly Arrow[],
   ) {
     const order = topologicalOrder(candidates.length, arrowsInto(start.parents));
+    // What can be no cause comes last, where it is in the way of no move.
+    const causes = new Set(possibleCauses(knowledge, order.length));
+    for (const [source] of fixed) causes.add(source);
+    order.sort((a, b) => Number(causes.has(b)) - Number(causes.has(a)));
     for (const [position, variable] of order.entries()) this.position[variable] = position;
     this.mustPrecede = candidates.map(() => new Set());
     for (const [source, target] of fixed) this.mustPrecede[source].add(target);
@@ -39,15 +54,20 @@ export class CausalOrder {
     return ascending(earlier);
   }
 
-  /** What the move changes; nothing if it would turn an arrow that the knowledge fixes. */
+  /** Whether the knowledge lets the link between two candidates be turned round. */
+  mayTurn(a: number, b: number): boolean {
+    if (this.position[a] > this.position[b]) return this.mayTurn(b, a);
+    return !this.mustPrecede[a].has(b) && !this.knowledge.forbids(b, a);
+  }
+
+  /** What the move changes; nothing if that is too much, or if it would turn an arrow that the knowledge fixes. */
   changesOf(move: Move): Change[] {
     const touched = new Set<number>();
     for (const [variable, position] of move) {
       for (const other of this.candidates[variable]) {
         const wasBefore = this.position[variable] < this.position[other];
         if (wasBefore === position < (move.get(other) ?? this.position[other])) continue;
-        if (wasBefore ? this.mustPrecede[variable].has(other) : this.mustPrecede[other].has(variable)) return [];
-        touched.add(variable).add(other);
+        if (!this.mayTurn(variable, other) || touched.add(variable).add(other).size > LARGEST_MOVE) return [];
       }
     }
     return ascending(touched).map((child) => ({

@@ -3,6 +3,7 @@
 
 import type { FitQuestion, Fits } from "@causeflow/mechanisms";
 import type { CausalOrder, Change, Move } from "./causal-order.js";
+import { LARGEST_MOVE } from "./causal-order.js";
 
 /** In nats: a smaller gain is no reason to overrule the tests. */
 export const LEAST_GAIN = 1;
@@ -74,14 +75,15 @@ export class OrderSearch {
     }
   }
 
-  /** The variable, and its ancestors (side -1) or descendants (side 1) that lie between it and the anchor. */
+  /** The variable, and its ancestors (side -1) or descendants (side 1) that lie between it and the anchor, unless they are too many. */
   private dependents(variable: number, anchor: number, side: -1 | 1): Set<number> {
     const { candidates, position } = this.order;
     const group = new Set([variable]);
     for (const member of group) {
+      if (group.size > LARGEST_MOVE) return new Set([variable]);
       for (const other of candidates[member]) {
-        const tied = side < 0 ? this.parents[member].includes(other) : this.parents[other].includes(member);
-        if (tied && side * (position[anchor] - position[other]) > 0) group.add(other);
+        if (!(side * (position[anchor] - position[other]) > 0)) continue;
+        if (side < 0 ? this.parents[member].includes(other) : this.parents[other].includes(member)) group.add(other);
       }
     }
     return group;
@@ -91,6 +93,7 @@ export class OrderSearch {
   private proposalsFor(variable: number): Proposal[] {
     const { order } = this;
     return order.candidates[variable].flatMap((anchor) => {
+      if (!order.mayTurn(variable, anchor)) return [];
       const side = order.position[anchor] < order.position[variable] ? -1 : 1;
       const relatives = this.dependents(variable, anchor, side);
       return (relatives.size > 1 ? [[variable], relatives] : [[variable]]).map((group) => {

@@ -1,5 +1,5 @@
 // The nearest rival of a graph: one arrow reversed, with each of its ends free to take the other's parents.
-import { type Arrow, ascending, reachable, relativesOf } from "@causeflow/graph";
+import { type Arrow, ascending, pathsIn, relativesOf } from "@causeflow/graph";
 import { type Fits, MAX_PARENTS } from "@causeflow/mechanisms";
 
 /** An arrow, the other parents of its ends, and those of them that would not close a cycle were it reversed. */
@@ -12,16 +12,16 @@ export interface Neighbourhood {
 }
 
 export function neighbourhoods(size: number, arrows: readonly Arrow[]): Neighbourhood[] {
-  const { parents, children } = relativesOf(size, arrows);
+  const { parents } = relativesOf(size, arrows);
+  const leads = pathsIn(parents);
   return arrows.map(([source, target]) => {
     const ofTarget = ascending(parents[target].filter((parent) => parent !== source)).slice(0, MAX_PARENTS);
-    const below = ofTarget.length > 0 ? reachable(children, source) : new Set();
     return {
       source,
       target,
       ofSource: ascending(parents[source]).slice(0, MAX_PARENTS),
       ofTarget,
-      upstream: ofTarget.filter((parent) => !below.has(parent)),
+      upstream: ofTarget.filter((parent) => !leads(source, parent)),
     };
   });
 }

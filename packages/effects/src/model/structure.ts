@@ -1,5 +1,5 @@
 // A graph over the columns of a data set, with what is uncertain about it.
-import { arrowsInto, reachable, topologicalOrder } from "@causeflow/graph";
+import { arrowsInto, pathsIn, reachable, relativesOf, topologicalOrder } from "@causeflow/graph";
 
 /** A variable, as it was `lag` steps before. */
 export interface Input {
@@ -76,6 +76,9 @@ export class Structure implements Flow {
   readonly presentChildren: number[][];
   readonly lagged: boolean;
   private loops?: Map<number, number[]>;
+  private partners?: number[][];
+  private movers?: number[][];
+  private paths?: (from: number, to: number) => boolean;
 
   constructor(
     readonly count: number,
@@ -105,12 +108,20 @@ export class Structure implements Flow {
     return this.loops.get(variable) ?? [];
   }
 
-  partnersOf(variable: number): number[] {
-    return this.hidden.flatMap(({ pair: [a, b] }) => (a === variable ? b : b === variable ? a : []));
+  partnersOf(variable: number): readonly number[] {
+    this.partners ??= relativesOf(
+      this.count,
+      this.hidden.flatMap(({ pair: [a, b] }): Pair[] => [
+        [a, b],
+        [b, a],
+      ]),
+    ).children;
+    return this.partners[variable];
   }
 
-  instrumentsOf(variable: number): number[] {
-    return this.instruments.flatMap(([instrument, moved]) => (moved === variable ? instrument : []));
+  instrumentsOf(variable: number): readonly number[] {
+    this.movers ??= relativesOf(this.count, this.instruments).parents;
+    return this.movers[variable];
   }
 
   /** The parents that share a hidden cause with the child, and have no instrument to part the two. */
@@ -127,9 +138,8 @@ export class Structure implements Flow {
 
   private familyQuestion(child: number): FamilyQuestion {
     const [others, own] = [this.partnersOf(child), this.presentParents[child]];
-    const ancestors = others.length > 0 ? reachable(this.presentParents, child) : undefined;
     const partners = others
-      .filter((other) => ancestors?.has(other) && !own.includes(other) && !this.loopOf(child).includes(other))
+      .filter((other) => !own.includes(other) && this.leads(other, child) && !this.loopOf(child).includes(other))
       .sort((a, b) => a - b)
       .map((other) => ({ child: other, parents: this.parents[other] }));
     const instrumented = own
@@ -143,8 +153,13 @@ export class Structure implements Flow {
     const isApart = (other: number): boolean => other !== child && !this.presentParents[child].includes(other);
     const [named, partners] = [this.instrumentsOf(cause).filter(isApart), this.partnersOf(child)];
     if (named.length > 0 || !partners.includes(cause)) return named;
-    const tainted = [child, ...partners].map((variable) => reachable(this.presentChildren, variable));
-    return this.presentParents[cause].filter((other) => isApart(other) && !tainted.some((some) => some.has(other)));
+    const isTainted = (other: number): boolean => [child, ...partners].some((variable) => this.leads(variable, other));
+    return this.presentParents[cause].filter((other) => isApart(other) && !isTainted(other));
+  }
+
+  private leads(from: number, to: number): boolean {
+    this.paths ??= pathsIn(this.presentParents);
+    return this.paths(from, to);
   }
 
   private findLoops(): Map<number, number[]> {

@@ -2,7 +2,7 @@
 
 import { MIN_ROWS } from "@causeflow/core";
 import type { Arrow } from "@causeflow/graph";
-import { ascending, reachable } from "@causeflow/graph";
+import { ascending, pathsIn } from "@causeflow/graph";
 import { MAX_PARENTS } from "@causeflow/mechanisms";
 import type { Answer, Question } from "@causeflow/pc";
 import type { SearchState } from "@causeflow/search";
@@ -46,11 +46,11 @@ export async function measureFamilies(
   ask: Ask,
 ): Promise<Measured[]> {
   const { dataset } = view;
+  const leads = pathsIn(sketch.parents);
   const upstream = ([source, target]: Arrow): number[] => {
     const others = sketch.parentsOf(target, source);
-    const below = others.length > 0 ? reachable(sketch.children, source) : undefined;
     return ascending(
-      new Set([...sketch.parentsOf(source, target), ...others.filter((parent) => !below?.has(parent))]),
+      new Set([...sketch.parentsOf(source, target), ...others.filter((parent) => !leads(source, parent))]),
     ).slice(0, MAX_PARENTS);
   };
   const shaped = await askEach(
@@ -105,7 +105,8 @@ export async function measureFamilies(
       questions.map(() => answers.next().value ?? null),
     );
     const faintness = (each: Answer | null): number => 1 / (1 + surpriseIn(each?.pValue ?? 1) ** 2);
-    const triangles = sketch.neighbours[pair[0]].filter((other) => sketch.areLinked(other, pair[1])).length;
+    const [lesser, greater] = pair.toSorted((a, b) => sketch.neighbours[a].length - sketch.neighbours[b].length);
+    const triangles = sketch.neighbours[lesser].filter((other) => sketch.areLinked(other, greater)).length;
     view.notePair(pair, shaped[at]);
     view.notePair(pair, {
       shared: {
