@@ -13,6 +13,7 @@ export { addProduct, crossProduct } from "./products";
 export {
   addSquares,
   clearTails,
+  copyBytes,
   divideRows,
   exponentiate,
   fill,

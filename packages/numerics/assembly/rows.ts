@@ -37,6 +37,12 @@ export function addSquares(out: usize, source: usize, columns: usize, stride: us
   }
 }
 
+export function copyBytes(out: usize, source: usize, bytes: usize): void {
+  let at: usize = 0;
+  for (; at + 16 <= bytes; at += 16) v128.store(out + at, v128.load(source + at));
+  for (; at < bytes; at++) store<u8>(out + at, load<u8>(source + at));
+}
+
 export function scale(out: usize, source: usize, factor: f32, bytes: usize): void {
   const lanes = f32x4.splat(factor);
   for (let at: usize = 0; at < bytes; at += 16) v128.store(out + at, f32x4.mul(v128.load(source + at), lanes));

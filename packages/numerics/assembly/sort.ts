@@ -25,17 +25,19 @@ function scatter(from: usize, to: usize, rows: usize, digits: usize, counts: usi
   }
 }
 
-/** Whether `order` is so nearly that of the keys that insertion finishes it. It then does. */
-function finishByInsertion(order: usize, keys: usize, rows: usize): bool {
+/** Writes the values in `order` to `sorted`, and finishes both by insertion. Says whether they were near enough for that. */
+function finishByInsertion(order: usize, sorted: usize, values: usize, rows: usize): bool {
   let movesLeft = 4 * <i32>rows;
-  for (let at = order + 4; at < order + 4 * rows && movesLeft >= 0; at += 4) {
-    const row = load<u32>(at);
-    const key = load<u64>(keys + 8 * row);
+  for (let at: usize = 0; at < rows && movesLeft >= 0; at++) {
+    const row = load<u32>(order + 4 * at);
+    const value = load<f64>(values + 8 * row);
     let place = at;
-    for (; place > order && load<u64>(keys + 8 * load<u32>(place - 4)) > key; place -= 4, movesLeft--) {
-      store<u32>(place, load<u32>(place - 4));
+    for (; place > 0 && !(load<f64>(sorted + 8 * place - 8) <= value) && !Number.isNaN(value); place--, movesLeft--) {
+      store<u32>(order + 4 * place, load<u32>(order + 4 * place - 4));
+      store<f64>(sorted + 8 * place, load<f64>(sorted + 8 * place - 8));
     }
-    store<u32>(place, row);
+    store<u32>(order + 4 * place, row);
+    store<f64>(sorted + 8 * place, value);
   }
   return movesLeft >= 0;
 }
@@ -83,11 +85,9 @@ export function sortValues(order: usize, sorted: usize, values: usize, rows: usi
   for (let row: usize = 0; row < rows; row++) store<u32>(order + 4 * row, <u32>row);
   writePlaces(keys, values, rows);
   sortByPair(order, keys, rows, spare, counts);
-  for (let at: usize = 0; at < 8 * rows; at += 8) store<u64>(keys + at, keyOf(load<f64>(values + at)));
   // Each try takes more of the keys' bytes: none, the upper half, and then all.
-  for (let bytes: usize = 4; bytes <= 8 && !finishByInsertion(order, keys, rows); bytes += 4)
+  for (let bytes: usize = 4; !finishByInsertion(order, sorted, values, rows); bytes += 4) {
+    for (let at: usize = 0; at < 8 * rows; at += 8) store<u64>(keys + at, keyOf(load<f64>(values + at)));
     for (let first: usize = 8 - bytes; first < 8; first += 2) sortByPair(order, keys + first, rows, spare, counts);
-  for (let row: usize = 0; row < rows; row++) {
-    store<f64>(sorted + 8 * row, load<f64>(values + 8 * load<u32>(order + 4 * row)));
   }
 }

@@ -10,6 +10,7 @@ type Kernels = Record<
   | "addSquares"
   | "arrangeOrder"
   | "clearTails"
+  | "copyBytes"
   | "countCodes"
   | "createOrder"
   | "crossProduct"

@@ -1,3 +1,4 @@
+import { remembered } from "@causeflow/core";
 import { kernels } from "./kernels.js";
 
 /** The kernels take sixteen rows at a time. */
@@ -6,24 +7,34 @@ const ROW_TILE = 16;
 /** A run of rows is copied whole for about the price of this many single rows. */
 const ROWS_PER_RUN = 64;
 
-/** Where each unbroken run starts among the picked rows, and then their number. A set of rows is loaded many times. */
-const knownRuns = new WeakMap<Int32Array, number[]>();
+/** Where each unbroken run starts among the picked rows, and then their number; or less, if the runs are short. */
+const runsOf = remembered((picked: Int32Array) => {
+  const starts = [0];
+  for (let at = 1; at <= picked.length && starts.length * ROWS_PER_RUN <= picked.length; at++)
+    if (at === picked.length || picked[at] !== picked[at - 1] + 1) starts.push(at);
+  return starts;
+});
 
 /** Copies the picked rows run by run, as in a series with a few gaps. Does nothing, and says so, if the runs are short. */
-function copyRuns(out: Float32Array, first: number, values: Float32Array, picked: Int32Array): boolean {
-  let starts = knownRuns.get(picked);
-  if (!starts) {
-    starts = [0];
-    for (let at = 1; at <= picked.length && starts.length * ROWS_PER_RUN <= picked.length; at++)
-      if (at === picked.length || picked[at] !== picked[at - 1] + 1) starts.push(at);
-    knownRuns.set(picked, starts);
-  }
+function copyRuns(address: number, values: Float32Array, picked: Int32Array): boolean {
+  const starts = runsOf(picked);
   if (starts[starts.length - 1] < picked.length) return false;
-  for (let run = 1; run < starts.length; run++) {
-    const [start, end] = [starts[run - 1], starts[run]];
-    out.set(values.subarray(picked[start], picked[start] + end - start), first + start);
-  }
+  const module = kernels();
+  // From outside the kernels' memory, a run that starts on an odd row would be copied a byte at a time.
+  module.scope(() => {
+    const whole = module.allocate(values.byteLength);
+    module.floats.set(values, whole / 4);
+    for (let run = 1; run < starts.length; run++) {
+      const start = starts[run - 1];
+      module.exports.copyBytes(address + 4 * start, whole + 4 * picked[start], 4 * (starts[run] - start));
+    }
+  });
   return true;
+}
+
+function copyPicked(first: number, values: ArrayLike<number>, picked: Int32Array): void {
+  const storage = kernels().floats;
+  for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
 }
 
 /**
@@ -91,11 +102,10 @@ export class Panel {
 
   /** Writes one column; with `picked`, from those positions of `values`. */
   set(index: number, values: ArrayLike<number>, picked?: Int32Array): void {
-    const storage = kernels().floats;
-    const first = (this.address + index * this.stride) / 4;
-    if (!picked) storage.set(values, first);
-    else if (!(values instanceof Float32Array && copyRuns(storage, first, values, picked)))
-      for (let row = 0; row < picked.length; row++) storage[first + row] = values[picked[row]];
+    const address = this.address + index * this.stride;
+    if (!picked) kernels().floats.set(values, address / 4);
+    else if (!(values instanceof Float32Array && copyRuns(address, values, picked)))
+      copyPicked(address / 4, values, picked);
   }
 
   /** Writes the first cells of one row. */

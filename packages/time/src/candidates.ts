@@ -77,7 +77,9 @@ export function findCandidates(
           (lead, at, all) =>
             lead.lag >= 1 && lead.lag <= search.depth && all.findIndex((other) => isSameLead(lead, other)) === at,
         );
-        return selectForward(fit, leads.flatMap(formsOf), choice, most - terms.length);
+        const isNew = (form: Term): boolean =>
+          !terms.some((term) => isSameLead(term, form) && (term.curved || !form.curved));
+        return selectForward(fit, leads.flatMap(formsOf).filter(isNew), choice, most - terms.length);
       });
       if (added.length > 0 || round === 0) terms = eliminate(base, [...terms, ...added], choice);
       if (added.length === 0) break;
