@@ -107,7 +107,7 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
     const { codes, surprise } = draw(points, mixture, random);
     const own = within(new Float64Array(codes));
     const families = graph.map(({ parents }, child) => familyOf(own, child, parents));
-    return { mixture, score: besideFactors(families) - costOfGroups(mixture.groups, effects.length) + surprise };
+    return { mixture, score: besideFactors(families) - costOfGroups(mixture.sizes, effects.length) + surprise };
   };
   let best = path
     .slice(peak)
@@ -116,9 +116,9 @@ export function bestMixture({ points, columns, measured, categories }: Sample): 
   for (let at = peak - 1; at >= 0; at--) {
     const finer = judged(path[at]);
     if (finer.score > best.score) best = finer;
-    if (finer.mixture.groups.length >= best.mixture.groups.length + PATIENCE) break;
+    if (finer.mixture.sizes.length >= best.mixture.sizes.length + PATIENCE) break;
   }
-  const { length } = best.mixture.groups;
-  const isSettled = length > 1 && length <= SETTLED_SHARE * path[0].groups.length;
+  const { length } = best.mixture.sizes;
+  const isSettled = length > 1 && length <= SETTLED_SHARE * path[0].sizes.length;
   return isSettled && best.score > besideFactors(arrows) + MARGIN * gain ? best.mixture : undefined;
 }

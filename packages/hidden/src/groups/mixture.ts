@@ -1,19 +1,20 @@
 // A Gaussian mixture with one covariance, so that a group is a shift of the columns. It is judged by the likelihood of
 // the rows together with their groups (Biernacki, Celeux and Govaert, 2000), which slices of one cloud do not raise.
+
 import { remembered } from "@causeflow/core";
 import {
   addProduct,
   addSquares,
-  dot,
   drawByLogs,
   gram,
   largestColumns,
   Panel,
   type Random,
   RowGroups,
+  whiteningOf,
   withPanels,
 } from "@causeflow/numerics";
-import { blend, whitener } from "../linear-model.js";
+import { diagonalOf } from "@causeflow/regression";
 
 /** The search starts from more groups than a table may have, and merges them. */
 const FIRST_GROUPS = 48;
@@ -28,66 +29,89 @@ const LEAST_NOISE = 1e-3;
 /** Added to a group's rows in the price of its mean, or a few stray rows would get theirs for nothing. */
 const FEW_ROWS = 20;
 
-interface Group {
-  rows: number;
-  sum: Float64Array;
+interface Groups {
+  sizes: number[];
+  /** Each group's sum of every column, group after group. */
+  sums: Float64Array;
 }
 
-export interface Mixture {
-  groups: Group[];
-  /** The groups' means where the noise is white, and the matrix that makes it so. */
-  centres: Float64Array[];
-  whitening: Float64Array[];
+export interface Mixture extends Groups {
+  /** The groups' means where the noise is white, laid out as `sums`, and the `whiteningOf` that makes it so. */
+  centres: Float64Array;
+  whitening: Float64Array;
   /** In nats: the log-likelihood of the rows and their groups, less the price of the means. */
   score: number;
 }
 
 /** In nats: what it takes to give each row's group, and each group's mean in so many columns. */
-export function costOfGroups(groups: readonly Group[], columns: number): number {
-  const sizes = groups.map(({ rows }) => rows);
+export function costOfGroups(sizes: readonly number[], columns: number): number {
   const rows = sizes.reduce((sum, size) => sum + size, 0);
   const means =
     ((columns + 1) / 2) * sizes.reduce((sum, size) => sum + Math.log(FEW_ROWS + size), -Math.log(FEW_ROWS + rows));
   return sizes.reduce((cost, size) => cost + size * Math.log(rows / size), means);
 }
 
-function mixtureOf(groups: Group[], products: Float64Array): Mixture {
-  const size = groups[0].sum.length;
-  const total = groups.reduce((sum, { rows }) => sum + rows, 0);
-  const within = products.slice();
-  for (const { rows, sum } of groups)
-    for (let a = 0; a < size; a++) {
-      const centre = sum[a] / rows;
-      for (let b = 0; b <= a; b++) within[a * size + b] -= centre * sum[b];
+/** Points never change. */
+const productsOf = remembered((points: Panel) => gram(points).slice());
+
+/** The lower triangle of the covariance within the groups. */
+function covarianceWithin(points: Panel, { sizes, sums }: Groups): Float64Array {
+  const { columns, rows } = points;
+  const within = productsOf(points).slice();
+  for (let a = 0; a < columns; a++) {
+    for (let b = 0; b <= a; b++) {
+      let rest = within[a * columns + b];
+      for (let group = 0; group < sizes.length; group++)
+        rest -= (sums[group * columns + a] * sums[group * columns + b]) / sizes[group];
+      within[a * columns + b] = rest / rows + (a === b ? LEAST_NOISE : 0);
     }
-  const { rows: whitening, logRoot } = whitener(
-    size,
-    (a, b) => within[a * size + b] / total + (a === b ? LEAST_NOISE : 0),
-  );
-  const centres = groups.map(({ rows, sum }) => new Float64Array(whitening.map((line) => dot(line, sum) / rows)));
-  return { groups, centres, whitening, score: -total * logRoot - costOfGroups(groups, size) };
+  }
+  return within;
 }
 
-function groupsOf(points: Panel, codes: Int32Array): Group[] {
-  let count = 0;
-  for (let row = 0; row < codes.length; row++) if (codes[row] >= count) count = codes[row] + 1;
-  const [sizes, ...sums] = withPanels(() => {
-    const groups = new RowGroups(codes, count);
+function centresOf({ sizes, sums }: Groups, whitening: Float64Array, columns: number): Float64Array {
+  const centres = new Float64Array(sums.length);
+  for (let group = 0, first = 0; group < sizes.length; group++, first += columns) {
+    for (let a = 0; a < columns; a++) {
+      const mean = sums[first + a] / sizes[group];
+      for (let b = a; b < columns; b++) centres[first + b] += mean * whitening[a * columns + b];
+    }
+  }
+  return centres;
+}
+
+function mixtureOf(points: Panel, { sizes, sums }: Groups): Mixture {
+  const { columns, rows } = points;
+  const whitening = whiteningOf(covarianceWithin(points, { sizes, sums }), columns);
+  const fit = diagonalOf(whitening).reduce((sum, entry) => sum + rows * Math.log(entry), 0);
+  const centres = centresOf({ sizes, sums }, whitening, columns);
+  return { sizes, sums, centres, whitening, score: fit - costOfGroups(sizes, columns) };
+}
+
+function groupsOf(points: Panel, codes: Int32Array): Groups {
+  const [counts, ...totals] = withPanels(() => {
+    const groups = new RowGroups(codes, FIRST_GROUPS);
     return [Panel.filled(points.rows, 1, 1), points].flatMap((panel) => groups.sumsOf(panel));
   });
-  return [...sizes.keys()]
-    .filter((code) => sizes[code] > 0)
-    .map((code) => ({ rows: sizes[code], sum: new Float64Array(sums.map((own) => own[code])) }));
+  const used = [...counts.keys()].filter((code) => counts[code] > 0);
+  const sums = new Float64Array(used.length * totals.length);
+  for (let group = 0, next = 0; group < used.length; group++) for (const own of totals) sums[next++] = own[used[group]];
+  return { sizes: used.map((code) => counts[code]), sums };
 }
 
 /** For each group, every row's log odds of being in it. */
-function logOddsOf(points: Panel, { groups, centres, whitening }: Mixture): Panel {
-  const slopes = centres.map((centre) => blend(centre, whitening));
-  const weights = new Float64Array(points.columns * groups.length);
-  const odds = Panel.allocate(points.rows, groups.length);
-  for (const [group, { rows }] of groups.entries()) {
-    odds.slice(group, group + 1).fill(Math.log(rows) - dot(centres[group], centres[group]) / 2);
-    for (let at = 0; at < points.columns; at++) weights[at * groups.length + group] = slopes[group][at];
+function logOddsOf(points: Panel, { sizes, centres, whitening }: Mixture): Panel {
+  const { columns, rows } = points;
+  const weights = new Float64Array(centres.length);
+  const odds = Panel.allocate(rows, sizes.length);
+  for (let group = 0, first = 0; group < sizes.length; group++, first += columns) {
+    let squares = 0;
+    for (let a = 0; a < columns; a++) {
+      squares += centres[first + a] ** 2;
+      for (let b = a; b < columns; b++)
+        weights[a * sizes.length + group] += whitening[a * columns + b] * centres[first + b];
+    }
+    odds.slice(group, group + 1).fill(Math.log(sizes[group]) - squares / 2);
   }
   addProduct(odds, points, weights);
   return odds;
@@ -102,7 +126,7 @@ export function assign(points: Panel, mixture: Mixture): Int32Array {
 export function draw(points: Panel, mixture: Mixture, random: Random): { codes: Int32Array; surprise: number } {
   return withPanels(() => {
     const panel = logOddsOf(points, mixture);
-    const odds = mixture.groups.map((_, group) => panel.column(group));
+    const odds = mixture.sizes.map((_, group) => panel.column(group));
     const codes = new Int32Array(points.rows);
     let surprise = 0;
     for (let row = 0; row < codes.length; row++) {
@@ -117,12 +141,9 @@ export function draw(points: Panel, mixture: Mixture, random: Random): { codes: 
   });
 }
 
-/** Points never change. */
-const productsOf = remembered((points: Panel) => gram(points).slice());
-
 /** The mixture in which the rows have these groups. */
 export function mixtureGiven(points: Panel, codes: Int32Array): Mixture {
-  return mixtureOf(groupsOf(points, codes), productsOf(points));
+  return mixtureOf(points, groupsOf(points, codes));
 }
 
 /** Rows go to the nearest of some seeds, each the row farthest from those before it, so that small groups get one. */
@@ -155,23 +176,36 @@ function firstCodes(points: Panel, count: number): Int32Array {
   return codes;
 }
 
-/** The groups with the two merged that lose least by it. */
-function merged({ groups, centres }: Mixture, rows: number): Group[] {
-  const logs = groups.map((group) => group.rows * Math.log(group.rows));
-  const lengths = centres.map((centre) => dot(centre, centre));
-  let [least, first, second] = [Infinity, 0, 1];
-  for (let b = 1; b < groups.length; b++) {
+/** The two groups that lose least by a merger. */
+function nearestPair({ sizes, centres }: Mixture, { rows, columns }: Panel): number[] {
+  const logs = sizes.map((size) => size * Math.log(size));
+  let least = Infinity;
+  let pair = [0, 1];
+  for (let b = 1; b < sizes.length; b++) {
     for (let a = 0; a < b; a++) {
-      const both = groups[a].rows + groups[b].rows;
-      const apart = lengths[a] + lengths[b] - 2 * dot(centres[a], centres[b]);
-      const spread = (groups[a].rows * groups[b].rows * apart) / both;
+      const both = sizes[a] + sizes[b];
+      let apart = 0;
+      for (let at = 0; at < columns; at++) apart += (centres[a * columns + at] - centres[b * columns + at]) ** 2;
+      const spread = (sizes[a] * sizes[b] * apart) / both;
+      // Most pairs fail on a bound that takes no logarithm.
+      if ((rows * spread) / (2 * rows + spread) - both * Math.LN2 >= least) continue;
       const loss = (rows / 2) * Math.log1p(spread / rows) + logs[a] + logs[b] - both * Math.log(both);
-      if (loss < least) [least, first, second] = [loss, a, b];
+      if (!(loss < least)) continue;
+      least = loss;
+      pair = [a, b];
     }
   }
-  const [kept, gone] = [groups[first], groups[second]];
-  const union = { rows: kept.rows + gone.rows, sum: blend([1, 1], [kept.sum, gone.sum]) };
-  return groups.with(first, union).toSpliced(second, 1);
+  return pair;
+}
+
+function merged(points: Panel, mixture: Mixture): Mixture {
+  const [[kept, gone], { columns }, { sizes }] = [nearestPair(mixture, points), points, mixture];
+  const sums = mixture.sums.slice();
+  for (let at = 0; at < columns; at++) sums[kept * columns + at] += sums[gone * columns + at];
+  return mixtureOf(points, {
+    sizes: sizes.with(kept, sizes[kept] + sizes[gone]).toSpliced(gone, 1),
+    sums: sums.copyWithin(gone * columns, (gone + 1) * columns).subarray(0, -columns),
+  });
 }
 
 /** The mixture after its rows have moved to their likeliest groups so many times. */
@@ -184,11 +218,11 @@ export function mergingPath(points: Panel): Mixture[] {
   const count = Math.min(FIRST_GROUPS, Math.ceil(points.rows / ROWS_PER_FIRST_GROUP));
   let last = settled(points, mixtureGiven(points, firstCodes(points, count)));
   const path = [last];
-  for (let before = last.groups.length; last.groups.length > 1; path.push(last)) {
-    const next = mixtureOf(merged(last, points.rows), productsOf(points));
-    const goesOn = next.score > last.score && next.groups.length > RUN_SHARE * before;
+  for (let before = last.sizes.length; last.sizes.length > 1; path.push(last)) {
+    const next = merged(points, last);
+    const goesOn = next.score > last.score && next.sizes.length > RUN_SHARE * before;
     last = goesOn ? next : settled(points, next, 1);
-    if (!goesOn) before = last.groups.length;
+    if (!goesOn) before = last.sizes.length;
   }
   return path;
 }
