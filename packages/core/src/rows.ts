@@ -73,9 +73,8 @@ export class CompleteRows {
   }
 
   private completeIn(columns: readonly number[]): RowSet {
-    const picked = new Int32Array(this.dataset.rows);
+    const picked = sequence(this.dataset.rows);
     let count = picked.length;
-    for (let row = 0; row < count; row++) picked[row] = row;
     for (const variable of columns) {
       const { values } = this.dataset.variables[variable];
       const before = count;
@@ -117,6 +116,13 @@ function closeUp(values: Float64Array): number {
   let count = 0;
   for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) values[count++] = values[row];
   return count;
+}
+
+/** 0, 1, 2... */
+export function sequence(length: number): Int32Array {
+  const rows = new Int32Array(length);
+  for (let row = 0; row < length; row++) rows[row] = row;
+  return rows;
 }
 
 /** The positions of no more than `most` of so many rows, evenly spread. */

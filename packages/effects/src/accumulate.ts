@@ -1,8 +1,8 @@
 // Between a series' changes, which were analysed, and its level, which the caller has.
 
 import type { Dataset } from "@causeflow/core";
+import { sequence } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import type { Level } from "./units.js";
 
 /** The running sum, as often as the series was differenced. */

@@ -1,9 +1,8 @@
 // A what-if keeps a column of its kind: counts stay whole, and nothing passes a bound that the column shows.
 
-import { present } from "@causeflow/core";
+import { present, sequence } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { mean } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import { rangeOf, within } from "@causeflow/regression";
 
 /** The share of the rows that must pile up at a column's extreme for it to be a floor or a ceiling. */

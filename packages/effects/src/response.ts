@@ -1,9 +1,8 @@
 // Responses to a shock, in the caller's names and units.
 
 import type { Notice } from "@causeflow/core";
-import { evenlySpread, noticeAbout, present } from "@causeflow/core";
+import { evenlySpread, noticeAbout, present, sequence } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import { accumulated } from "./accumulate.js";
 import { valueNotices } from "./ends.js";
 import type { Standing } from "./model/grounds.js";

@@ -1,4 +1,4 @@
-import { gather, MIN_ROWS, remembered } from "@causeflow/core";
+import { gather, MIN_ROWS, remembered, sequence } from "@causeflow/core";
 import { countBelow, sortOrder } from "@causeflow/numerics";
 import type { Groups } from "@causeflow/regression";
 import type { Experiment } from "./experiment.js";
@@ -29,7 +29,7 @@ const orderOf = remembered(({ codes }: Experiment) => sortOrder(codes));
 /** Each level's stretch of those rows, and its places among them. */
 const stretchesOf = remembered((experiment: Experiment) => {
   const order = orderOf(experiment);
-  const [sorted, places] = [gather(experiment.codes, order), order.map((_, place) => place)];
+  const [sorted, places] = [gather(experiment.codes, order), sequence(order.length)];
   return experiment.isControl.map((_, level) => {
     const [first, end] = [countBelow(sorted, level), countBelow(sorted, level + 1)];
     return { rows: order.subarray(first, end), places: places.subarray(first, end) };

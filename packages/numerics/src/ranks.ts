@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { withSorted } from "./sort.js";
 import { normalQuantile } from "./tails.js";
 
@@ -26,18 +27,25 @@ export function ranks(values: ArrayLike<number>): Float64Array {
   });
 }
 
-let latestGrid = new Float64Array(0);
-
-/** The standard normal quantiles at (i + 0.5) / count. Columns of one table share it, so the latest is kept. */
-export function normalGrid(count: number): Readonly<Float64Array> {
-  if (latestGrid.length !== count) {
-    latestGrid = new Float64Array(count);
-    for (let low = 0; 2 * low + 1 < count; low++) {
-      latestGrid[low] = normalQuantile((low + 0.5) / count);
-      latestGrid[count - 1 - low] = -latestGrid[low];
-    }
+function gridOf(count: number): Float64Array {
+  const grid = new Float64Array(count);
+  for (let low = 0; 2 * low + 1 < count; low++) {
+    grid[low] = normalQuantile((low + 0.5) / count);
+    grid[count - 1 - low] = -grid[low];
   }
-  return latestGrid;
+  return grid;
+}
+
+/** Missing cells and samples give one table's columns many lengths. */
+const grids = new LRUCache<number, Float64Array>({
+  maxSize: 2 ** 21,
+  sizeCalculation: ({ length }) => length + 1,
+  memoMethod: gridOf,
+});
+
+/** The standard normal quantiles at (i + 0.5) / count. */
+export function normalGrid(count: number): Readonly<Float64Array> {
+  return grids.memo(count);
 }
 
 /** Each value's rank as a standard normal quantile. */

@@ -1,6 +1,6 @@
 import type { ContextVariable, Dataset, Variable } from "@causeflow/core";
-import { gather, gatherRows } from "@causeflow/core";
-import { extent, orderMissingLast, sequence } from "@causeflow/read";
+import { gather, gatherRows, sequence } from "@causeflow/core";
+import { extent, orderMissingLast } from "@causeflow/read";
 import { canonicalCodes } from "./level-order.js";
 import { inContentOrder } from "./variable-order.js";
 

@@ -8,10 +8,11 @@ import {
   noticeAbout,
   quoted,
   refuseAll,
+  sequence,
   unknownColumn,
 } from "@causeflow/core";
 import type { Depths } from "@causeflow/read";
-import { allDistinct, type Column, faultsOf, namesOf, sequence, type Table } from "@causeflow/read";
+import { allDistinct, type Column, faultsOf, namesOf, type Table } from "@causeflow/read";
 import { type Clock, clocksIn } from "./clock.js";
 import { labelled, labelOf } from "./frame.js";
 import { findIdentifiers } from "./identifiers.js";

@@ -1,6 +1,6 @@
 // Numbers the levels of categorical variables in an order that owes nothing to their names or to the rows' order.
-import { censusOf, decoded } from "@causeflow/core";
-import { rowsWhere, sequence } from "@causeflow/read";
+import { censusOf, decoded, sequence } from "@causeflow/core";
+import { rowsWhere } from "@causeflow/read";
 import { mix } from "./hash.js";
 
 /** More levels than this tie only in a balanced design, where they are interchangeable and any may go first. */

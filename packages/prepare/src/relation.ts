@@ -1,9 +1,9 @@
 // Exact linear relations among a few columns, or among their logarithms.
 
-import { gather, present } from "@causeflow/core";
+import { gather, present, sequence } from "@causeflow/core";
 import { dot, mean, quantile, subtract, variance } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { rowsWhere, sequence } from "@causeflow/read";
+import { rowsWhere } from "@causeflow/read";
 
 /** Rounding that leaves more than this share of a column's spread unexplained is as good as noise. */
 const MAX_RESIDUAL = 0.02;

@@ -1,9 +1,9 @@
 // Decides what the order of the rows means, and makes a series fit to analyse: no filled cells, and returns in place
 // of prices.
 
-import { counted, gather, InputError, listed, type Notice, present } from "@causeflow/core";
+import { counted, gather, InputError, listed, type Notice, present, sequence } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { countDistinct, namesOf, rowsWhere, sequence } from "@causeflow/read";
+import { countDistinct, namesOf, rowsWhere } from "@causeflow/read";
 import { isPositive, toChanges } from "./changes.js";
 import { withoutFilled } from "./filled.js";
 import { type Frame, filterRows, type KindedColumn, takeRows, withoutEmptyRows } from "./frame.js";

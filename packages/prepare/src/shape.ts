@@ -1,6 +1,6 @@
 // The steps that every analysis shares: choose rows and columns, transform them, give them kinds, and respect time.
-import { counted, InputError, MIN_ROWS, type Notice, noticeAbout, quoted } from "@causeflow/core";
-import { allDistinct, type Column, namesOf, sequence, type Table } from "@causeflow/read";
+import { counted, InputError, MIN_ROWS, type Notice, noticeAbout, quoted, sequence } from "@causeflow/core";
+import { allDistinct, type Column, namesOf, type Table } from "@causeflow/read";
 import { DEPTH_NAME, depthCovariate } from "./counts.js";
 import { byName, type Frame, filterRows, type KindedColumn, takeRows, variablesOf, withoutEmptyRows } from "./frame.js";
 import { assignKinds } from "./kinds.js";

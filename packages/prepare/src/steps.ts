@@ -1,8 +1,7 @@
 // Which rows of a series follow each other.
 
-import { gather } from "@causeflow/core";
+import { gather, sequence } from "@causeflow/core";
 import { quantile } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import type { Frame } from "./frame.js";
 import type { Layout } from "./layout.js";
 

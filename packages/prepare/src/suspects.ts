@@ -1,8 +1,7 @@
 // In a table too wide to fit all at once, picks the small groups of columns that could hold a total and its parts.
 
-import { gather } from "@causeflow/core";
+import { gather, sequence } from "@causeflow/core";
 import { dot, standardize } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import { byName } from "./frame.js";
 import { probeRows, type Term } from "./relation.js";
 

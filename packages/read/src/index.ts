@@ -23,6 +23,5 @@ export {
   isMonotone,
   orderMissingLast,
   rowsWhere,
-  sequence,
   tally,
 } from "./vectors.js";

@@ -1,5 +1,5 @@
 // Small operations on columns of numbers in which NaN marks a missing cell.
-import { censusOf, gather, present, recoded } from "@causeflow/core";
+import { censusOf, gather, present, recoded, sequence } from "@causeflow/core";
 import { dot, sortOrder, standardize } from "@causeflow/numerics";
 
 export function countPresent(values: Float64Array): number {
@@ -62,13 +62,6 @@ export function rowsWhere(count: number, passes: (row: number) => boolean): Int3
   let kept = 0;
   for (let row = 0; row < count; row++) if (passes(row)) rows[kept++] = row;
   return rows.subarray(0, kept);
-}
-
-/** 0, 1, 2... */
-export function sequence(length: number): Int32Array {
-  const rows = new Int32Array(length);
-  for (let row = 0; row < length; row++) rows[row] = row;
-  return rows;
 }
 
 /** Replaces each distinct value by 0, 1, 2... in order of first appearance. */

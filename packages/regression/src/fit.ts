@@ -8,6 +8,7 @@ import {
   copyScaled,
   crossProduct,
   gram,
+  inverseRoots,
   multiplyRows,
   orthonormalize,
   Panel,
@@ -15,7 +16,7 @@ import {
   withPanels,
 } from "@causeflow/numerics";
 import type { Column } from "./columns.js";
-import { type Block, Loader } from "./loader.js";
+import { type Block, Loader, rowsWith } from "./loader.js";
 import { diagonalOf, NormalEquations } from "./normal-equations.js";
 
 export type { Block };
@@ -62,10 +63,17 @@ function solve(products: Float64Array, along: Float64Array): number[] {
 function sandwichStatistic(block: Panel, slopes: Float64Array, residual: Panel): number {
   const [leverage, weighted] = [Panel.filled(block.rows, 1, 0), Panel.allocate(block.rows, block.columns)];
   addSquares(leverage, block);
-  const [levers, errors] = [leverage.column(0), residual.column(0)];
-  for (let row = 0; row < errors.length; row++) errors[row] /= Math.max(LEAST_UNLEVERED, 1 - levers[row]);
+  inverseRoots(leverage, leverage, -1, LEAST_UNLEVERED);
+  multiplyRows(leverage, leverage, leverage);
+  multiplyRows(residual, residual, leverage);
   multiplyRows(weighted, block, residual);
   return solve(gram(weighted), slopes).reduce((sum, value, at) => sum + value * slopes[at], 0);
+}
+
+function energiesOf(panel: Panel): number[] {
+  const energies: number[] = [];
+  for (let at = 0; at < panel.columns; at++) energies.push(gram(panel.slice(at, at + 1))[0]);
+  return energies;
 }
 
 /** Columns less their parts along some bases, and the energy that each of its columns had before. */
@@ -92,16 +100,11 @@ export class Fit {
 
   /** The fit of a constant, on the rows that have the target and all of the `needed` columns. */
   static of(target: Float64Array, weights?: Float64Array, needed: readonly Block[] = []): Fit {
-    const usable = target.slice();
-    for (const { columns, at } of needed) {
-      for (let row = 0; row < usable.length; row++) usable[row] += columns[0]?.[at ? at[row] : row] ?? Number.NaN;
-    }
-    const all = new Int32Array(target.length);
-    let count = 0;
-    for (let row = 0; row < usable.length; row++) if (!Number.isNaN(usable[row])) all[count++] = row;
-    const loader = new Loader(all.subarray(0, count), target.length, weights);
-    const empty = new Fit(loader, [], loader.load([{ columns: [target] }]));
-    return empty.with([{ columns: [new Float32Array(target.length).fill(1)] }]);
+    const loader = new Loader(rowsWith([{ columns: [target] }, ...needed], target.length), target.length, weights);
+    const [residual, constant] = [loader.loadOnce(target), loader.weighed(Panel.filled(loader.rows.length, 1, 1))];
+    const basis = constant.slice(0, constant.rows && orthonormalize(constant).length);
+    projectOff(residual, basis);
+    return new Fit(loader, basis.columns > 0 ? [basis] : [], residual);
   }
 
   get rows(): Int32Array {
@@ -199,9 +202,7 @@ export class Fit {
           held.map((each) => each.panel),
         )
       : this.loader.load(blocks);
-    const energies = isHeld
-      ? held.flatMap((each) => each.energies)
-      : Array.from({ length: panel.columns }, (_, at) => gram(panel.slice(at, at + 1))[0]);
+    const energies = isHeld ? held.flatMap((each) => each.energies) : energiesOf(panel);
     for (const basis of this.bases.slice(isHeld ? this.held?.cleared : 0)) projectOff(panel, basis);
     return { panel, energies };
   }
@@ -210,9 +211,7 @@ export class Fit {
   private novelPart(blocks: readonly Block[]): Panel {
     const { panel, energies } = this.remainderOf(blocks);
     if (panel.rows === 0) return panel.slice(0, 0);
-    for (const [at, energy] of energies.entries()) {
-      if (!(gram(panel.slice(at, at + 1))[0] > SPENT * energy)) panel.column(at).fill(0);
-    }
+    for (const [at, left] of energiesOf(panel).entries()) if (!(left > SPENT * energies[at])) panel.column(at).fill(0);
     return panel.slice(0, orthonormalize(panel).length);
   }
 }

@@ -70,7 +70,7 @@ export function findCandidates(
     for (let round = 0; round < MAX_SCREENINGS; round++) {
       const added = withPanels(() => {
         const fit = base.with(terms.map(past.blockOf));
-        const ranked = rankLeads(past, fit.weightedResiduals(), features, search.depth).slice(0, SHORTLIST);
+        const ranked = rankLeads(past, fit.weightedResiduals(), features, search.depth, SHORTLIST);
         // The screen underrates what resembles a term already chosen, as the next lag of a persistent series does.
         const near = terms.flatMap(({ source, lag }) => [lag - 1, lag, lag + 1].map((lag) => ({ source, lag })));
         const leads = [...ranked, ...near].filter(

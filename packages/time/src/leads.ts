@@ -75,7 +75,7 @@ function nearMisses(
   { features }: LeadTools,
   depth: number,
 ): Term[] {
-  const screened = rankLeads(past, fit.weightedResiduals(), features, depth).slice(0, SCREENED);
+  const screened = rankLeads(past, fit.weightedResiduals(), features, depth, SCREENED);
   return [...dropped, ...screened.map((lead) => ({ ...lead, curved: false }))]
     .filter((term, at, all) => ![...known, ...all.slice(0, at)].some((other) => isSameLead(term, other)))
     .map((term) => ({ term, pValue: fit.test(past.blockOf(term)).pValue }))

@@ -1,11 +1,8 @@
 // A quick ranking of all series at all lags, so that only a few need a full test.
-import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
+import { crossProduct, highest, Panel, withPanels } from "@causeflow/numerics";
 import type { Column } from "@causeflow/regression";
 import { energyOf } from "@causeflow/regression";
 import type { Past, Term } from "./past.js";
-
-/** Sources whose columns are in the kernels' memory at once. */
-const SOURCES_PER_TILE = 32;
 
 /** Columns of unit length, with zeros at missing cells. */
 export function unitColumns(columns: readonly Column[]): Float32Array[] {
@@ -18,8 +15,20 @@ export function unitColumns(columns: readonly Column[]): Float32Array[] {
   });
 }
 
+/** How well a source's columns go with the residuals at one lag, whose products begin at `start`. */
+function scoreOf(products: Float64Array, start: number, length: number, depth: number, rows: number): number {
+  let sum = 0;
+  let most = 0;
+  for (let column = 0; column < length; column++) {
+    const square = rows * products[start + column * depth] ** 2;
+    sum += square;
+    most = Math.max(most, square);
+  }
+  return Math.max(most, sum - 2 * length);
+}
+
 /**
- * The leads whose columns go best with the `residuals`, best first. `features` has unit columns for each variable.
+ * The `count` leads whose columns go best with the `residuals`, best first. `features` has unit columns for each variable.
  * The residuals are shifted rather than the features, so that no lagged copy is ever made.
  */
 export function rankLeads(
@@ -27,27 +36,23 @@ export function rankLeads(
   residuals: Column,
   features: readonly (readonly Float32Array[])[],
   depth: number,
+  count: number,
 ): Omit<Term, "curved">[] {
-  const ahead = unitColumns(Array.from({ length: depth }, (_, at) => past.timeline.shifted(residuals, -1 - at)));
-  const scored: { source: number; lag: number; score: number }[] = [];
-  for (let first = 0; first < features.length; first += SOURCES_PER_TILE) {
-    const tile = features.slice(first, first + SOURCES_PER_TILE);
-    if (tile.every((columns) => columns.length === 0)) continue;
-    withPanels(() => {
-      const products = crossProduct(Panel.of(tile.flat()), Panel.of(ahead));
-      let start = 0;
-      for (const [at, { length }] of tile.entries()) {
-        for (let lag = 1; lag <= depth && length > 0; lag++) {
-          let [sum, most] = [0, 0];
-          for (let column = start; column < start + length; column++) {
-            const square = residuals.length * products[column * depth + lag - 1] ** 2;
-            [sum, most] = [sum + square, Math.max(most, square)];
-          }
-          scored.push({ source: first + at, lag, score: Math.max(most, sum - 2 * length) });
-        }
-        start += length;
-      }
-    });
-  }
-  return scored.sort((a, b) => b.score - a.score).map(({ source, lag }) => ({ source, lag }));
+  const scores = new Float64Array(features.length * depth).fill(Number.NEGATIVE_INFINITY);
+  withPanels(() => {
+    const ahead = Panel.of(
+      unitColumns(Array.from({ length: depth }, (_, at) => past.timeline.shifted(residuals, -1 - at))),
+    );
+    for (const [source, columns] of features.entries()) {
+      if (columns.length === 0) continue;
+      withPanels(() => {
+        const products = crossProduct(Panel.of(columns), ahead);
+        for (let at = 0; at < depth; at++)
+          scores[source * depth + at] = scoreOf(products, at, columns.length, depth, residuals.length);
+      });
+    }
+  });
+  return highest(scores, count)
+    .filter((at) => scores[at] >= 0)
+    .map((at) => ({ source: Math.floor(at / depth), lag: 1 + (at % depth) }));
 }

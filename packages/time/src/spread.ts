@@ -94,7 +94,7 @@ export function findSpreadLeads(
   return withPanels(() => {
     const today = parents.map((source) => features.blockOf({ source, lag: 0 }));
     const base = features.baseFit(effect, residuals, depth).with(today);
-    const ranked = rankLeads(past, base.weightedResiduals(), features.units, depth).slice(0, SHORTLIST);
+    const ranked = rankLeads(past, base.weightedResiduals(), features.units, depth, SHORTLIST);
     const own = { source: effect, lag: 1 };
     const candidates = ranked.some((lead) => isSameLead(lead, own)) ? ranked : [...ranked, own];
     const leads = eliminate(base, selectForward(base, candidates, choice, SHORTLIST), choice);

@@ -1,7 +1,7 @@
 // Each row as it would have been, had some variables been set (Pearl's abduction, action and prediction).
 
+import { sequence } from "@causeflow/core";
 import { sortOrder } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import type { FittedWorld } from "./fitted-world.js";
 import { observe } from "./mechanism.js";
 import { downstreamOf } from "./route.js";

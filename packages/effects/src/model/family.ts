@@ -1,8 +1,8 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
 
-import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered } from "@causeflow/core";
+import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered, sequence } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
-import { rowsWhere, sequence } from "@causeflow/read";
+import { rowsWhere } from "@causeflow/read";
 import { type Groups, leastSquares, oneGroup, type Predictor, type Term, termOf } from "@causeflow/regression";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
 import type { Equation, FamilyQuestion, Input } from "./structure.js";

@@ -1,10 +1,9 @@
 // What a cause does by ways that the graph lacks. Once the known routes' part is taken out of the outcome, whatever still
 // follows the cause, given all that comes before it, is the rest of its effect (Robins's g-estimation, 1994).
 
-import { evenlySpread, gather, present } from "@causeflow/core";
+import { evenlySpread, gather, present, sequence } from "@causeflow/core";
 import { reachable } from "@causeflow/graph";
 import { dot, mean, quantile, standardize, variance } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import type { Predictor, Term } from "@causeflow/regression";
 import { combined, leastSquares, onObserved, partOf, unshrunk, zeroFilled } from "@causeflow/regression";
 import { MAX_ROWS, plainTerms } from "./family.js";

@@ -1,8 +1,7 @@
 // An effect along one route, and how far the sampling of the data could have moved it.
 
-import { evenlySpread } from "@causeflow/core";
+import { evenlySpread, sequence } from "@causeflow/core";
 import { deriveSeed, mean, variance } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import type { FittedWorld } from "./fitted-world.js";
 import type { Experiment, Means } from "./push.js";
 import { push } from "./push.js";

@@ -1,6 +1,6 @@
 // A vector autoregression in reduced form, with resamples of its slopes and of its innovations' covariance.
 
-import { gather, InputError, listed, MIN_ROWS } from "@causeflow/core";
+import { gather, InputError, listed, MIN_ROWS, sequence } from "@causeflow/core";
 import {
   createRandom,
   deriveSeed,
@@ -11,7 +11,6 @@ import {
   variance,
   withPanels,
 } from "@causeflow/numerics";
-import { sequence } from "@causeflow/read";
 import { leastSquares, startsOf } from "@causeflow/regression";
 import { plainTerms } from "../model/family.js";
 import type { FittedWorld } from "../model/fitted-world.js";

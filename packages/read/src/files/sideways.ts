@@ -1,11 +1,10 @@
 // Reads a table that has one variable in each row, and one sample in each column.
-import { InputError, noticeAbout, quoted } from "@causeflow/core";
+import { InputError, noticeAbout, quoted, sequence } from "@causeflow/core";
 import { type CellFormat, isMissingNumber } from "../cells/cell.js";
 import { columnOf } from "../cells/column.js";
 import { parseNumber } from "../cells/numbers.js";
 import { refuseOversize } from "../limits.js";
 import { type Column, namesOf, Table } from "../table.js";
-import { sequence } from "../vectors.js";
 import { datedGenes, distinctGenes } from "./gene-names.js";
 import type { Layout } from "./layout.js";
 import { shapeOf } from "./profile.js";
