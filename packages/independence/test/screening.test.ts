@@ -94,3 +94,25 @@ it("only the shortest of nested histories limits the rows", () => {
   expect(rows.limiting([4, 3, 2, 1, 0])).toEqual([2, 4]);
   expect([...rows.of([2, 4]).picked]).toEqual([4, 5, 6, 8]);
 });
+
+it("a long pool's one curved separator leads the shortlist, wherever it stands", () => {
+  for (const place of [2, 9, 17]) {
+    const random = createRandom(place);
+    const columns = Array.from({ length: 18 }, () => Array.from({ length: 500 }, random.gaussian));
+    for (const end of [0, 1])
+      columns[end] = columns[end].map((noise, row) => noise + 1.5 * Math.abs(columns[place][row]));
+    const proxy = new AdditiveProxy(new FeatureStore(datasetOf(columns)));
+    expect(shortlistSets(proxy, [0, 1], [[...columns.keys()].slice(2)], [1, 1])[0]).toEqual([place]);
+  }
+});
+
+it("data sets that share their variables but not their context have the features that each would have alone", () => {
+  const random = createRandom(5);
+  const columns = twoCauses(random, 4, 100);
+  const plain = datasetOf(columns);
+  const factor = { name: "f", kind: "continuous", role: "factor", values: Float64Array.from(columns[1]) };
+  for (const context of [[factor], [], [{ ...factor, values: Float64Array.from(columns[0]) }]]) {
+    const [shared, alone] = [plain, datasetOf(columns)].map((dataset) => new FeatureStore({ ...dataset, context }));
+    expect([shared.of(2), shared.trendOf(2)]).toEqual([alone.of(2), alone.trendOf(2)]);
+  }
+});

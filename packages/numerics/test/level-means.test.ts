@@ -1,6 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { subtractLevelMeans } from "../src/level-means.js";
+import { withPanels } from "../src/kernels.js";
+import { centreWithin, subtractLevelMeans } from "../src/level-means.js";
+import { Panel } from "../src/panel.js";
+import { createRandom } from "../src/random.js";
 
 test("centring within one grouping agrees with subtracting each level's mean, and keeps missing cells", () => {
   const cell = fc.oneof(fc.integer({ min: -50, max: 50 }), fc.constant(Number.NaN));
@@ -33,4 +36,21 @@ test("a spared grouping keeps its effects, even where batches share only one of 
   subtractLevelMeans(values, [guide, batch], 1);
   const rest = values.map((value, row) => value - guide[row] ** 2);
   expect(Math.max(...rest) - Math.min(...rest)).toBeLessThan(0.01);
+});
+
+test("a panel's columns are centred as each would be alone", () => {
+  const property = fc.property(fc.nat(), fc.integer({ min: 1, max: 90 }), (seed, rows) => {
+    const random = createRandom(seed);
+    const groupings = [3, 5].map((count) => Float64Array.from({ length: rows }, () => random.below(count)));
+    const columns = Array.from({ length: 1 + (seed % 6) }, () => Float64Array.from({ length: rows }, random.gaussian));
+    withPanels(() => {
+      const panel = Panel.of(columns);
+      centreWithin(panel, groupings);
+      for (const [at, column] of columns.entries()) {
+        subtractLevelMeans(column, groupings);
+        expect(Math.max(...panel.column(at).map((value, row) => Math.abs(value - column[row])))).toBeLessThan(2e-3);
+      }
+    });
+  });
+  fc.assert(property, { seed: 2, numRuns: 40 });
 });

@@ -3,7 +3,7 @@ import { Fits } from "@causeflow/mechanisms";
 import { createRandom } from "@causeflow/numerics";
 import { Skeleton } from "@causeflow/pc";
 import fc from "fast-check";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { arrowsOf, dSeparated } from "../../pc/test/oracle.js";
 import { climbLinear, withRestarts } from "../src/boss.js";
 import { CausalOrder } from "../src/causal-order.js";
@@ -134,4 +134,31 @@ it("foresees just those changes of possible parents that a move then makes", () 
     expect(changes).toEqual(made.filter((change) => `${change.before}` !== `${change.after}`));
   });
   fc.assert(property, { seed: 4, numRuns: 100 });
+});
+
+describe("around hubs", () => {
+  /** How many families one sweep weighs, where `hubs` variables are candidates of each other and of all the rest. */
+  async function familiesWeighed(hubs, size, knowledge) {
+    const all = [...Array(size).keys()];
+    const candidates = all.map((own) => all.filter((other) => other !== own && Math.min(own, other) < hubs));
+    // Links that were restored have no fixed direction, and their ends may stand anywhere.
+    const start = { parents: all.map((own) => (own < hubs ? [size - 1 - own] : [])) };
+    const answer = ({ parents }) => ({ gain: 0, parents, misfit: 0, straight: true });
+    const variables = all.map(() => ({ values: new Float64Array(1) }));
+    const fits = new Fits(async (questions) => questions.map(answer), { rows: 1, variables });
+    const spy = vi.spyOn(fits, "onSharedRows");
+    await new OrderSearch(new CausalOrder(start, candidates, knowledge, []), fits).climb(all);
+    return spy.mock.calls.reduce((sum, [families]) => sum + families.length, 0);
+  }
+
+  it("the work grows no faster than their links", async () => {
+    const [fewer, more] = await Promise.all([150, 600].map((size) => familiesWeighed(2, size, NO_KNOWLEDGE)));
+    expect(more / fewer).toBeLessThan(5);
+  });
+
+  it("the targets of regulators cost one fit each", async () => {
+    const knowledge = { required: [], causes: [0, 1, 2], forbids: (source) => source > 2 };
+    const [fewer, more] = await Promise.all([20, 50].map((size) => familiesWeighed(3, size, knowledge)));
+    expect(more - fewer).toBe(30);
+  });
 });

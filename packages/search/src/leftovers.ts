@@ -10,9 +10,8 @@ const ENOUGH_ROWS = 2 * TELLING_ROWS;
 
 /** The features that the tests use: under factors, of an even sample in which every column has enough rows, with a basis no finer than the telling rows need. */
 export function onTellingRows(all: FeatureStore): FeatureStore {
-  if (!hasFactors(all.dataset) || all.dataset.rows <= TELLING_ROWS) return all;
-  const sample = sampleOf(all, ENOUGH_ROWS);
-  return new FeatureStore(sample, TELLING_ROWS / sample.rows);
+  const sample = hasFactors(all.dataset) ? sampleOf(all, ENOUGH_ROWS) : all.dataset;
+  return sample === all.dataset ? all : new FeatureStore(sample, TELLING_ROWS / ENOUGH_ROWS);
 }
 
 /** About the p-value that the same dependence would have on no more than those rows. */
