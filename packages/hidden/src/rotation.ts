@@ -11,13 +11,17 @@ const FLAT = 0.003;
 const MOST_STARTS = 30;
 const START_BUDGET = 450;
 
+/** An even sample of this many loadings shows the best angle as well as all would. */
+const TELLING_LOADINGS = 500;
+
 const lossOf = (loading: number): number => Math.sqrt(Math.sqrt(loading * loading + FLAT));
 
 function bestAngle(first: Float64Array, second: Float64Array, counted: number): number {
+  const stride = Math.ceil(counted / TELLING_LOADINGS);
   const losses = ANGLES.map((angle) => {
     const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
     let loss = 0;
-    for (let at = 0; at < counted; at++) {
+    for (let at = 0; at < counted; at += stride) {
       loss += lossOf(cos * first[at] + sin * second[at]) + lossOf(cos * second[at] - sin * first[at]);
     }
     return loss;

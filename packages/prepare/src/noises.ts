@@ -84,7 +84,8 @@ export class Noises {
       .filter(({ column, likeness }) => likeness ** 2 * column.values.length > 9)
       .sort((a, b) => b.likeness - a.likeness)
       .map(({ column }) => column);
-    const keys = alike.filter(isKey).slice(0, MAX_KEYS);
+    const keys: Ordered[] = [];
+    for (const column of alike) if (keys.length < MAX_KEYS && isKey(column)) keys.push(column);
     this.keyBlocks = keyBlocks(keys);
     this.others = alike
       .filter((column) => !keys.includes(column))

@@ -1,8 +1,17 @@
 // Credit for explaining each variable, shared out among its possible causes by componentwise boosting (Bühlmann and Yu,
 // 2003). Unlike a test, that orders the weak candidates too.
+
 import { spreadOut } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
-import { crossProduct, gaussianEigenfunctions, orthonormalize, Panel, withPanels } from "@causeflow/numerics";
+import {
+  crossProduct,
+  gaussianEigenfunctions,
+  highest,
+  orthonormalize,
+  Panel,
+  subtract,
+  withPanels,
+} from "@causeflow/numerics";
 import { LRUCache } from "lru-cache";
 
 /** A cause acts through a line and two bends, which count for less. */
@@ -84,14 +93,23 @@ export function closestCauses(
       });
     }
   });
-  return energies.map((own, index) => {
-    const least = own.toSorted().at(-RANKED_CAUSES - 1) ?? 0;
-    const places = [...causes.keys()].filter((at) => own[at] >= least && causes[at] !== effects[index]);
-    return places
-      .sort((a, b) => own[b] - own[a])
-      .slice(0, RANKED_CAUSES)
-      .map((at) => causes[at]);
-  });
+  return energies.map((own, index) =>
+    highest(own, RANKED_CAUSES + 1)
+      .map((at) => causes[at])
+      .filter((cause) => cause !== effects[index])
+      .slice(0, RANKED_CAUSES),
+  );
+}
+
+function strongestClaim(left: Float64Array, causes: readonly number[], favour: readonly number[]): number {
+  let best = 0;
+  for (let at = 0, claim = 0; at < causes.length; at++) {
+    const own = favour[causes[at]] * energyAt(left, WIDTH * at);
+    if (!(own > claim)) continue;
+    best = at;
+    claim = own;
+  }
+  return best;
 }
 
 /** The share of the effect's variance that each cause is credited with. A cause's `favour` multiplies its claim. */
@@ -108,16 +126,12 @@ export function creditsFor(
     const credits = causes.map((_, at) => UNPICKED_SHARE * energyAt(left, WIDTH * at));
     const overlaps: Float64Array[] = [];
     for (let step = 0; step < STEPS; step++) {
-      let [best, claim] = [0, 0];
-      for (let at = 0; at < causes.length; at++) {
-        const own = favour[causes[at]] * energyAt(left, WIDTH * at);
-        if (own > claim) [best, claim] = [at, own];
-      }
+      const best = strongestClaim(left, causes, favour);
       credits[best] += RATE * (2 - RATE) * energyAt(left, WIDTH * best);
       overlaps[best] ??= crossProduct(panel.slice(WIDTH * best, WIDTH * (best + 1)), panel);
       const [overlap, moves] = [overlaps[best], WEIGHTS.map((weight, k) => RATE * weight * left[WIDTH * best + k])];
       for (let k = 0; k < WIDTH; k++)
-        for (let at = 0; at < left.length; at++) left[at] -= moves[k] * overlap[k * left.length + at];
+        subtract(left, moves[k], overlap.subarray(k * left.length, (k + 1) * left.length));
     }
     return credits;
   });

@@ -1,5 +1,7 @@
 // Columns with missing cells, which are NaN.
+
 import { indicatorColumns, present } from "@causeflow/core";
+import { withSorted } from "@causeflow/numerics";
 
 export type Column = Float32Array | Float64Array;
 
@@ -36,8 +38,14 @@ export function times(a: Float64Array, b?: Float64Array): Float64Array {
 
 /** Whole codes from 0, one for each distinct value. */
 export function codesOf(values: Float64Array): Float64Array {
-  const codes = new Map([...new Set(values.toSorted())].map((value, code) => [value, code]));
-  return values.map((value) => codes.get(value) ?? 0);
+  return withSorted(values, (sorted, order) => {
+    const codes = new Float64Array(values.length);
+    for (let at = 1; at < order.length; at++) {
+      const isSame = sorted[at] === sorted[at - 1] || Number.isNaN(sorted[at - 1]);
+      codes[order[at]] = codes[order[at - 1]] + Number(!isSame);
+    }
+    return codes;
+  });
 }
 
 /** Whether the column never differs between two rows of one group, although some groups have several rows. */
