@@ -22,17 +22,15 @@ interface Cells {
 const knownCells = new WeakMap<Float64Array, Cells[]>();
 const SETS_KEPT = 4;
 
-/** Splits each row's cell by its level, lists a row of each new cell in `examples`, and returns the number of levels. */
-function splitCells(ofRow: Int32Array, codes: Float64Array, examples: number[]): number {
-  const byLevel: number[][] = [[]];
-  examples.length = 0;
+/** Splits each row's cell by its level, one of `count`, and returns a row of each new cell. */
+function splitCells(ofRow: Int32Array, codes: Float64Array, count: number): number[] {
+  const [cells, examples] = [new Map<number, number>(), [] as number[]];
   for (let row = 0; row < ofRow.length; row++) {
-    const level = codes[row] | 0;
-    byLevel[level] ??= [];
-    byLevel[level][ofRow[row]] ??= examples.push(row) - 1;
-    ofRow[row] = byLevel[level][ofRow[row]];
+    const key = ofRow[row] * count + (codes[row] | 0);
+    if (!cells.has(key)) cells.set(key, examples.push(row) - 1);
+    ofRow[row] = cells.get(key) as number;
   }
-  return byLevel.length;
+  return examples;
 }
 
 function cellsOf(groupings: readonly Float64Array[]): Cells {
@@ -43,16 +41,16 @@ function cellsOf(groupings: readonly Float64Array[]): Cells {
   );
   if (same) return same;
   const ofRow = new Int32Array(groupings[0].length);
-  const examples: number[] = [];
-  const levels = groupings.map((codes) => ({ codes, count: splitCells(ofRow, codes, examples) }));
+  const counts = groupings.map((codes) => codes.reduce((count, code) => (code >= count ? code + 1 : count), 1));
+  let examples: number[] = [];
+  for (const [at, codes] of groupings.entries()) examples = splitCells(ofRow, codes, counts[at]);
   const sizes = new Int32Array(examples.length);
   for (let row = 0; row < ofRow.length; row++) sizes[ofRow[row]]++;
-  const cells = {
-    groupings: [...groupings],
-    ofRow,
-    sizes,
-    levels: levels.map(({ codes, count }) => ({ ofCell: Int32Array.from(examples, (row) => codes[row]), count })),
-  };
+  const levels = groupings.map((codes, at) => ({
+    ofCell: Int32Array.from(examples, (row) => codes[row]),
+    count: counts[at],
+  }));
+  const cells = { groupings: [...groupings], ofRow, sizes, levels };
   knownCells.set(groupings[0], [cells, ...known].slice(0, SETS_KEPT));
   return cells;
 }
