@@ -9,10 +9,10 @@ const COST = {
   /** The marginal test of every pair. */
   secondsPerPairRow: 1e-8,
   /** The conditional tests around a variable, and its fits, whose rows are bounded. */
-  secondsPerVariableRow: 2e-6,
-  secondsPerFittedRow: 5e-6,
+  secondsPerVariableRow: 1.5e-6,
+  secondsPerFittedRow: 4e-6,
   /** The part of directing and refining at a variable that does not grow with the rows. */
-  secondsPerVariable: 0.012,
+  secondsPerVariable: 0.007,
   /** A categorical variable's tests and fits only count its cells. */
   categoricalShare: 0.05,
   /** A series' own past and its volatility, and each lag of the others. */
