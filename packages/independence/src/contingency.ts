@@ -10,7 +10,7 @@ export interface Strata {
   count: number;
 }
 
-/** Combinations are numbered anew, without gaps, once there could be more than one for this many rows. */
+/** A test walks through every stratum, so it wants no more than one for this many rows. */
 const ROWS_PER_STRATUM = 8;
 /** Whole numbers up to this are exact in single precision. */
 const EXACT = 2 ** 24;
@@ -42,7 +42,13 @@ function splitBy(strata: Strata, { codes, count }: Strata): Strata {
   return { codes, count: count * strata.count };
 }
 
-export function strataOf(dataset: Dataset, members: readonly number[], rows: RowSet): Strata {
+/** The combinations of the members' levels, numbered anew whenever there could be more than `most`. */
+export function strataOf(
+  dataset: Dataset,
+  members: readonly number[],
+  rows: RowSet,
+  most = rows.count / ROWS_PER_STRATUM,
+): Strata {
   if (members.length === 0) return { codes: Panel.filled(rows.count, 1, 0), count: 1 };
   return members
     .map((member) => levelsOf(dataset, member, rows))
@@ -52,7 +58,7 @@ export function strataOf(dataset: Dataset, members: readonly number[], rows: Row
         return withoutGaps(strata.codes.doubles(0).map((code, row) => code * levels.count + own[row]));
       }
       const finer = splitBy(strata, levels);
-      return finer.count * ROWS_PER_STRATUM <= rows.count ? finer : withoutGaps(finer.codes.column(0));
+      return finer.count <= most ? finer : withoutGaps(finer.codes.column(0));
     });
 }
 

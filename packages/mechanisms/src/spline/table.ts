@@ -8,6 +8,19 @@ import type { ModelFit } from "./location-scale.js";
 
 /** The prior is worth this many rows. */
 const PRIOR_ROWS = 4;
+/** Empty cells are passed over sooner than the others are numbered anew, up to this many for each row. */
+const CELLS_PER_ROW = 3;
+/** In a large table most cells share a few small counts. */
+const SMALL_COUNTS = 32;
+
+function evidenceOfCounts(counts: Int32Array, prior: number): number {
+  const [empty, small] = [logGamma(prior), new Float64Array(SMALL_COUNTS)];
+  for (let count = 1; count < SMALL_COUNTS; count++) small[count] = small[count - 1] + Math.log(prior + count - 1);
+  let sum = 0;
+  for (let cell = 0; cell < counts.length; cell++)
+    sum += counts[cell] < SMALL_COUNTS ? small[counts[cell]] : logGamma(prior + counts[cell]) - empty;
+  return sum;
+}
 
 /** The log marginal likelihood of some variables together. Many families share it. */
 function evidenceOf({ columns, rows }: Family, members: readonly number[]): number {
@@ -18,11 +31,8 @@ function evidenceOf({ columns, rows }: Family, members: readonly number[]): numb
   const { dataset } = columns.features;
   const evidence = withPanels(() => {
     const prior = sorted.reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
-    const { codes, count } = strataOf(dataset, sorted, rows);
-    const empty = logGamma(prior);
-    let sum = 0;
-    for (const total of countCodes(codes, count)) if (total > 0) sum += logGamma(prior + total) - empty;
-    return sum;
+    const { codes, count } = strataOf(dataset, sorted, rows, CELLS_PER_ROW * rows.count);
+    return evidenceOfCounts(countCodes(codes, count), prior);
   });
   columns.evidences.set(key, evidence);
   return evidence;

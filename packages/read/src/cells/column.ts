@@ -34,6 +34,12 @@ export class ColumnScan {
 
   add(cell: Cell): void {
     if (this.length === this.values.length) this.grow();
+    // Labels repeat, and need to be told from numbers and gaps only once.
+    if (this.strays?.has(cell)) {
+      this.words++;
+      this.values[this.length++] = Number.NaN;
+      return;
+    }
     const { decimal, missing } = this.format;
     let value = parseNumber(cell, decimal);
     if (missing.size > 0 && (missing.has(cell) || missing.has(value))) value = Number.NaN;

@@ -1,4 +1,4 @@
-import { quoted } from "@causeflow/core";
+import { cached, quoted } from "@causeflow/core";
 import type { Column } from "../table.js";
 import { type Cell, type CellFormat, isMissingNumber, isMissingText, type Locate } from "./cell.js";
 import { parseNumber, splitUnit } from "./numbers.js";
@@ -19,10 +19,8 @@ export function textColumn(name: string, cells: readonly Cell[], { missing }: Ce
     if (!codeOfLevel.has(level)) codeOfLevel.set(level, codeOfLevel.size);
     return codeOfLevel.get(level) as number;
   };
-  const values = Float64Array.from(cells, (cell) => {
-    if (!codeOfCell.has(cell)) codeOfCell.set(cell, codeOf(cell));
-    return codeOfCell.get(cell) as number;
-  });
+  const values = new Float64Array(cells.length);
+  for (let row = 0; row < cells.length; row++) values[row] = cached(codeOfCell, cells[row], codeOf);
   return { name, type: "text", values, levels: [...codeOfLevel.keys()] };
 }
 
