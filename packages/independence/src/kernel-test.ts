@@ -16,7 +16,7 @@ import {
 import { BASIS_RIDGE, conditioningBasis, indexFeatures } from "./conditioning-basis.js";
 import { levelsOf, strataOf, testCounts } from "./contingency.js";
 import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-covariance.js";
-import { noiseFeatures } from "./determined.js";
+import { OwnNoises } from "./determined.js";
 import { FEATURE_WEIGHTS, type FeatureStore, MAX_LEVEL_FEATURES } from "./features.js";
 import type { Conditioner, TestResult } from "./types.js";
 
@@ -104,6 +104,7 @@ function byKernels(store: FeatureStore, given: readonly number[], rows: RowSet):
   const indexRank = given.length === 0 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
   const projection = project(store, given, rows, 4 * indexRank + MAX_LEVEL_FEATURES);
   const { panel, rank, leverage } = projection;
+  let noises: OwnNoises | undefined;
 
   return (x, y) =>
     withPanels(() => {
@@ -117,8 +118,8 @@ function byKernels(store: FeatureStore, given: readonly number[], rows: RowSet):
       const determined =
         smooth && unexplainedShare(sides[0], projection) * unexplainedShare(sides[1], projection) < DETERMINED ** 2;
       if (determined) {
-        const featuresOf = noiseFeatures(store, given, rows, panel.slice(0, rank));
-        sides = [x, y].map((variable, at) => featuresOf(variable, sides[at]));
+        noises ??= new OwnNoises(store, given, rows, panel.slice(0, rank));
+        sides = [noises.featuresOf(x, sides[0]), noises.featuresOf(y, sides[1])];
       }
       const fullRank = determined ? rank : addFittedMeans(sides, projection, indexRank);
       const [left, right] = sides.map((side) => residualsOf(side, panel, fullRank));

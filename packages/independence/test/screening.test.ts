@@ -116,3 +116,18 @@ it("data sets that share their variables but not their context have the features
     expect([shared.of(2), shared.trendOf(2)]).toEqual([alone.of(2), alone.trendOf(2)]);
   }
 });
+
+it("near copies of the given variables get the same answers together as one pair at a time", () => {
+  const random = createRandom(6);
+  const [a, b, shared] = [0, 1, 2].map(() => Array.from({ length: 400 }, random.gaussian));
+  const copy = (weight) => a.map((value, row) => value + b[row] + 0.02 * (random.gaussian() + weight * shared[row]));
+  const store = new FeatureStore(datasetOf([a, b, copy(1), copy(1), copy(0)]));
+  const answers = (pairs) => testPairs(conditionerOf("kernel", store), store.completeRows, pairs, [0, 1]);
+  const pairs = [
+    [2, 3],
+    [2, 4],
+    [3, 4],
+  ];
+  expect(answers(pairs)).toEqual(pairs.flatMap((pair) => answers([pair])));
+  expect(answers(pairs).map(({ pValue }) => pValue < 0.001)).toEqual([true, false, false]);
+});

@@ -10,6 +10,8 @@ const MAX_SPLITS = 8;
 const NEWTON_STEPS = 5;
 /** In nats: they end sooner once one changes the fit by less. */
 const SETTLED = 0.5;
+/** From the third step on, how many times more a term may gain than in the step before. */
+const LEEWAY = 3;
 /** Bounds the log odds where the parents separate the levels perfectly. */
 const MAX_LOG_ODDS = 7;
 
@@ -25,7 +27,9 @@ function fitSplit(family: Family, outcome: Panel, paid: Set<number>): number {
   let best = { gain: 0, inputs: new Set<number>() };
   for (let step = 0, last = -Infinity; step < NEWTON_STEPS; step++) {
     if (step === 1) design.addProducts(outcome, chances);
-    regression.fit(logOdds, working, { each: family.keepParents ? 0 : family.parentCost, paid }, rootWeights);
+    const inputCost = { each: family.keepParents ? 0 : family.parentCost, paid };
+    // At the start all rows weigh the same.
+    regression.fit(logOdds, working, inputCost, step > 0 ? rootWeights : undefined, step > 1 ? LEEWAY : Infinity);
     const gain = logisticStep(next, logOdds, outcome, MAX_LOG_ODDS) - start - regression.cost;
     if (gain > best.gain) best = { gain, inputs: regression.inputs };
     if (Math.abs(gain - last) < SETTLED) break;
