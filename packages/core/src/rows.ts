@@ -73,16 +73,28 @@ export class CompleteRows {
   }
 
   private completeIn(columns: readonly number[]): RowSet {
-    const picked = sequence(this.dataset.rows);
-    let count = picked.length;
-    for (const variable of columns) {
-      const { values } = this.dataset.variables[variable];
-      const before = count;
-      count = 0;
-      for (let at = 0; at < before; at++) if (!Number.isNaN(values[picked[at]])) picked[count++] = picked[at];
-    }
-    return { count, picked: picked.subarray(0, count) };
+    const { variables, rows } = this.dataset;
+    const picked = columns.reduce((left, variable) => keepPresent(left, variables[variable].values), sequence(rows));
+    return { count: picked.length, picked };
   }
+}
+
+/** Moves to the front those of the `rows` in which the column has a cell, and returns them. `at` gives each row's cell, or -1. */
+export function keepPresent(rows: Int32Array, column: Float32Array | Float64Array, at?: Int32Array): Int32Array {
+  let count = 0;
+  for (let place = 0; place < rows.length; place++) {
+    const source = at ? at[rows[place]] : rows[place];
+    if (source >= 0 && !Number.isNaN(column[source])) rows[count++] = rows[place];
+  }
+  return rows.subarray(0, count);
+}
+
+/** Those of the `rows` that have a value in every column. */
+export function rowsWithAll(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+  const gapped = columns.filter((values) => values.includes(Number.NaN));
+  return gapped.length > 0
+    ? gapped.reduce<Int32Array>((left, values) => keepPresent(left, values), rows.slice())
+    : rows;
 }
 
 export function pickRows(values: Float64Array, { picked }: RowSet): Float64Array {

@@ -56,12 +56,8 @@ export function whitener(
 }
 
 /** The sum of `vectors`, weighted. */
-export function blend(
-  weights: ArrayLike<number>,
-  vectors: readonly Float64Array[],
-  length = vectors[0].length,
-): Float64Array {
-  const sum = new Float64Array(length);
+export function blend(weights: ArrayLike<number>, vectors: readonly Float64Array[]): Float64Array {
+  const sum = new Float64Array(vectors[0].length);
   for (let at = 0; at < vectors.length; at++) if (weights[at] !== 0) subtract(sum, -weights[at], vectors[at]);
   return sum;
 }

@@ -1,4 +1,4 @@
-import { type Dataset, pickRows, type RowSet } from "@causeflow/core";
+import { cached, type Dataset, pickRows, type RowSet } from "@causeflow/core";
 import {
   centreWithin,
   evened,
@@ -77,8 +77,9 @@ export class Context {
   /** Takes each level's mean out of a panel's columns, which costs the same however many the levels are. */
   absorbLevels(panel: Panel, rows: RowSet): void {
     if (this.groupings.length === 0) return;
-    const groupings = this.onRows.get(rows.picked ?? this) ?? this.groupings.map((codes) => pickRows(codes, rows));
-    this.onRows.set(rows.picked ?? this, groupings);
+    const groupings = cached(this.onRows, rows.picked ?? this, () =>
+      this.groupings.map((codes) => pickRows(codes, rows)),
+    );
     centreWithin(panel, groupings);
   }
 

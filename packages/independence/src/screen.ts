@@ -1,4 +1,4 @@
-import { MIN_ROWS } from "@causeflow/core";
+import { cached, MIN_ROWS } from "@causeflow/core";
 import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
 import { exchangeableTraces, judge, type Layout, layoutOf, sideOf, weightedEnergy } from "./cross-covariance.js";
 import type { FeatureStore, Features } from "./features.js";
@@ -41,17 +41,14 @@ interface Plan {
 
 function planFor(plans: Map<Layout, Plan>, x: Features, y: Features, level: number): Plan {
   const layout = layoutOf(sideOf(x), sideOf(y));
-  let plan = plans.get(layout);
-  if (!plan) {
+  return cached(plans, layout, () => {
     const floors = exchangeableTraces(layout, 2).map((traces) => {
       let floor = 0;
       while (squaredNormTail(floor + FLOOR_STEP, traces) > RETEST_WITHIN * level) floor += FLOOR_STEP;
       return floor;
     });
-    plan = { layout, floors, block: new Float64Array(x.columns.length * y.columns.length) };
-    plans.set(layout, plan);
-  }
-  return plan;
+    return { layout, floors, block: new Float64Array(x.columns.length * y.columns.length) };
+  });
 }
 
 /**

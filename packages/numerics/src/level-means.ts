@@ -55,8 +55,8 @@ function cellsOf(groupings: readonly Float64Array[]): Cells {
   return cells;
 }
 
-/** Each level's mean, and then each one's rows. */
-let scratch = new Float64Array(0);
+/** Each level's mean and its number of rows, reused from pass to pass. */
+let scratch = { means: new Float64Array(0), rows: new Float64Array(0) };
 
 /** Moves the mean of what each level has `left` into its cells' `effects`, and returns the sum of squares that this explains. */
 function moveLevelMeans(
@@ -65,16 +65,17 @@ function moveLevelMeans(
   { ofCell, count }: Cells["levels"][number],
   effects?: Float64Array,
 ): number {
-  if (scratch.length < 2 * count) scratch = new Float64Array(2 * count);
-  const means = scratch.fill(0, 0, 2 * count);
+  if (scratch.means.length < count) scratch = { means: new Float64Array(count), rows: new Float64Array(count) };
+  const means = scratch.means.fill(0, 0, count);
+  const rows = scratch.rows.fill(0, 0, count);
   for (let cell = 0; cell < left.length; cell++) {
     means[ofCell[cell]] += left[cell];
-    means[count + ofCell[cell]] += sizes[cell];
+    rows[ofCell[cell]] += sizes[cell];
   }
   let explained = 0;
   for (let level = 0; level < count; level++) {
-    means[level] /= means[count + level] || 1;
-    explained += means[count + level] * means[level] * means[level];
+    means[level] /= rows[level] || 1;
+    explained += rows[level] * means[level] * means[level];
   }
   for (let cell = 0; cell < left.length; cell++) left[cell] -= sizes[cell] * means[ofCell[cell]];
   if (effects) for (let cell = 0; cell < left.length; cell++) effects[cell] += means[ofCell[cell]];

@@ -1,9 +1,8 @@
 // Exact linear relations among a few columns, or among their logarithms.
 
-import { gather, present, sequence } from "@causeflow/core";
+import { gather, present, rowsWithAll, sequence } from "@causeflow/core";
 import { dot, mean, quantile, subtract, variance } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { rowsWhere } from "@causeflow/read";
 
 /** Rounding that leaves more than this share of a column's spread unexplained is as good as noise. */
 const MAX_RESIDUAL = 0.02;
@@ -37,10 +36,8 @@ function maxResidual({ source }: Term): number {
 }
 
 export function completeRows(columns: readonly Term[]): Int32Array {
-  const { length } = columns[0].values;
-  const gapped = columns.filter(({ values }) => values.includes(Number.NaN));
-  if (gapped.length === 0) return sequence(length);
-  return rowsWhere(length, (row) => gapped.every(({ values }) => !Number.isNaN(values[row])));
+  const all = columns.map(({ values }) => values);
+  return rowsWithAll(all, sequence(all[0].length));
 }
 
 /** Evenly spread rows, enough to fit `count` columns with room to spare. */

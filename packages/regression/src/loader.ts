@@ -1,5 +1,5 @@
 // Puts columns into the kernels' memory, lagged and weighted, on the rows of one regression.
-import { gather, sequence } from "@causeflow/core";
+import { gather, keepPresent, sequence } from "@causeflow/core";
 import { multiplyRows, Panel } from "@causeflow/numerics";
 import { type Column, zeroFilled } from "./columns.js";
 
@@ -34,20 +34,10 @@ function readied(column: Column, at?: Int32Array): Float32Array {
   return copy;
 }
 
-/** Moves to the front those of the rows in which the column has a cell, and counts them. */
-function keepPresent(rows: Int32Array, column: Column, at?: Int32Array): number {
-  let count = 0;
-  for (let place = 0; place < rows.length; place++) {
-    const source = at ? at[rows[place]] : rows[place];
-    if (source >= 0 && !Number.isNaN(column[source])) rows[count++] = rows[place];
-  }
-  return count;
-}
-
 /** The rows, of `total`, in which every block has its first column. */
 export function rowsWith(blocks: readonly Block[], total: number): Int32Array {
   return blocks.reduce(
-    (rows, { columns, at }) => rows.subarray(0, columns.length && keepPresent(rows, columns[0], at)),
+    (rows, { columns, at }) => (columns.length > 0 ? keepPresent(rows, columns[0], at) : rows.subarray(0, 0)),
     sequence(total),
   );
 }

@@ -1,6 +1,6 @@
 // What one variable's model is given: its parents, all else that must be held beside them, and its rows.
 
-import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered, sequence } from "@causeflow/core";
+import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered, rowsWithAll, sequence } from "@causeflow/core";
 import { standardize } from "@causeflow/numerics";
 import { rowsWhere } from "@causeflow/read";
 import { type Groups, leastSquares, oneGroup, type Predictor, type Term, termOf } from "@causeflow/regression";
@@ -96,16 +96,6 @@ function groupingsOf(
 
 const plainGroupingsOf = remembered((readings: Readings) => groupingsOf(readings));
 
-/** Those of the `rows` that have a value in every column. */
-function completeRows(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
-  return columns
-    .filter((values) => values.includes(Number.NaN))
-    .reduce(
-      (left, values) => rowsWhere(left.length, (at) => !Number.isNaN(values[left[at]])).map((at) => left[at]),
-      rows,
-    );
-}
-
 /** Each row's group, numbered as they first appear, and the number of each of the `grouping`'s levels. */
 function groupsOn(rows: Int32Array, grouping?: Float64Array): { groups: Groups; numbers: Map<number, number> } {
   if (!grouping) return { groups: oneGroup(rows.length), numbers: new Map() };
@@ -145,7 +135,7 @@ export function familyOf(
   const { length } = response;
   const usable =
     conditions && targeted.size > 0 ? rowsWhere(length, (row) => !targeted.has(conditions[row])) : sequence(length);
-  const rows = evenlySpread(completeRows(needed, usable), MAX_ROWS);
+  const rows = evenlySpread(rowsWithAll(needed, usable), MAX_ROWS);
   const { groups, numbers } = groupsOn(rows, grouping);
   if (rows.length < MIN_ROWS || rows.length - groups.count - predictors.length < MIN_ROWS / 4) return undefined;
   const groupOf = (row: number): number | undefined => (grouping ? numbers.get(grouping[row]) : 0);

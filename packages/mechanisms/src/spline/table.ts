@@ -1,5 +1,6 @@
 // A categorical child of categorical parents, as a table of probabilities under the BDeu prior (Heckerman, Geiger and
 // Chickering, 1995). Graphs that the data cannot tell apart then score the same.
+import { cached } from "@causeflow/core";
 import { ascending } from "@causeflow/graph";
 import { countLevels, strataOf } from "@causeflow/independence";
 import { countCodes, logGamma, withPanels } from "@causeflow/numerics";
@@ -26,16 +27,14 @@ function evidenceOfCounts(counts: Int32Array, prior: number): number {
 function evidenceOf({ columns, rows }: Family, members: readonly number[]): number {
   const sorted = ascending(members);
   const key = `${columns.nameOfRows(rows)}:${sorted}`;
-  const known = columns.evidences.get(key);
-  if (known !== undefined) return known;
   const { dataset } = columns.features;
-  const evidence = withPanels(() => {
-    const prior = sorted.reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
-    const { codes, count } = strataOf(dataset, sorted, rows, CELLS_PER_ROW * rows.count);
-    return evidenceOfCounts(countCodes(codes, count), prior);
-  });
-  columns.evidences.set(key, evidence);
-  return evidence;
+  return cached(columns.evidences, key, () =>
+    withPanels(() => {
+      const prior = sorted.reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
+      const { codes, count } = strataOf(dataset, sorted, rows, CELLS_PER_ROW * rows.count);
+      return evidenceOfCounts(countCodes(codes, count), prior);
+    }),
+  );
 }
 
 export function fitTable(family: Family): ModelFit {

@@ -1,13 +1,10 @@
-import type { Design } from "@causeflow/core";
 // What each variable is held against: its causes, as far as they can be found.
 
-import type { Conditions } from "@causeflow/core";
-import { DECIDED_CONFIDENCE } from "@causeflow/core";
+import { type Conditions, DECIDED_CONFIDENCE, type Design, sequence } from "@causeflow/core";
 import { isDirected, pairName } from "@causeflow/graph";
 import { subsetRows } from "@causeflow/prepare";
 import type { Engine, State } from "@causeflow/stage";
-import type { Span } from "../inquiry.js";
-import { type Inquiry, partOf } from "../inquiry.js";
+import { type Inquiry, partOf, type Span } from "../inquiry.js";
 import type { Comparison } from "./comparison.js";
 import type { Groups } from "./groups.js";
 import { findPartners } from "./partners.js";
@@ -59,7 +56,7 @@ function startsOf(study: State, groups: Groups): State[] {
     !(design.step && pooled < dataset.rows && own.length > 0) &&
     pooled >= Math.max(SEARCH_ROWS.least, SEARCH_ROWS.perCondition * (given?.levels.length ?? 0));
   const periods = { name: "the period", levels: [...groups.baseline, ...groups.conditions], codes: groups.codes };
-  const everyRow = Int32Array.from(groups.codes.keys());
+  const everyRow = sequence(groups.codes.length);
   return [...own.map((rows) => startOn(rows)), ...(canPool ? [startOn(everyRow, given ?? periods)] : [])];
 }
 
