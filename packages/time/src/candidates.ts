@@ -11,6 +11,8 @@ const MAX_SCREENINGS = 5;
 const ROWS_PER_TERM = 15;
 const MAX_TERMS = 24;
 
+type Lead = Omit<Term, "curved">;
+
 export interface LeadSearch {
   depth: number;
   /** The level of a line at lag 1. */
@@ -50,6 +52,14 @@ export function screeningFeatures(past: Past): Float32Array[][] {
   });
 }
 
+/** The screen's best leads, and those beside the `latest` terms: it underrates what resembles a term already chosen. */
+function leadsToTry(ranked: readonly Lead[], latest: readonly Lead[], depth: number): Lead[] {
+  const near = latest.flatMap(({ source, lag }) => [lag - 1, lag, lag + 1].map((lag) => ({ source, lag })));
+  return [...ranked, ...near].filter(
+    (lead, at, all) => lead.lag >= 1 && lead.lag <= depth && all.findIndex((other) => isSameLead(lead, other)) === at,
+  );
+}
+
 /** Extends an equation by forward selection, and then drops what later terms have made needless. */
 export function findCandidates(
   past: Past,
@@ -59,31 +69,24 @@ export function findCandidates(
 ): Equation {
   const equation = { ...start, depth: search.depth };
   const choice = choiceOf(past, search);
-  const formsOf = (lead: Omit<Term, "curved">): Term[] =>
+  const formsOf = (lead: Lead): Term[] =>
     (search.nonlinear && past.history.variables[lead.source].kind === "continuous" ? [false, true] : [false]).map(
       (curved) => ({ ...lead, curved }),
     );
   return withPanels(() => {
     const base = past.baseFit(equation).with([past.sharedShocks(equation.effect)]);
     const most = Math.min(MAX_TERMS, Math.ceil(base.rows.length / ROWS_PER_TERM));
-    let terms = [...start.terms];
+    const kept = eliminate(base, start.terms, choice);
+    let [fit, terms, latest] = [base, kept, kept];
+    const isNew = (form: Term): boolean => !terms.some((term) => isSameLead(term, form) && (term.curved || !form.curved));
     for (let round = 0; round < MAX_SCREENINGS; round++) {
-      const added = withPanels(() => {
-        const fit = base.with(terms.map(past.blockOf));
-        const ranked = rankLeads(past, fit.weightedResiduals(), features, search.depth, SHORTLIST);
-        // The screen underrates what resembles a term already chosen, as the next lag of a persistent series does.
-        const near = terms.flatMap(({ source, lag }) => [lag - 1, lag, lag + 1].map((lag) => ({ source, lag })));
-        const leads = [...ranked, ...near].filter(
-          (lead, at, all) =>
-            lead.lag >= 1 && lead.lag <= search.depth && all.findIndex((other) => isSameLead(lead, other)) === at,
-        );
-        const isNew = (form: Term): boolean =>
-          !terms.some((term) => isSameLead(term, form) && (term.curved || !form.curved));
-        return selectForward(fit, leads.flatMap(formsOf).filter(isNew), choice, most - terms.length);
-      });
-      if (added.length > 0 || round === 0) terms = eliminate(base, [...terms, ...added], choice);
-      if (added.length === 0) break;
+      fit = fit.with(latest.map(past.blockOf));
+      const ranked = rankLeads(past, fit.weightedResiduals(), features, search.depth, SHORTLIST);
+      const forms = leadsToTry(ranked, latest, search.depth).flatMap(formsOf).filter(isNew);
+      latest = selectForward(fit, forms, choice, most - terms.length);
+      if (latest.length === 0) break;
+      terms = [...terms, ...latest];
     }
-    return { ...equation, terms };
+    return { ...equation, terms: terms === kept ? kept : eliminate(base, terms, choice) };
   });
 }
