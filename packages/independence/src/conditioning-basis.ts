@@ -31,11 +31,6 @@ const LEVEL_DISTANCE = 1.5;
 /** See `orthonormalize`. It is about the least that single precision can tell from rounding. */
 export const BASIS_RIDGE = 1e-5;
 
-function rankAt(ranks: number[], members: number, rows: number): number {
-  const growth = Math.min(MAX_GROWTH, (rows / 1000) ** RANK_GROWTH);
-  return Math.round(ranks[Math.min(members, ranks.length) - 1] * growth);
-}
-
 /** A continuous member's standardized normal scores, or a categorical one's indicators. */
 function coordinates(store: FeatureStore, variable: number, rows: RowSet): Panel {
   const { categorical, columns, observed } = store.plain.of(variable);
@@ -53,6 +48,7 @@ export function conditioningBasis(
   given: readonly number[],
   rows: RowSet,
   spare: number,
+  fineness = 1,
 ): { panel: Panel; rank: number } {
   const members = given.map((variable) => coordinates(store, variable, rows));
   const smooth = members.filter((member, index) => member.columns > 0 && !store.of(given[index]).categorical);
@@ -65,12 +61,10 @@ export function conditioningBasis(
     0,
     Math.floor((rows.count * (1 - context.spentShare)) / ROWS_PER_COLUMN) - dimensions - known.length,
   );
-  const ownRank =
-    smooth.length &&
-    Math.min(rankAt(OWN_RANKS, given.length, rows.count * store.thinning), Math.floor(budget / smooth.length));
-  const jointRank =
-    given.length &&
-    Math.min(rankAt(JOINT_RANKS, given.length, rows.count * store.thinning), budget - ownRank * smooth.length);
+  const growth = fineness * Math.min(MAX_GROWTH, ((rows.count * store.thinning) / 1000) ** RANK_GROWTH);
+  const rankIn = (ranks: number[]): number => Math.round(ranks[Math.min(given.length, ranks.length) - 1] * growth);
+  const ownRank = smooth.length && Math.min(rankIn(OWN_RANKS), Math.floor(budget / smooth.length));
+  const jointRank = given.length && Math.min(rankIn(JOINT_RANKS), budget - ownRank * smooth.length);
 
   const panel = Panel.allocate(rows.count, 1 + dimensions + known.length + ownRank * smooth.length + jointRank + spare);
   panel.slice(0, 1).fill(1);

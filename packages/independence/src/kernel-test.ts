@@ -81,8 +81,14 @@ function residualsOf(features: Panel, panel: Panel, rank: number): Panel {
   return features.slice(0, kept);
 }
 
-function project(store: FeatureStore, given: readonly number[], rows: RowSet, spare: number): Projection {
-  const { panel, rank } = conditioningBasis(store, given, rows, spare);
+function project(
+  store: FeatureStore,
+  given: readonly number[],
+  rows: RowSet,
+  spare: number,
+  fineness: number,
+): Projection {
+  const { panel, rank } = conditioningBasis(store, given, rows, spare, fineness);
   const leverage = Panel.filled(rows.count, 1, store.context.spentShare);
   addSquares(leverage, panel.slice(0, rank));
   return {
@@ -100,9 +106,14 @@ function unexplainedShare(side: Panel, { panel, rank }: Projection): number {
   return 1 - crossProduct(panel.slice(0, rank), trend).reduce((sum, value) => sum + value * value, 0) / gram(trend)[0];
 }
 
-function byKernels(store: FeatureStore, given: readonly number[], rows: RowSet): ReturnType<Conditioner> {
+function byKernels(
+  store: FeatureStore,
+  given: readonly number[],
+  rows: RowSet,
+  fineness: number,
+): ReturnType<Conditioner> {
   const indexRank = given.length === 0 ? 0 : Math.min(INDEX_RANK, Math.floor(rows.count / ROWS_PER_INDEX_FEATURE));
-  const projection = project(store, given, rows, 4 * indexRank + MAX_LEVEL_FEATURES);
+  const projection = project(store, given, rows, 4 * indexRank + MAX_LEVEL_FEATURES, fineness);
   const { panel, rank, leverage } = projection;
   let noises: OwnNoises | undefined;
 
@@ -144,7 +155,8 @@ function byKernels(store: FeatureStore, given: readonly number[], rows: RowSet):
     });
 }
 
-export function kernelTest(store: FeatureStore): Conditioner {
+/** With a `fineness` under 1, the given variables get only that share of their kernel features. */
+export function kernelTest(store: FeatureStore, fineness = 1): Conditioner {
   const { variables } = store.dataset;
   const isCategorical = (variable: number): boolean => variables[variable].kind === "categorical";
   return (given, rows) => {
@@ -154,7 +166,7 @@ export function kernelTest(store: FeatureStore): Conditioner {
       if (strata && isCategorical(x) && isCategorical(y)) {
         return withPanels(() => testCounts(strata, levelsOf(store.dataset, x, rows), levelsOf(store.dataset, y, rows)));
       }
-      test ??= byKernels(store, given, rows);
+      test ??= byKernels(store, given, rows, fineness);
       return test(x, y);
     };
   };
