@@ -7,14 +7,8 @@ import { type Contest, holdContests } from "./spline-contest.js";
 const FITTING_MISFIT = 5;
 const CLEAR_LOG_ODDS = 2.7;
 
-/**
- * A lone pair has nothing but its flows, so networks take over at the first doubt. In a graph they move a probability
- * only where the splines neither fit nor lead.
- */
-function needsNetworks({ misfit, logOdds, straight }: Contest, isLonePair: boolean): boolean {
-  const [misfits, isClose] = [misfit > FITTING_MISFIT, Math.abs(logOdds) < CLEAR_LOG_ODDS];
-  return isLonePair ? misfits || isClose : misfits && isClose && !straight.every(Boolean);
-}
+const isInDoubt = ({ misfit, logOdds }: Contest): boolean =>
+  misfit > FITTING_MISFIT || Math.abs(logOdds) < CLEAR_LOG_ODDS;
 
 /** The spline flows alone. They are quick enough to start the search for an order. */
 export const bySplines: DirectionTest = (questions, { splines }) => holdContests(splines, questions);
@@ -31,9 +25,10 @@ const byNetworks: DirectionTest = async (questions, tools) => {
   return verdicts.map((verdict) => verdict ?? rest.next().value ?? { logOdds: 0, scores: [0, 0], rowsUsed: 0 });
 };
 
+/** A lone pair has nothing but its flows, so networks take over at the first doubt. In a graph they would move no probability. */
 const splinesThenNetworks: DirectionTest = async (questions, tools) => {
   const contests = await holdContests(tools.splines, questions);
-  const needed = contests.map((contest) => needsNetworks(contest, tools.dataset.variables.length === 2));
+  const needed = contests.map((contest) => tools.dataset.variables.length === 2 && isInDoubt(contest));
   const rest = (await tools.networks(questions.filter((_, at) => needed[at]))).values();
   return contests.map((contest, at) => (needed[at] && rest.next().value) || contest);
 };
