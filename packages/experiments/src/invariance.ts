@@ -1,5 +1,6 @@
 // A variable given its parents is the same in every condition, except where it is a target (Peters, Bühlmann and
 // Meinshausen, 2016; Mooij, Magliacane and Claassen, 2020). This prices the exceptions.
+import { sum } from "@causeflow/core";
 import type { Experiment } from "./experiment.js";
 import type { LevelShifts } from "./family.js";
 import type { CauseAnswer, CauseQuestion, FamilyAnswer } from "./questions.js";
@@ -139,7 +140,7 @@ export class Invariance {
     );
     return {
       gains: new Map(given.map((each, at) => [each.level, gainOver(without[at], each)])),
-      direct: direct.reduce((sum, gain) => sum + gain, 0),
+      direct: sum(direct),
       dependence: answer,
     };
   }

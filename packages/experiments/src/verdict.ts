@@ -1,5 +1,5 @@
 // What the experiments say of one link: either end may cause the other, or neither.
-import { logistic } from "@causeflow/core";
+import { logistic, sum } from "@causeflow/core";
 import type { Dependence } from "./family.js";
 
 /** A link as the search left it, by position. */
@@ -57,7 +57,7 @@ const MARKED_HIDDEN_ODDS = 3;
 /** A pair is confounded once each direction has failed by this many nats. */
 const REFUTED = 2;
 
-const sumOf = (gains: ReadonlyMap<number, number>): number => [...gains.values()].reduce((sum, gain) => sum + gain, 0);
+const sumOf = (gains: ReadonlyMap<number, number>): number => sum([...gains.values()]);
 const levelled = (nats: number): number => MOST_NATS * Math.tanh(nats / MOST_NATS);
 
 /** Each variable has about two links. */

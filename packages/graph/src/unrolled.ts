@@ -1,5 +1,5 @@
 // A diagram as a plain graph of arrows: its past unrolled, its hidden causes as nodes, and its open edges directed.
-import { InputError, quoted } from "@causeflow/core";
+import { InputError, quoted, sum } from "@causeflow/core";
 import { type Diagram, laggedName, type Place, placeNamed } from "./diagram.js";
 import type { Arrow } from "./knowledge/knowledge.js";
 import { arrowsInto, reachable, relativesOf, topologicalOrder } from "./order.js";
@@ -83,7 +83,7 @@ export class Unrolled {
     const named = [...places.values(), ...asked.map((name) => this.placeOf(name))].map(({ lag }) => lag);
     const deepest = [...lags, ...named].reduce((most, lag) => Math.max(most, lag), 0);
     // A common cause is reached along two chains of lagged arrows.
-    const reach = 2 * lags.reduce((sum, lag) => sum + lag, 0);
+    const reach = 2 * sum(lags);
     this.steps = 1 + 2 * deepest + Math.min(reach, Math.floor(MOST_UNROLLED / Math.max(1, columns.length)));
 
     const count = columns.length * this.steps;

@@ -1,6 +1,7 @@
 // What a linear model of the factors cannot see. Curved mechanisms pass a hub's bends, and the factors' squares and
 // products, on to many columns. These echoes look like further factors, but they are no further causes.
 
+import { sum } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { dot, fitSpline, multiplyRows, Panel, standardize, subtract, withPanels } from "@causeflow/numerics";
 import { fitLastColumn } from "@causeflow/regression";
@@ -47,7 +48,7 @@ function quadraticShare(scores: Float64Array, stronger: readonly Float64Array[])
 function sharesOf(scores: Float64Array, trend: Float32Array): { line: number; bends: number } {
   const { columns } = fitSpline(new Float64Array(trend), CURVE_COLUMNS);
   const [line, ...bends] = columns.map((column) => (dot(column, scores) / scores.length) ** 2 - 1 / scores.length);
-  return { line, bends: bends.reduce((sum, share) => sum + share, 0) };
+  return { line, bends: sum(bends) };
 }
 
 function hubsOf({ equations }: LinearModel): number[] {

@@ -1,3 +1,5 @@
+import { sum } from "@causeflow/core";
+
 /** A seeded source of random numbers. */
 export interface Random {
   /** Uniform, strictly between 0 and 1. */
@@ -51,7 +53,7 @@ export function createRandom(seed: number): Random {
 export function drawByLogs(logs: readonly number[], random: Random): { place: number; chance: number } {
   const most = Math.max(...logs);
   const weights = logs.map((log) => Math.exp(log - most));
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   let place = 0;
   for (let left = total * random.unit(); left > weights[place] && place < weights.length - 1; place++)
     left -= weights[place];

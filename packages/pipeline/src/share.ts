@@ -1,3 +1,4 @@
+import { sum } from "@causeflow/core";
 import type { Settings, Stage, StageName, State } from "@causeflow/stage";
 import { SUBSAMPLE_SHARE } from "./resampling/rows.js";
 
@@ -11,7 +12,7 @@ const TASKS_PER_VARIABLE = 3;
 function weightOf({ name }: Stage, { stopAfter, resamples = 0 }: Settings): number {
   if (!name || (stopAfter && (name === "orient" || name === "refine"))) return 0;
   if (name !== "resample") return WEIGHTS[name] ?? OCCASIONAL[name] ?? MINOR_WEIGHT;
-  return resamples * SUBSAMPLE_SHARE * Object.values(WEIGHTS).reduce((sum, weight) => sum + weight);
+  return resamples * SUBSAMPLE_SHARE * sum(Object.values(WEIGHTS));
 }
 
 /**

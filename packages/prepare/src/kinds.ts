@@ -1,6 +1,6 @@
 // Decides whether a column holds quantities or categories.
 
-import { InputError, type Notice, noticeAbout, quoted, type Variable } from "@causeflow/core";
+import { InputError, type Notice, noticeAbout, quoted, sum, type Variable } from "@causeflow/core";
 import { allWhole, type Column, countDistinct, countPresent, extent, namesOf, tally } from "@causeflow/read";
 import { type KindedColumn, wordsOf } from "./frame.js";
 import { hasIdentifierName, hasSteppedName } from "./identifiers.js";
@@ -38,7 +38,7 @@ function poolRareLevels(values: Float64Array): Float64Array | undefined {
   const least = Math.max(MIN_LEVEL_ROWS, (sizes[MAX_LEVELS] ?? 0) + 1);
   const rare = sizes.filter((size) => size < least);
   if (rare.length <= 1) return values;
-  if (2 * rare.reduce((sum, size) => sum + size) > countPresent(values)) return undefined;
+  if (2 * sum(rare) > countPresent(values)) return undefined;
   return values.map((value) => ((counts.get(value) ?? least) < least ? Number.POSITIVE_INFINITY : value));
 }
 

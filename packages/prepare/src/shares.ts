@@ -1,6 +1,7 @@
 // Shares of a whole offset each other, whatever their amounts do. They lack only the size of the whole: multiplied by a
 // draw of it, they are distributed as the amounts are. The amounts are taken to be log-normal, and EM finds their spreads.
 
+import { sum } from "@causeflow/core";
 import { mean, subtract, variance } from "@causeflow/numerics";
 import { type Column, countDistinct, extent, MAX_PANEL } from "@causeflow/read";
 import { rowTotals } from "./counts.js";
@@ -21,7 +22,7 @@ export function areShares(columns: readonly Column[]): boolean {
   if (columns.some(({ values }) => extent(values)[0] < 0)) return false;
   const spreads = columns.map(({ values }) => variance(values)).sort((a, b) => a - b);
   // Without the largest, or one dominant part and its complement would pass for a whole.
-  const unrelated = spreads.slice(0, -2).reduce((sum, spread) => sum + spread);
+  const unrelated = sum(spreads.slice(0, -2));
   return (
     variance(rowTotals(columns)) < CLOSED_SHARE * unrelated && columns.some(({ values }) => countDistinct(values) > 2)
   );
@@ -41,7 +42,7 @@ export function drawWholes(columns: readonly Column[]): Float64Array {
   let precisions = logs.map(() => 1);
   let [shifts, doubt] = [new Float64Array(totals.length), 0];
   for (let round = 0; round < ROUNDS; round++) {
-    doubt = Math.fround(1 / precisions.reduce((sum, precision) => sum + precision));
+    doubt = Math.fround(1 / sum(precisions));
     shifts = new Float64Array(totals.length);
     for (const [at, own] of logs.entries()) subtract(shifts, doubt * precisions[at], own);
     precisions = logs.map((own) =>

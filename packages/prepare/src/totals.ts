@@ -1,5 +1,5 @@
 // Finds columns that are exact totals or products of others: given all but one of such a set, a test sees the last as constant.
-import { gather } from "@causeflow/core";
+import { gather, sum } from "@causeflow/core";
 import { mean, subtract, variance } from "@causeflow/numerics";
 import { countDistinct, countPresent } from "@causeflow/read";
 import {
@@ -67,7 +67,7 @@ function relationsAmong(columns: Term[]): Relation[] {
 function grandTotal(columns: Term[], all: readonly Term[]): Relation[] {
   const rows = probeRows(completeRows(all), 0);
   const means = all.map(({ values }) => mean(gather(values, rows)));
-  const half = means.reduce((sum, value) => sum + value, 0) / 2;
+  const half = sum(means) / 2;
   const misses = means.map((value) => Math.abs(value - half));
   const total = all[misses.reduce((best, miss, index) => (miss < misses[best] ? index : best), 0)];
   const rest = gather(total.values, rows);

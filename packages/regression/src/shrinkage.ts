@@ -1,4 +1,5 @@
 // How far each term is shrunk: the penalties that maximize the marginal likelihood, by MacKay's (1992) updates.
+import { sum } from "@causeflow/core";
 import { startsOf, type Term } from "./additive.js";
 import { withRidge } from "./design.js";
 import { diagonalOf, type NormalEquations } from "./normal-equations.js";
@@ -53,7 +54,7 @@ export function choosePenalties(
     const { coefficients, inverse } = equations.solve(penalties);
     const used = diagonalOf(inverse).map((variance, k) => Math.max(0, 1 - penalties[k] * variance));
     const residual = energy - equations.explained(coefficients);
-    const left = Math.max(1, degrees - used.reduce((sum, share) => sum + share, 0));
+    const left = Math.max(1, degrees - sum(used));
     const noise = dispersion ?? Math.max(residual, LEAST_RESIDUAL * energy) / left;
     strengths = shrunk.map((columns, at) => {
       const size = columns.reduce((sum, k) => sum + coefficients[k] ** 2 / priors[k], 0);

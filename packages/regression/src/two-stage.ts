@@ -1,4 +1,5 @@
 // Two-stage least squares, with intervals that hold under weak instruments (Anderson and Rubin, 1949).
+import { sum } from "@causeflow/core";
 import { dot, subtract } from "@causeflow/numerics";
 import { Matrix, pseudoInverse } from "ml-matrix";
 import { type Estimate, waldTest } from "./estimate.js";
@@ -62,7 +63,7 @@ function agreementOf(residuals: Float64Array, instruments: Columns, fitted: Colu
     .map((at) => ({ at, left: dot(beside[at], beside[at]) / dot(instruments[at], instruments[at]) || 0 }))
     .sort((a, b) => b.left - a.left);
   const scores = largest.slice(0, spare).map(({ at }) => rowByRow(beside[at], residuals));
-  const sums = Float64Array.from(scores, (score) => score.reduce((sum, value) => sum + value, 0));
+  const sums = Float64Array.from(scores, (score) => sum(score));
   return waldTest({ coefficients: sums, covariance: productsOf(scores, scores) });
 }
 

@@ -1,3 +1,4 @@
+import { sum } from "@causeflow/core";
 import { collapseLags, type GraphInput, pairName } from "@causeflow/graph";
 import { compareFactors, type FactorAgreement } from "./compare-factors.js";
 import type { Arrow } from "./structure.js";
@@ -79,7 +80,7 @@ export function compareGraphs(guess: GraphInput, truth: GraphInput): GraphCompar
     agreement(claims.length, trueArrows.length, claims.filter(isTrue).length);
   const sharedPairs = [...guessed.confounded].filter((pair) => actual.confounded.has(pair)).length;
   return {
-    shd: Object.values(differences).reduce((sum, count) => sum + count),
+    shd: sum(Object.values(differences)),
     differences,
     arrows: scored(arrows),
     ...(arrows.some(({ decided }) => typeof decided === "boolean") && {

@@ -1,4 +1,5 @@
 // The mixtures of Hu et al., "Causal Inference and Mechanism Clustering of a Mixture of Additive Noise Models".
+import { sum } from "@causeflow/core";
 import { type Random, standardize } from "@causeflow/numerics";
 import { drawNoise } from "./draws.js";
 import type { MixtureModel, SimulateSettings } from "./options.js";
@@ -24,7 +25,7 @@ const SIGMA = 0.05;
 
 /** Labels in random order, in numbers as close to `shares` as whole rows allow. */
 function drawLabels(random: Random, shares: number[], rows: number): number[] {
-  const total = shares.reduce((sum, share) => sum + share);
+  const total = sum(shares);
   const labels = new Array<number>(rows);
   let covered = 0;
   shares.forEach((share, label) => {

@@ -5,8 +5,8 @@ import { type BlockTest, eliminate, type Fit, testEach } from "@causeflow/regres
 import type { Measures } from "@causeflow/stage";
 import { surpriseIn } from "@causeflow/stage";
 import { choiceOf, type LeadSearch } from "./candidates.js";
-import { type Equation, isSameLead, type Past, type Term } from "./past.js";
-import { rankLeads } from "./screen.js";
+import { type Equation, isSameLead, type Lagged, type Past, type Term } from "./past.js";
+import { LeadScreen } from "./screen.js";
 import { findSpreadLeads, type SpreadFeatures } from "./spread.js";
 import { measureTraces, type Traces } from "./traces.js";
 
@@ -38,7 +38,7 @@ export interface LeadQuestion {
   parents: readonly number[];
   neighbours: readonly number[];
   /** Leads to measure and keep, whatever the data say. */
-  required: readonly Omit<Term, "curved">[];
+  required: readonly Lagged[];
 }
 
 export const today = (source: number): Term => ({ source, lag: 0, curved: true });
@@ -75,7 +75,7 @@ function nearMisses(
   { features }: LeadTools,
   depth: number,
 ): Term[] {
-  const screened = rankLeads(past, fit.weightedResiduals(), features, depth, SCREENED);
+  const screened = new LeadScreen(past, fit.weightedResiduals(), features, depth).best(SCREENED);
   return [...dropped, ...screened.map((lead) => ({ ...lead, curved: false }))]
     .filter((term, at, all) => ![...known, ...all.slice(0, at)].some((other) => isSameLead(term, other)))
     .map((term) => ({ term, pValue: fit.test(past.blockOf(term)).pValue }))
@@ -172,7 +172,7 @@ export function mergeLeads(leads: readonly Lead[]): Lead[] {
 }
 
 /** How each lead would fare by itself, given the rest of an equation but nothing else of that series. */
-export function testAlone(past: Past, equation: Equation, leads: readonly Omit<Term, "curved">[]): BlockTest[] {
+export function testAlone(past: Past, equation: Equation, leads: readonly Lagged[]): BlockTest[] {
   const blocks = equation.terms.map(past.blockOf);
   return withPanels(() => {
     const base = past.baseFit(equation).holding(blocks);

@@ -7,10 +7,14 @@ import { type Pattern, patternsOf, spanPattern } from "./calendar.js";
 import { type History, timesOf } from "./history.js";
 import { Timeline } from "./timeline.js";
 
-/** A variable as it was `lag` steps ago, along a line or along a curve. */
-export interface Term {
+/** A variable as it was `lag` steps ago. */
+export interface Lagged {
   source: number;
   lag: number;
+}
+
+/** The same, along a line or along a curve. */
+export interface Term extends Lagged {
   curved: boolean;
 }
 
@@ -28,8 +32,7 @@ const CURVE_COLUMNS = 5;
 /** The components' lags may use up one degree of freedom in this many rows. */
 const ROWS_PER_COMPONENT_LAG = 20;
 
-export const isSameLead = (a: Pick<Term, "source" | "lag">, b: Pick<Term, "source" | "lag">): boolean =>
-  a.source === b.source && a.lag === b.lag;
+export const isSameLead = (a: Lagged, b: Lagged): boolean => a.source === b.source && a.lag === b.lag;
 
 /** The histories of one run share their design. */
 const calendarOf = remembered((design: History["design"]): Pattern[] => {

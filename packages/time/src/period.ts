@@ -1,8 +1,9 @@
 // Whether a link holds all through the period.
+
 import { chiSquareTail, sortOrder, withPanels } from "@causeflow/numerics";
 import type { Block, Fit } from "@causeflow/regression";
 import { timesOf } from "./history.js";
-import { type Equation, isSameLead, type Past, type Term } from "./past.js";
+import { type Equation, isSameLead, type Lagged, type Past } from "./past.js";
 import type { SpreadFeatures } from "./spread.js";
 
 /** The period is cut into this many slices, and a part is a run of them, or all but a run. */
@@ -16,7 +17,7 @@ const FADED = 1 / 3;
 export interface PeriodQuestion {
   /** All the effect's causes, those of the same day at lag 0. */
   equation: Equation;
-  cause: Omit<Term, "curved">;
+  cause: Lagged;
   inSpread: boolean;
 }
 

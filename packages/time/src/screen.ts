@@ -1,8 +1,9 @@
 // A quick ranking of all series at all lags, so that only a few need a full test.
+import { sum } from "@causeflow/core";
 import { crossProduct, highest, Panel, withPanels } from "@causeflow/numerics";
 import type { Column } from "@causeflow/regression";
 import { energyOf } from "@causeflow/regression";
-import type { Past, Term } from "./past.js";
+import type { Lagged, Past } from "./past.js";
 
 /** Columns of unit length, with zeros at missing cells. */
 export function unitColumns(columns: readonly Column[]): Float32Array[] {
@@ -15,44 +16,41 @@ export function unitColumns(columns: readonly Column[]): Float32Array[] {
   });
 }
 
-/** How well a source's columns go with the residuals at one lag, whose products begin at `start`. */
-function scoreOf(products: Float64Array, start: number, length: number, depth: number, rows: number): number {
-  let sum = 0;
-  let most = 0;
-  for (let column = 0; column < length; column++) {
-    const square = rows * products[start + column * depth] ** 2;
-    sum += square;
-    most = Math.max(most, square);
-  }
-  return Math.max(most, sum - 2 * length);
-}
+/** How well every series goes with some residuals, at each lag up to a depth. */
+export class LeadScreen {
+  /** For each source and lag, a chi-square of one degree for each of the source's columns. */
+  private readonly squares: number[][] = [];
 
-/**
- * The `count` leads whose columns go best with the `residuals`, best first. `features` has unit columns for each variable.
- * The residuals are shifted rather than the features, so that no lagged copy is ever made.
- */
-export function rankLeads(
-  past: Past,
-  residuals: Column,
-  features: readonly (readonly Float32Array[])[],
-  depth: number,
-  count: number,
-): Omit<Term, "curved">[] {
-  const scores = new Float64Array(features.length * depth).fill(Number.NEGATIVE_INFINITY);
-  withPanels(() => {
-    const ahead = Panel.of(
-      unitColumns(Array.from({ length: depth }, (_, at) => past.timeline.shifted(residuals, -1 - at))),
-    );
-    for (const [source, columns] of features.entries()) {
-      if (columns.length === 0) continue;
-      withPanels(() => {
-        const products = crossProduct(Panel.of(columns), ahead);
-        for (let at = 0; at < depth; at++)
-          scores[source * depth + at] = scoreOf(products, at, columns.length, depth, residuals.length);
-      });
-    }
-  });
-  return highest(scores, count)
-    .filter((at) => scores[at] >= 0)
-    .map((at) => ({ source: Math.floor(at / depth), lag: 1 + (at % depth) }));
+  /** `features` has unit columns for each variable. The residuals are shifted instead, so that no lagged copy is ever made. */
+  constructor(
+    past: Past,
+    residuals: Column,
+    features: readonly (readonly Float32Array[])[],
+    private readonly depth: number,
+  ) {
+    withPanels(() => {
+      const ahead = Panel.of(
+        unitColumns(Array.from({ length: depth }, (_, at) => past.timeline.shifted(residuals, -1 - at))),
+      );
+      for (const columns of features) {
+        withPanels(() => {
+          const products = columns.length > 0 ? crossProduct(Panel.of(columns), ahead) : [];
+          for (let at = 0; at < depth; at++)
+            this.squares.push(columns.map((_, column) => residuals.length * products[column * depth + at] ** 2));
+        });
+      }
+    });
+  }
+
+  squaresOf({ source, lag }: Lagged): readonly number[] {
+    return this.squares[source * this.depth + lag - 1];
+  }
+
+  /** The `count` leads that go best, best first. */
+  best(count: number): Lagged[] {
+    const scores = this.squares.map((own) => Math.max(...own, sum(own) - 2 * own.length));
+    return highest(scores, count)
+      .filter((at) => this.squares[at].length > 0)
+      .map((at) => ({ source: Math.floor(at / this.depth), lag: 1 + (at % this.depth) }));
+  }
 }

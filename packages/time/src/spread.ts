@@ -1,4 +1,5 @@
 // Leads in the spread: a cause that tells how far the effect will move, but not which way.
+
 import { normalScores, withPanels } from "@causeflow/numerics";
 import {
   type Block,
@@ -11,8 +12,8 @@ import {
   testEach,
 } from "@causeflow/regression";
 import type { LeadSearch } from "./candidates.js";
-import { isSameLead, type Past, type Term } from "./past.js";
-import { rankLeads, unitColumns } from "./screen.js";
+import { isSameLead, type Lagged, type Past } from "./past.js";
+import { LeadScreen, unitColumns } from "./screen.js";
 import { logAverage, sizesOf } from "./volatility.js";
 
 const SHORTLIST = 6;
@@ -22,8 +23,6 @@ const SPREAD_SHARE = 0.25;
 const HALF_LIVES = [3, 20];
 /** How clearly a cause's past must tell more than its future. */
 const ASYMMETRY_LEVEL = 0.002;
-
-type Lead = Omit<Term, "curved">;
 
 const sizeScores = (values: Float64Array): Float64Array =>
   onObserved(values, (observed) => normalScores(observed.map(Math.abs)));
@@ -52,7 +51,7 @@ export class SpreadFeatures {
     if (turbulence && components.length > 0) this.shared.push(onObserved(turbulence, normalScores));
   }
 
-  readonly blockOf = ({ source, lag }: Lead): Block => this.past.lagged(this.columns[source], lag);
+  readonly blockOf = ({ source, lag }: Lagged): Block => this.past.lagged(this.columns[source], lag);
 
   /** The fit of the residuals' sizes on all that is not a lead. */
   baseFit(effect: number, residuals: Float64Array, depth: number): Fit {
@@ -67,7 +66,7 @@ export class SpreadFeatures {
   }
 
   /** Volatility that two series share shows in the cause's future as it does in its past, and a lead does not. */
-  runsOneWay(fit: Fit, { source, lag }: Lead): boolean {
+  runsOneWay(fit: Fit, { source, lag }: Lagged): boolean {
     const { timeline } = this.past;
     const [before, after] = [lag, -lag].map((by) => this.columns[source].map((column) => timeline.shifted(column, by)));
     const sums = before.map((column, at) => column.map((value, row) => (value || 0) + (after[at][row] || 0)));
@@ -84,21 +83,21 @@ export function findSpreadLeads(
   residuals: Float64Array,
   parents: readonly number[],
   { depth, level, tapered }: LeadSearch,
-): (Lead & BlockTest & { rows: number })[] {
+): (Lagged & BlockTest & { rows: number })[] {
   const { past } = features;
   const { variables } = past.history;
-  const choice: Choice<Lead> = {
+  const choice: Choice<Lagged> = {
     blockOf: features.blockOf,
     levelOf: ({ lag }) => (SPREAD_SHARE * level) / (tapered ? lag : 1),
   };
   return withPanels(() => {
     const today = parents.map((source) => features.blockOf({ source, lag: 0 }));
     const base = features.baseFit(effect, residuals, depth).with(today);
-    const ranked = rankLeads(past, base.weightedResiduals(), features.units, depth, SHORTLIST);
+    const ranked = new LeadScreen(past, base.weightedResiduals(), features.units, depth).best(SHORTLIST);
     const own = { source: effect, lag: 1 };
     const candidates = ranked.some((lead) => isSameLead(lead, own)) ? ranked : [...ranked, own];
     const leads = eliminate(base, selectForward(base, candidates, choice, SHORTLIST), choice);
-    const isLead = (lead: Lead): boolean => {
+    const isLead = (lead: Lagged): boolean => {
       if (lead.source === effect || !variables[effect].weights || !variables[lead.source].weights) return true;
       const others = leads.filter((other) => other !== lead).map(features.blockOf);
       return withPanels(() => features.runsOneWay(base.with(others), lead));

@@ -1,4 +1,5 @@
 // A small multilayer perceptron on panels, with an example in each row.
+import { sum } from "@causeflow/core";
 import { addProduct, kink, Panel } from "@causeflow/numerics";
 import { OUTPUTS_OF } from "./outcomes.js";
 
@@ -33,6 +34,6 @@ export function chancesIn(outputs: readonly Float32Array[], pair: number, possib
   });
   const most = Math.max(...logits);
   const weights = logits.map((logit) => Math.exp(logit - most));
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }

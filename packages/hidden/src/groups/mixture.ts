@@ -1,7 +1,7 @@
 // A Gaussian mixture with one covariance, so that a group is a shift of the columns. It is judged by the likelihood of
 // the rows together with their groups (Biernacki, Celeux and Govaert, 2000), which slices of one cloud do not raise.
 
-import { remembered } from "@causeflow/core";
+import { remembered, sum } from "@causeflow/core";
 import {
   addProduct,
   addSquares,
@@ -45,7 +45,7 @@ export interface Mixture extends Groups {
 
 /** In nats: what it takes to give each row's group, and each group's mean in so many columns. */
 export function costOfGroups(sizes: readonly number[], columns: number): number {
-  const rows = sizes.reduce((sum, size) => sum + size, 0);
+  const rows = sum(sizes);
   const means =
     ((columns + 1) / 2) * sizes.reduce((sum, size) => sum + Math.log(FEW_ROWS + size), -Math.log(FEW_ROWS + rows));
   return sizes.reduce((cost, size) => cost + size * Math.log(rows / size), means);

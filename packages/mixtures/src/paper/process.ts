@@ -1,4 +1,5 @@
 // The poster's equations 2 and 3: a Gaussian process over (cause, theta), and the log of their HSIC.
+import { sum } from "@causeflow/core";
 import { invertInPlace } from "@causeflow/numerics";
 
 /** The logs of the kernel's amplitude, of its rates along the cause and along theta, and of the noise's precision. */
@@ -43,7 +44,7 @@ function multiply(symmetric: Float64Array, vector: Float64Array): Float64Array {
 /** H K H, where H removes means. */
 function center(gram: Float64Array, size: number): Float64Array {
   const means = multiply(gram, new Float64Array(size).fill(1 / size));
-  const grand = means.reduce((sum, value) => sum + value) / size;
+  const grand = sum(means) / size;
   const centered = new Float64Array(gram.length);
   for (let i = 0; i < size; i++) {
     for (let j = 0; j <= i; j++) centered[size * i + j] = gram[size * i + j] - means[i] - means[j] + grand;

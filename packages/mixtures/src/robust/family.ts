@@ -1,9 +1,9 @@
 // Mechanisms tend to be variations on one form. So each curve is a common trend plus its own deviation, and the data
 // set the stiffness of both: parallel curves then pay for their shape once, and unrelated ones lose nothing.
 
+import { sum } from "@causeflow/core";
 import { nextStiffness, smooth } from "./smoother.js";
 import { type Design, evaluate, type Spline } from "./spline.js";
-import { sum } from "./sum.js";
 
 export interface Family {
   /** Each mechanism's spline coefficients. */

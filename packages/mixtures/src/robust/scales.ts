@@ -1,8 +1,9 @@
 // The maximization step for the noise's scale: one step of Fisher scoring on its logarithm.
+
+import { sum } from "@causeflow/core";
 import type { Fit, Mixture, Problem } from "./model.js";
 import type { NoiseLaw } from "./noise-law.js";
 import { FIRST_STIFFNESS, nextStiffness, smooth } from "./smoother.js";
-import { sum } from "./sum.js";
 
 /** A mechanism cannot collapse onto a few rows: its noise is at least this, in standardized units. */
 const MIN_LOG_SCALE = Math.log(0.003);

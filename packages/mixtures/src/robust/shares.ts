@@ -1,6 +1,7 @@
 // The mechanisms' shares of the rows, under a Dirichlet prior.
+
+import { sum } from "@causeflow/core";
 import { logGamma } from "@causeflow/numerics";
-import { sum } from "./sum.js";
 
 export interface Shares {
   /** The mechanisms' shares of the rows that are not outliers. */

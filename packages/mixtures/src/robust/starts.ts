@@ -1,4 +1,5 @@
 // Ways to share the rows among mechanisms, from which EM sets out. Each is one array of memberships per mechanism.
+import { sum } from "@causeflow/core";
 import { type Random, ranks } from "@causeflow/numerics";
 import type { Fit, Problem } from "./model.js";
 
@@ -26,7 +27,7 @@ export function layers(single: Fit, shares: number[]): Start {
 
 export function randomShares(random: Random, count: number): number[] {
   const sizes = Array.from({ length: count }, () => random.between(0.2, 1) ** 2);
-  const total = sizes.reduce((sum, size) => sum + size);
+  const total = sum(sizes);
   return sizes.map((size) => size / total);
 }
 

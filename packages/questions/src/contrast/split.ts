@@ -1,6 +1,6 @@
 // Two periods: on either side of a date, or of the clearest break in the variables' means, links or spreads.
 
-import { counted, gather, grouped, InputError, MIN_ROWS } from "@causeflow/core";
+import { counted, gather, grouped, InputError, MIN_ROWS, sum } from "@causeflow/core";
 import { normalScores, sortOrder } from "@causeflow/numerics";
 import { labelOf, spanOf } from "@causeflow/prepare";
 import { extent } from "@causeflow/read";
@@ -24,8 +24,7 @@ function breakCurve(
   products: Float64Array,
 ): { curve: Float64Array; scoresAt(place: number): Float64Array } {
   const rows = weights.length;
-  const sumOf = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0);
-  const [mass, total] = [sumOf(weights), sumOf(products)];
+  const [mass, total] = [sum(weights), sum(products)];
   const scores = products.map((product, row) => product - (total / mass) * weights[row]);
   const [energy, curve] = [energyOf(scores), new Float64Array(rows)];
   for (let row = 0, share = 0, sum = 0, squares = 0; row < rows; row++) {
@@ -37,7 +36,7 @@ function breakCurve(
   }
   const scoresAt = (place: number): Float64Array => {
     const [early, late] = [[0, place], [place]].map(
-      (ends) => sumOf(products.subarray(...ends)) / sumOf(weights.subarray(...ends)),
+      (ends) => sum(products.subarray(...ends)) / sum(weights.subarray(...ends)),
     );
     return products.map((product, row) => product - (row < place ? early : late) * weights[row]);
   };
@@ -101,15 +100,15 @@ async function findBreak(
       ),
     );
     return {
-      plain: sumOfCurves([telling([[ones, x]], 3 * count), ...ofLinks]),
+      plain: sumCurves([telling([[ones, x]], 3 * count), ...ofLinks]),
       spread: telling([[ones, x.map(Math.abs)]], 3 * count),
     };
   });
-  const curve = sumOfCurves(curves.map(({ plain }) => plain)) ?? sumOfCurves(curves.map(({ spread }) => spread));
+  const curve = sumCurves(curves.map(({ plain }) => plain)) ?? sumCurves(curves.map(({ spread }) => spread));
   return curve && times[places.reduce((best, place) => (curve[place] > curve[best] ? place : best))];
 }
 
-function sumOfCurves(curves: (Float64Array | undefined)[]): Float64Array | undefined {
+function sumCurves(curves: (Float64Array | undefined)[]): Float64Array | undefined {
   return curves.reduce(
     (sum, curve) => (sum && curve ? sum.map((value, row) => value + curve[row]) : (sum ?? curve)),
     undefined,

@@ -1,4 +1,4 @@
-import { InputError, listed } from "@causeflow/core";
+import { InputError, listed, sum } from "@causeflow/core";
 import { MAX_BYTES, MAX_WORKBOOK_BYTES, refuseBytes } from "../limits.js";
 
 /** Folders, and what macOS adds to an archive. */
@@ -20,7 +20,7 @@ export async function unzipSingle(archive: Uint8Array): Promise<Uint8Array | und
     return false;
   });
   const isWorkbook = sizes.has("[Content_Types].xml");
-  const unpacked = [...sizes.values()].reduce((sum, size) => sum + size, 0);
+  const unpacked = sum([...sizes.values()]);
   refuseBytes(unpacked, isWorkbook ? MAX_WORKBOOK_BYTES : MAX_BYTES);
   if (isWorkbook) return undefined;
   if (sizes.size === 1) return unzip(({ name }) => sizes.has(name))[0];

@@ -1,5 +1,5 @@
 // The table as the search saw it, so that a plot shows a link and not what was accounted for.
-import { type Dataset, InputError, parseOptions, present, type Variable } from "@causeflow/core";
+import { type Dataset, InputError, parseOptions, present, sum, type Variable } from "@causeflow/core";
 import { standardize, withPanels } from "@causeflow/numerics";
 import { engineOn, inCallingThread } from "@causeflow/pipeline";
 import { prepareOptionsShape } from "@causeflow/prepare";
@@ -52,7 +52,7 @@ export function allowingFor(inputs: readonly Input[]): (values: Float64Array) =>
   return (values) => {
     if (blocks.length === 0) return values;
     const observed = present(values);
-    const middle = observed.reduce((sum, value) => sum + value, 0) / observed.length;
+    const middle = sum(observed) / observed.length;
     const centred = values.map((value) => value - middle);
     return withPanels(() => Fit.of(centred, undefined, blocks).with(blocks).residuals()).map((rest) => middle + rest);
   };

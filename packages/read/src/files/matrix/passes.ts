@@ -1,4 +1,5 @@
 // The walks through a matrix. Each keeps a few numbers for each gene or cell, and never the matrix.
+import { sum } from "@causeflow/core";
 import { depthWeight } from "../../depth.js";
 import { Overdispersion } from "../../overdispersion.js";
 import type { Watch } from "../watch.js";
@@ -100,7 +101,7 @@ export async function affinities(
   { depth, columns, isCounts }: Survey,
   watch: Watch,
 ): Promise<Float64Array> {
-  const usual = depth.reduce((sum, total) => sum + total, 0) / view.rows;
+  const usual = sum(depth) / view.rows;
   const scale: Scale = isCounts ? (count, row) => Math.log1p((count * usual) / depth[row]) : (value) => value;
   const logDepth = toUnit(depth.map((total) => (isCounts ? Math.log1p(total) : 0)));
   const foci = columns.map((column) => {
