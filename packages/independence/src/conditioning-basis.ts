@@ -61,10 +61,11 @@ export function conditioningBasis(
     0,
     Math.floor((rows.count * (1 - context.spentShare)) / ROWS_PER_COLUMN) - dimensions - known.length,
   );
-  const growth = fineness * Math.min(MAX_GROWTH, ((rows.count * store.thinning) / 1000) ** RANK_GROWTH);
-  const rankIn = (ranks: number[]): number => Math.round(ranks[Math.min(given.length, ranks.length) - 1] * growth);
+  const growth = Math.min(MAX_GROWTH, ((rows.count * store.thinning) / 1000) ** RANK_GROWTH);
+  const rankIn = (ranks: number[], share = 1): number =>
+    Math.round(ranks[Math.min(given.length, ranks.length) - 1] * growth * share);
   const ownRank = smooth.length && Math.min(rankIn(OWN_RANKS), Math.floor(budget / smooth.length));
-  const jointRank = given.length && Math.min(rankIn(JOINT_RANKS), budget - ownRank * smooth.length);
+  const jointRank = given.length && Math.min(rankIn(JOINT_RANKS, fineness), budget - ownRank * smooth.length);
 
   const panel = Panel.allocate(rows.count, 1 + dimensions + known.length + ownRank * smooth.length + jointRank + spare);
   panel.slice(0, 1).fill(1);

@@ -155,7 +155,7 @@ function byKernels(
     });
 }
 
-/** With a `fineness` under 1, the given variables get only that share of their kernel features. */
+/** With a `fineness` under 1, the given variables get only that share of their joint kernel's features. */
 export function kernelTest(store: FeatureStore, fineness = 1): Conditioner {
   const { variables } = store.dataset;
   const isCategorical = (variable: number): boolean => variables[variable].kind === "categorical";

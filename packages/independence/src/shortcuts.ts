@@ -18,7 +18,10 @@ const TELLING = 40;
 /** It does so with a p-value below this, and a strength within so many standard errors of the additive test's. */
 const CONFIRMED = 1e-5;
 const AGREEMENT = 2.5;
-/** A coarse basis has this share of the kernel features. If they move the strength by under so many standard errors, the rest seldom do. */
+/**
+ * A coarse basis has this share of the joint kernel's features, and all of each member's own, without which it would miss
+ * the same waves as the additive test. If they move the strength by under so many standard errors, the rest seldom do.
+ */
 const COARSE = 0.3;
 const SETTLED = 0.5;
 /** With one given variable, or fewer rows than this, the basis is too little of a test's cost to save on. */

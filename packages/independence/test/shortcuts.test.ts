@@ -48,6 +48,19 @@ it("shortcuts decide as the whole test does, with about its strength, also where
   expect(spared.length).toBeGreaterThan(3);
 });
 
+it("a coarse basis often settles a weak link, at about the whole test's strength, and never takes a shared wave for one", () => {
+  const cases = Object.values(EFFECTS).flatMap((effect) => [0, 0.1, 0.2].map((slope) => ({ effect, slope })));
+  const settled = cases.filter(({ effect, slope }, seed) => {
+    // Too few rows for a sample, so a shortcut can only be the coarse basis.
+    const store = storeOf(seed, effect, slope, 0, 800);
+    const whole = resultBy(conditionerOf("kernel", store), store);
+    const [quick] = new Shortcuts(store, new AdditiveProxy(store)).testPairs([[0, 1]], [2, 3], () => false);
+    expect(Math.abs(quick.strength - whole.strength) * Math.sqrt(whole.rows)).toBeLessThan(1);
+    return quick.pValue !== whole.pValue;
+  });
+  expect(settled.length).toBeGreaterThan(3);
+});
+
 it("the additive test is the same from stored products as from the rows, and is fooled by a product of causes", () => {
   const property = fc.property(fc.nat(), fc.constantFrom(0, 0.3), (seed, slope) => {
     const store = storeOf(seed, EFFECTS.smooth, slope, 0, 300);
