@@ -1,9 +1,9 @@
 // A what-if keeps a column of its kind: counts stay whole, and nothing passes a bound that the column shows.
 
-import { present, sequence } from "@causeflow/core";
+import { extent, present, sequence } from "@causeflow/core";
 import type { Random } from "@causeflow/numerics";
 import { mean } from "@causeflow/numerics";
-import { rangeOf, within } from "@causeflow/regression";
+import { within } from "@causeflow/regression";
 
 /** The share of the rows that must pile up at a column's extreme for it to be a floor or a ceiling. */
 const PILE = 0.03;
@@ -11,7 +11,7 @@ const PILE = 0.03;
 const NEARLY_ALL = 0.9;
 
 function boundsOf(seen: Float64Array): [least: number, most: number] {
-  const [least, most] = rangeOf(seen);
+  const [least, most] = extent(seen);
   const isPiled = (end: number): boolean =>
     seen.filter((value) => value === end).length > Math.max(2, PILE * seen.length);
   const isShare = least >= 0 && most <= 1 && most > NEARLY_ALL;

@@ -1,3 +1,4 @@
+import { cached } from "@causeflow/core";
 import { highest } from "@causeflow/numerics";
 import type { AdditiveProxy } from "./additive-proxy.js";
 
@@ -26,6 +27,49 @@ function best(sets: Iterable<ScoredSet>, count: number): ScoredSet[] {
   return [...sets].sort((a, b) => a.score - b.score).slice(0, count);
 }
 
+/** The sets that were tried for one pair, each scored once. */
+class Trials {
+  readonly scored = new Map<string, ScoredSet>();
+
+  constructor(
+    private readonly proxy: AdditiveProxy,
+    private readonly x: number,
+    private readonly y: number,
+  ) {}
+
+  score(members: number[]): ScoredSet {
+    return cached(this.scored, members.join(), () => ({
+      members,
+      score: this.proxy.dependence(this.x, this.y, members) + COST_PER_MEMBER * members.length,
+    }));
+  }
+
+  /** The pool's likeliest members or, if one may do, the first that plainly parts the pair. */
+  singlesOf(pool: readonly number[], oneMayDo: boolean): { members: number[]; isPlain: boolean } {
+    const promises: number[] = [];
+    for (const other of pool) {
+      const left = pool.length > SINGLES ? this.proxy.leftBy(this.x, this.y, other) : Number.POSITIVE_INFINITY;
+      if (oneMayDo && left < NOTHING_LEFT && this.score([other]).score < PLAINLY_APART)
+        return { members: [other], isPlain: true };
+      promises.push(-left);
+    }
+    return { members: highest(promises, SINGLES).map((at) => pool[at]), isPlain: false };
+  }
+
+  /** A beam search through the pool's subsets, from those `singles` on. */
+  grow(pool: readonly number[], singles: readonly number[], largest: number): void {
+    let beam: Pick<ScoredSet, "members">[] = [{ members: [] }];
+    for (let size = 1; size <= Math.min(largest, pool.length); size++) {
+      const grown = new Set<ScoredSet>();
+      for (const { members } of beam) {
+        for (const next of size === 1 ? singles : pool)
+          if (!members.includes(next)) grown.add(this.score([...members, next].sort((a, b) => a - b)));
+      }
+      beam = best(grown, BEAM);
+    }
+  }
+}
+
 /**
  * The subsets of either pool, from `smallest` to `largest` in size, that are likeliest to separate x and y. Where only
  * `hopeful` ones are wanted, there may be none.
@@ -37,42 +81,18 @@ export function shortlistSets(
   [smallest, largest]: readonly number[],
   hopeful = false,
 ): number[][] {
-  const scored = new Map<string, ScoredSet>();
-  const score = (members: number[]): ScoredSet => {
-    const key = members.join();
-    const set = scored.get(key) ?? {
-      members,
-      score: proxy.dependence(x, y, members) + COST_PER_MEMBER * members.length,
-    };
-    scored.set(key, set);
-    return set;
-  };
+  const trials = new Trials(proxy, x, y);
   const singles: number[][] = [];
   for (const pool of pools) {
-    const promises: number[] = [];
-    for (const other of pool) {
-      const left = pool.length > SINGLES ? proxy.leftBy(x, y, other) : Number.POSITIVE_INFINITY;
-      // In a dense table most pairs are parted by the first few neighbours that are tried.
-      if (smallest === 1 && largest === 1 && left < NOTHING_LEFT && score([other]).score < PLAINLY_APART)
-        return [[other]];
-      promises.push(-left);
-    }
-    singles.push(highest(promises, SINGLES).map((at) => pool[at]));
+    // In a dense table most pairs are parted by the first few neighbours that are tried.
+    const { members, isPlain } = trials.singlesOf(pool, smallest === 1 && largest === 1);
+    if (isPlain) return [members];
+    singles.push(members);
   }
-  for (const [at, pool] of pools.entries()) {
-    if (pool.length < smallest) continue;
-    let beam: Pick<ScoredSet, "members">[] = [smallest === 0 ? score([]) : { members: [] }];
-    for (let size = 1; size <= Math.min(largest, pool.length); size++) {
-      const grown = new Set<ScoredSet>();
-      for (const { members } of beam) {
-        for (const next of size === 1 ? singles[at] : pool)
-          if (!members.includes(next)) grown.add(score([...members, next].sort((a, b) => a - b)));
-      }
-      beam = best(grown, BEAM);
-    }
-  }
+  if (smallest === 0 && pools.length > 0) trials.score([]);
+  for (const [at, pool] of pools.entries()) if (pool.length >= smallest) trials.grow(pool, singles[at], largest);
   const ranked = best(
-    [...scored.values()].filter(({ members }) => members.length >= smallest),
+    [...trials.scored.values()].filter(({ members }) => members.length >= smallest),
     SHORTLIST,
   );
   return ranked

@@ -1,4 +1,4 @@
-import { InputError } from "@causeflow/core";
+import { gather, InputError, rowsWithAll, sequence } from "@causeflow/core";
 import { argumentColumn } from "@causeflow/read";
 
 /** A column of numbers, in which null, undefined and NaN are missing. */
@@ -15,6 +15,6 @@ export function completeRows(named: [name: string, column: NumberColumn][]): {
     if (levels) throw new InputError(`${name} holds labels such as ${JSON.stringify(levels[0])}. Give it numbers.`);
     return values;
   });
-  const kept = Array.from(columns[0].keys()).filter((row) => !columns.some((column) => Number.isNaN(column[row])));
-  return { all: columns, columns: columns.map((column) => Float64Array.from(kept, (row) => column[row])), kept };
+  const kept = rowsWithAll(columns, sequence(columns[0].length));
+  return { all: columns, columns: columns.map((column) => gather(column, kept)), kept: [...kept] };
 }

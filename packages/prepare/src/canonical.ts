@@ -1,6 +1,6 @@
 import type { ContextVariable, Dataset, Variable } from "@causeflow/core";
-import { gather, gatherRows, sequence } from "@causeflow/core";
-import { extent, orderMissingLast } from "@causeflow/read";
+import { extent, gather, gatherRows, sequence } from "@causeflow/core";
+import { orderMissingLast } from "@causeflow/read";
 import { canonicalCodes } from "./level-order.js";
 import { inContentOrder } from "./variable-order.js";
 

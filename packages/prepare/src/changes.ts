@@ -1,8 +1,8 @@
 // Turns levels into changes from the row before.
 
 import type { NoticeCode } from "@causeflow/core";
-import { type Notice, noticeAbout } from "@causeflow/core";
-import { allPresent, extent, namesOf } from "@causeflow/read";
+import { extent, type Notice, noticeAbout } from "@causeflow/core";
+import { allPresent, namesOf } from "@causeflow/read";
 import type { KindedColumn } from "./frame.js";
 import { type Frame, filterRows } from "./frame.js";
 import type { ColumnTransform } from "./options.js";

@@ -1,6 +1,6 @@
 // Count matrices, as sequencers give them. A sample's depth scales all its counts, and so is a cause of every gene.
 
-import { counted, type Notice, present } from "@causeflow/core";
+import { counted, extent, type Notice, present } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
 import {
   allWhole,
@@ -8,7 +8,6 @@ import {
   correlation,
   type Depths,
   depthWeight,
-  extent,
   MAX_PANEL,
   namesOf,
   tally,

@@ -1,9 +1,9 @@
 // Transforms for counts and expression levels.
 
 import type { NoticeCode } from "@causeflow/core";
-import { InputError, listed, type Notice, present } from "@causeflow/core";
+import { extent, InputError, listed, type Notice, present } from "@causeflow/core";
 import { mean, variance } from "@causeflow/numerics";
-import { type Column, extent, namesOf } from "@causeflow/read";
+import { type Column, namesOf } from "@causeflow/read";
 import { type CountMatrix, logCounts, rowTotals } from "./counts.js";
 import type { TableTransform } from "./options.js";
 import { areShares, drawWholes } from "./shares.js";

@@ -1,6 +1,6 @@
 // Cells that a download filled in: a price carried over days without trading, or back to before its listing.
-import { counted, type Notice, noticeAbout } from "@causeflow/core";
-import { countDistinct, extent } from "@causeflow/read";
+import { counted, extent, type Notice, noticeAbout } from "@causeflow/core";
+import { countDistinct } from "@causeflow/read";
 import { type Frame, filterRows, type KindedColumn } from "./frame.js";
 import { continues, DAY, gapsOf, rhythmOf, type Timeline } from "./steps.js";
 

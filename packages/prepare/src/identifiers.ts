@@ -1,9 +1,9 @@
 // Numbers that count or name the rows, and measure nothing.
 
-import { gather, present } from "@causeflow/core";
+import { extent, gather, present } from "@causeflow/core";
 import { quantile, ranks } from "@causeflow/numerics";
 import type { Column } from "@causeflow/read";
-import { allPresent, allWhole, countDistinct, countPresent, extent, orderMissingLast } from "@causeflow/read";
+import { allPresent, allWhole, countDistinct, countPresent, orderMissingLast } from "@causeflow/read";
 import { onObserved } from "@causeflow/regression";
 import { wordsOf } from "./frame.js";
 import { autocorrelation, isKey } from "./noises.js";

@@ -1,7 +1,7 @@
 // Decides whether a column holds quantities or categories.
 
-import { InputError, type Notice, noticeAbout, quoted, sum, type Variable } from "@causeflow/core";
-import { allWhole, type Column, countDistinct, countPresent, extent, namesOf, tally } from "@causeflow/read";
+import { extent, InputError, type Notice, noticeAbout, quoted, sum, type Variable } from "@causeflow/core";
+import { allWhole, type Column, countDistinct, countPresent, namesOf, tally } from "@causeflow/read";
 import { type KindedColumn, wordsOf } from "./frame.js";
 import { hasIdentifierName, hasSteppedName } from "./identifiers.js";
 import type { Probe, Shift } from "./shifts.js";

@@ -1,6 +1,6 @@
 // The rows between --from and --to.
-import { counted, InputError, type Notice, quoted } from "@causeflow/core";
-import { extent, parseDate } from "@causeflow/read";
+import { counted, extent, InputError, type Notice, quoted } from "@causeflow/core";
+import { parseDate } from "@causeflow/read";
 import type { Clock } from "./clock.js";
 import { labelOf } from "./frame.js";
 import type { PrepareSettings } from "./options.js";

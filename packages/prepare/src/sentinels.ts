@@ -1,7 +1,7 @@
 // What surveys, weather stations and data libraries write for a missing number: 999, -9, -99.99 and the like.
-import { type Notice, noticeAbout } from "@causeflow/core";
+import { extent, type Notice, noticeAbout } from "@causeflow/core";
 import type { Column } from "@causeflow/read";
-import { extent, tally } from "@causeflow/read";
+import { tally } from "@causeflow/read";
 
 /** Nines, of which the last may be a 7 or an 8 where a survey tells refusals from don't-knows. */
 const CODE = /^(-9*[789]|9+[789]|-?99+\.9+|-9\.99+)$/;

@@ -1,9 +1,9 @@
 // Shares of a whole offset each other, whatever their amounts do. They lack only the size of the whole: multiplied by a
 // draw of it, they are distributed as the amounts are. The amounts are taken to be log-normal, and EM finds their spreads.
 
-import { sum } from "@causeflow/core";
+import { extent, sum } from "@causeflow/core";
 import { mean, subtract, variance } from "@causeflow/numerics";
-import { type Column, countDistinct, extent, MAX_PANEL } from "@causeflow/read";
+import { type Column, countDistinct, MAX_PANEL } from "@causeflow/read";
 import { rowTotals } from "./counts.js";
 import { rowRandoms } from "./depth-draw.js";
 

@@ -18,7 +18,6 @@ export {
   countDistinct,
   countPresent,
   encode,
-  extent,
   isFunctionOf,
   isMonotone,
   orderMissingLast,

@@ -69,17 +69,6 @@ export function encode(values: Float64Array): Float64Array {
   return recoded(values, (_, place) => place);
 }
 
-/** The least and the greatest value; infinite if there is none. */
-export function extent(values: Float64Array): [least: number, most: number] {
-  let least = Number.POSITIVE_INFINITY;
-  let most = Number.NEGATIVE_INFINITY;
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < least) least = values[row];
-    if (values[row] > most) most = values[row];
-  }
-  return [least, most];
-}
-
 /** How many rows hold each value. */
 export function tally(values: Float64Array): Map<number, number> {
   const { levels, counts } = censusOf(values);

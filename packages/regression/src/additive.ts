@@ -1,5 +1,5 @@
 // The parts of an additive model: their columns on the fitted rows, and their values anywhere.
-import { censusOf, commonestFirst, gather, markLevel } from "@causeflow/core";
+import { censusOf, commonestFirst, extent, gather, markLevel } from "@causeflow/core";
 import { fitSpline, mean } from "@causeflow/numerics";
 
 /** A column that a model is given. */
@@ -46,20 +46,11 @@ function carriedOn(curve: (x: number) => number, least: number, most: number, be
   };
 }
 
-export function rangeOf(values: Float64Array): [least: number, most: number] {
-  let [least, most] = [Infinity, -Infinity];
-  for (let row = 0; row < values.length; row++) {
-    if (values[row] < least) least = values[row];
-    if (values[row] > most) most = values[row];
-  }
-  return [least, most];
-}
-
 export const within = (value: number, least: number, most: number): number => Math.min(most, Math.max(least, value));
 
 function splineTerm(values: Float64Array, input: number, most: number, optional = false): Term {
   const { columns, unit, curve } = fitSpline(values, most);
-  const range = rangeOf(values);
+  const range = extent(values);
   return {
     columns,
     unit,
@@ -108,7 +99,7 @@ export function termOf({ values, shape, optional }: Predictor, input: number, ro
 /** The product of two terms' straight parts, which lets one's effect depend on the other. It levels off beyond the data. */
 export function productOf(first: Term, second: Term): Term {
   const [a, b] = [first, second].map((term): Surface => {
-    const [line, [least, most]] = [term.surface(Float64Array.of(1)), rangeOf(term.columns[0])];
+    const [line, [least, most]] = [term.surface(Float64Array.of(1)), extent(term.columns[0])];
     return (x) => within(line(x), least, most);
   });
   const product = first.columns[0].map((value, row) => value * second.columns[0][row]);

@@ -1,10 +1,11 @@
-import { chiSquareTail, createRandom, withPanels } from "@causeflow/numerics";
+import { chiSquareTail, createRandom, dot, withPanels } from "@causeflow/numerics";
 import fc from "fast-check";
 import { Matrix, solve } from "ml-matrix";
 import { expect, test } from "vitest";
 import { Fit } from "../../regression/src/fit.js";
 import { testEach } from "../../regression/src/stepwise.js";
 import { seriesInFileOrder } from "../src/file-order.js";
+import { LeadScreen, unitColumns } from "../src/screen.js";
 import { Timeline } from "../src/timeline.js";
 
 test("a shift finds the row that many steps back, in any row order and across gaps", () => {
@@ -16,6 +17,25 @@ test("a shift finds the row that many steps back, in any row order and across ga
     }),
     { seed: 1 },
   );
+});
+
+test("the screen of leads has each lag's squared correlation, and ranks a true lead first", () => {
+  const rows = 400;
+  const timeline = new Timeline(Float64Array.from({ length: rows }, (_, row) => row));
+  const leads = fc.record({ source: fc.integer({ min: 0, max: 3 }), lag: fc.integer({ min: 1, max: 3 }) });
+  const property = fc.property(fc.nat(), leads, fc.constantFrom(0, 1), (seed, { source, lag }, column) => {
+    const random = createRandom(seed);
+    const noise = () => Float64Array.from({ length: rows }, random.gaussian);
+    const series = [0, 1, 2, 3].map(() => [noise(), noise()]);
+    const residuals = noise().map((own, row) => own + 0.5 * (series[source][column][row - lag] ?? 0));
+    const screen = new LeadScreen({ timeline }, residuals, series.map(unitColumns), 3);
+    const [cause, effect] = [series[source][column], residuals.subarray(lag)];
+    const product = effect.reduce((sum, value, row) => sum + value * cause[row], 0);
+    const square = (rows * product ** 2) / (dot(cause, cause) * dot(effect, effect));
+    expect(screen.squaresOf({ source, lag })[column]).toBeCloseTo(square, 2);
+    expect(screen.best(1)).toEqual([{ source, lag }]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 20 });
 });
 
 test("a fit has the residuals of weighted least squares, on the rows that have the target", () => {

@@ -1,17 +1,8 @@
 // y = location(x) + scale(x) × noise, with penalized splines for the location and for the scale's logarithm.
 
-import { gather } from "@causeflow/core";
+import { extent, gather } from "@causeflow/core";
 import { mean, type Random, standardize, variance } from "@causeflow/numerics";
-import {
-  type Groups,
-  leastSquares,
-  oneGroup,
-  rangeOf,
-  type Solution,
-  type Term,
-  termOf,
-  within,
-} from "@causeflow/regression";
+import { type Groups, leastSquares, oneGroup, type Solution, type Term, termOf, within } from "@causeflow/regression";
 import { type Family, PLAIN_COLUMNS } from "./family.js";
 import { byRow, type FittedMechanism, locationModel, type Prediction, predictions } from "./mechanism.js";
 
@@ -56,7 +47,7 @@ export function fitContinuous(family: Family): FittedMechanism {
     location = leastSquares({ ...problem, weights: logScales.map((own) => Math.exp(-2 * own)) });
   }
   // Beyond the data the scale levels off, as an exponential would run away.
-  const [least, most] = rangeOf(logScales);
+  const [least, most] = extent(logScales);
   const locations = predictions(model, location, family);
   const scales = predictions({ terms: scaleTerms, moving: scaleTerms.length }, scale, ungrouped);
 

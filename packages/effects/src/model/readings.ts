@@ -1,7 +1,10 @@
 // A data set as the models of effects read it: shifted in time, without wild values, and with its groups of rows.
+
 import type { ContextVariable, Dataset, Variable } from "@causeflow/core";
-import { fencesOf, sortedCopy } from "@causeflow/numerics";
+import { gather, rowsWithAll, sequence } from "@causeflow/core";
+import { fencesOf, mean, sortedCopy } from "@causeflow/numerics";
 import type { Predictor } from "@causeflow/regression";
+import { Timeline } from "@causeflow/time";
 import type { Input } from "./structure.js";
 
 /** A value this many widths of its column's bulk beyond it is a slip. Nearer ones belong to the mean. */
@@ -33,22 +36,17 @@ function withoutWild(values: Float64Array): Float64Array {
 
 export class Readings {
   private readonly tamed: Float64Array[] = [];
-  private readonly shifts = new Map<number, Int32Array>();
+  private timeline?: Timeline;
 
   constructor(readonly dataset: Dataset) {}
 
   /** For each row, the row that is `steps` later in its series, or -1. */
   shifted(steps: number): Int32Array {
-    let rows = this.shifts.get(steps);
-    if (!rows) {
-      const step = this.dataset.design?.step;
-      const places = new Map(steps && step ? Array.from(step, (place, row) => [place, row]) : []);
-      rows = new Int32Array(this.dataset.rows).map((_, row) =>
-        steps ? (places.get((step?.[row] ?? Number.NaN) + steps) ?? -1) : row,
-      );
-      this.shifts.set(steps, rows);
-    }
-    return rows;
+    const { design, rows } = this.dataset;
+    if (steps === 0) return sequence(rows);
+    if (!design?.step) return new Int32Array(rows).fill(-1);
+    this.timeline ??= new Timeline(design.step);
+    return this.timeline.back(-steps);
   }
 
   /** Wild values are missing. */
@@ -70,11 +68,11 @@ export class Readings {
   hasMemory(variable: number): boolean {
     if (!this.dataset.design?.step || !hasOrder(this.dataset.variables[variable])) return false;
     const [now, before] = [0, 1].map((lag) => this.values({ variable, lag }));
-    const rows = [...now.keys()].filter((row) => !Number.isNaN(now[row] + before[row]));
-    const center = rows.reduce((sum, row) => sum + now[row], 0) / rows.length;
+    const rows = rowsWithAll([now, before], sequence(now.length));
+    const center = mean(gather(now, rows));
     let [sum, squares] = [0, 0];
-    for (const row of rows) {
-      const product = (now[row] - center) * (before[row] - center);
+    for (let at = 0; at < rows.length; at++) {
+      const product = (now[rows[at]] - center) * (before[rows[at]] - center);
       sum += product;
       squares += product * product;
     }

@@ -1,10 +1,10 @@
 // A shock's first step follows the curve of each link that it takes. From there on the changes are spread over all the
 // values that a series has, so its mean slopes carry them.
 
-import { gather } from "@causeflow/core";
+import { extent, gather } from "@causeflow/core";
 import { standardize, variance } from "@causeflow/numerics";
 import type { Term } from "@causeflow/regression";
-import { leastSquares, rangeOf, startsOf, termOf, within } from "@causeflow/regression";
+import { leastSquares, startsOf, termOf, within } from "@causeflow/regression";
 import { plainTerms } from "../model/family.js";
 import { curveOf, straightTerms } from "../model/straight.js";
 import { needsStraightFit } from "../model/straight-fits.js";
@@ -46,7 +46,7 @@ export function bendsInto(
     });
     const starts = startsOf(terms);
     return taken.map(({ position }) => {
-      const range = rangeOf(gather(predictors[position].values, rows));
+      const range = extent(gather(predictors[position].values, rows));
       const [from, to] = doses.map((dose) => within(dose, ...range));
       return [coefficients, ...resampled].map((all) => {
         const curve = curveOf({ term: terms[position], position }, all.subarray(starts[position]));

@@ -1,9 +1,8 @@
 // A gene that falls takes its cells' depth with it, and so seems to raise all the others. Most genes stay where
 // they are, so the median gene shows the error of each condition's depth, as in Anders and Huber's (2010) size factors.
 
-import { present } from "@causeflow/core";
+import { extent, present } from "@causeflow/core";
 import { mean } from "@causeflow/numerics";
-import { extent } from "@causeflow/read";
 import { energyOf } from "@causeflow/regression";
 import type { Inquiry, Span } from "../inquiry.js";
 import type { Comparison } from "./comparison.js";

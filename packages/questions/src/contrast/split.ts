@@ -1,9 +1,8 @@
 // Two periods: on either side of a date, or of the clearest break in the variables' means, links or spreads.
 
-import { counted, gather, grouped, InputError, MIN_ROWS, sum } from "@causeflow/core";
+import { counted, extent, gather, grouped, InputError, MIN_ROWS, sum } from "@causeflow/core";
 import { normalScores, sortOrder } from "@causeflow/numerics";
 import { labelOf, spanOf } from "@causeflow/prepare";
-import { extent } from "@causeflow/read";
 import { codesOf, energyOf, onObserved, zeroFilled } from "@causeflow/regression";
 import { Timeline } from "@causeflow/time";
 import type { Inquiry, Span } from "../inquiry.js";
