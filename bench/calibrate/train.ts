@@ -8,7 +8,7 @@ import { activations, chancesIn, OUTPUTS, OUTPUTS_OF } from "@causeflow/verdict"
 import type { TrainingSet } from "./training-set.js";
 import { repeated } from "./worlds/draws.js";
 
-const PAIRS_PER_BATCH = 128;
+const PAIRS_PER_BATCH = 256;
 const RATE = 0.004;
 
 export interface Recipe {
@@ -24,8 +24,8 @@ const COMMON = { networks: 4, decay: 0.12, noise: { table: 0.5, other: 0.1 } };
 
 /** The second round trusts the first's view of a table, so the first is an average too: a lone network's quirks would pass to all. */
 export const ROUNDS: (Recipe & { networks: number })[] = [
-  { ...COMMON, hiddenUnits: [22, 20], draws: 110 },
-  { ...COMMON, hiddenUnits: [48, 40], draws: 260 },
+  { ...COMMON, hiddenUnits: [22, 20], draws: 220 },
+  { ...COMMON, hiddenUnits: [48, 40], draws: 520 },
 ];
 
 /** A table is drawn in proportion to this power of its examples, so that wide ones do not drown the rest. */

@@ -32,7 +32,7 @@ function regulatorsAmong(wiring: Wiring, shown: readonly number[]): World["optio
 
 /** Cells of a few types, which differ in their master regulators. Each gene also jitters by its own bursts. */
 export function cellTypeTable(random: Random): World {
-  const genes = Math.round(spanning(random, 14, 70));
+  const genes = Math.round(spanning(random, 14, 110));
   const [leaders, types] = [Math.ceil(genes * random.between(0.06, 0.3)), Math.round(spanning(random, 2, 10))];
   const [repression, more, jitter] = [random.between(0.1, 0.5), random.between(0.15, 0.6), spanning(random, 0.07, 0.9)];
   const wiring: Wiring = repeated(genes, (gene) => {
@@ -62,7 +62,7 @@ export function cellTypeTable(random: Random): World {
     for (const [type, levels] of cells.entries()) levels[gene] = rateOf(gene, levels, type);
     halves[gene] = mean(cells.map((levels) => levels[gene]));
   }
-  const rows = repeated(Math.round(spanning(random, 200, 25_000 / genes)), (row) => {
+  const rows = repeated(Math.round(spanning(random, 200, 45_000 / genes)), (row) => {
     const levels = cells[row % types];
     for (let step = 0; step < CELL_STEPS; step++) {
       for (let gene = genes - 1; gene >= 0; gene--) {
