@@ -6,7 +6,8 @@ import { createRandom, withLinearOrder } from "@causeflow/numerics";
 import { climbFrom, likelyNeighbours, withRestarts } from "@causeflow/refinement";
 import { trendProducts } from "./columns.js";
 
-const CLIMBS = 3;
+const MOST_CHAINS = 5;
+/** Of all chains together. */
 const SWEEPS = 40;
 /** More rows would only find the links that bends and noisy readings leave behind. */
 const MOST_ROWS = 2000;
@@ -37,13 +38,19 @@ export function arrowShares(
   };
   const random = createRandom(0);
   const shares = members.map(() => new Map<number, number>());
+  // A chain seldom leaves the peak that it starts on, and in a dense graph a few rows decide which peak is highest.
+  const starts = withRestarts([...members.keys()], random).slice(0, MOST_CHAINS);
+  const sweeps = Math.ceil(SWEEPS / starts.length);
   withLinearOrder(linear, likelyNeighbours(matrix, linear, neighbours), (order) => {
-    climbFrom(order, withRestarts([...members.keys()], random).slice(0, CLIMBS), random);
-    for (let sweep = 0; sweep < SWEEPS; sweep++) {
-      order.sweep(random, true);
-      for (const [child, parents] of order.parents.entries())
-        for (const parent of parents) shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
+    for (const start of starts) {
+      climbFrom(order, [start], random);
+      for (let sweep = 0; sweep < sweeps; sweep++) {
+        order.sweep(random, true);
+        for (const [child, parents] of order.parents.entries())
+          for (const parent of parents)
+            shares[child].set(members[parent], (shares[child].get(members[parent]) ?? 0) + 1);
+      }
     }
   });
-  return shares.map((own) => [...own].map(([parent, count]) => [parent, count / SWEEPS]));
+  return shares.map((own) => [...own].map(([parent, count]) => [parent, count / (sweeps * starts.length)]));
 }
