@@ -37,13 +37,15 @@ function withoutWild(values: Float64Array): Float64Array {
 export class Readings {
   private readonly tamed: Float64Array[] = [];
   private timeline?: Timeline;
+  private sameRows?: Int32Array;
 
   constructor(readonly dataset: Dataset) {}
 
   /** For each row, the row that is `steps` later in its series, or -1. */
   shifted(steps: number): Int32Array {
     const { design, rows } = this.dataset;
-    if (steps === 0) return sequence(rows);
+    this.sameRows ??= sequence(rows);
+    if (steps === 0) return this.sameRows;
     if (!design?.step) return new Int32Array(rows).fill(-1);
     this.timeline ??= new Timeline(design.step);
     return this.timeline.back(-steps);
