@@ -12,21 +12,33 @@ export interface Census {
 /** Whole numbers below this, as most codes are, are looked up in an array, which is several times quicker. */
 const SMALL = 256;
 
+/** Codes and counts the rows from `first` on, while they are small whole numbers that `small` knows. Gives the next row. */
+function codeKnown(values: Float64Array, first: number, small: Int32Array, { codes, counts }: Census): number {
+  let row = first;
+  for (; row < values.length; row++) {
+    const slot = values[row] & (SMALL - 1);
+    const code = small[slot];
+    if (slot !== values[row] || code < 0) break;
+    codes[row] = code;
+    counts[code]++;
+  }
+  return row;
+}
+
 export function censusOf(column: ArrayLike<number>): Census {
   const values = asDoubles(column);
   const small = new Int32Array(SMALL).fill(-1);
-  const others = new Map<number, number>();
+  const known = new Map<number, number>();
   const census: Census = { levels: [], counts: [], codes: new Int32Array(values.length) };
   const { levels, counts, codes } = census;
-  for (let row = 0; row < codes.length; row++) {
+  for (let row = 0; row < codes.length; row = codeKnown(values, row + 1, small, census)) {
     const value = values[row];
-    const slot = value & (SMALL - 1);
-    let code = slot === value ? small[slot] : (others.get(value) ?? -1);
+    let code = known.get(value) ?? -1;
     if (code < 0 && !Number.isNaN(value)) {
       code = levels.push(value + 0) - 1;
       counts.push(0);
-      if (slot === value) small[slot] = code;
-      else others.set(value, code);
+      known.set(value, code);
+      if ((value & (SMALL - 1)) === value) small[value & (SMALL - 1)] = code;
     }
     codes[row] = code;
     if (code >= 0) counts[code]++;

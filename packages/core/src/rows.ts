@@ -110,9 +110,12 @@ export function spreadOut(column: Float32Array, { picked }: RowSet, rows: number
 }
 
 /** The values at these rows, in their order. */
-export function gather(values: Float64Array, places: ArrayLike<number>): Float64Array {
+export function gather(
+  values: Float64Array,
+  places: ArrayLike<number>,
+  gathered: Float64Array = new Float64Array(places.length),
+): Float64Array {
   const rows = places instanceof Int32Array ? places : new Int32Array(places);
-  const gathered = new Float64Array(rows.length);
   for (let row = 0; row < rows.length; row++) gathered[row] = values[rows[row]];
   return gathered;
 }

@@ -1,7 +1,7 @@
 export { AdditiveProxy } from "./additive-proxy.js";
 export { conditionerOf } from "./conditioner.js";
 export { indexFeatures } from "./conditioning-basis.js";
-export { countLevels, strataOf } from "./contingency.js";
+export { countLevels, crossTable } from "./cross-table.js";
 export { FeatureStore, sampleOf } from "./features.js";
 export { hsic } from "./hsic.js";
 export { MAX_KCI_ROWS, type TestName, type TestOptions, testOptionsShape } from "./options.js";

@@ -14,7 +14,7 @@ import {
   withPanels,
 } from "@causeflow/numerics";
 import { BASIS_RIDGE, conditioningBasis, indexFeatures } from "./conditioning-basis.js";
-import { levelsOf, strataOf, testCounts } from "./contingency.js";
+import { testCounts } from "./contingency.js";
 import { exchangeableTraces, judge, layoutOf, testResiduals } from "./cross-covariance.js";
 import { OwnNoises } from "./determined.js";
 import { FEATURE_WEIGHTS, type FeatureStore, MAX_LEVEL_FEATURES } from "./features.js";
@@ -160,12 +160,11 @@ export function kernelTest(store: FeatureStore, fineness = 1): Conditioner {
   const { variables } = store.dataset;
   const isCategorical = (variable: number): boolean => variables[variable].kind === "categorical";
   return (given, rows) => {
-    const strata = store.context.isEmpty && given.every(isCategorical) && strataOf(store.dataset, given, rows);
+    const isCounted = store.context.isEmpty && given.every(isCategorical);
     let test: ReturnType<Conditioner> | undefined;
     return (x, y) => {
-      if (strata && isCategorical(x) && isCategorical(y)) {
-        return withPanels(() => testCounts(strata, levelsOf(store.dataset, x, rows), levelsOf(store.dataset, y, rows)));
-      }
+      if (isCounted && isCategorical(x) && isCategorical(y))
+        return withPanels(() => testCounts(store.dataset, [x, y], given, rows));
       test ??= byKernels(store, given, rows, fineness);
       return test(x, y);
     };

@@ -1,14 +1,15 @@
-import { createRandom, Panel } from "@causeflow/numerics";
+import { createRandom } from "@causeflow/numerics";
 import fc from "fast-check";
 import jStat from "jstat";
 import { describe, expect, it } from "vitest";
-import { levelsOf, strataOf, testCounts } from "../src/contingency.js";
+import { testCounts } from "../src/contingency.js";
+import { crossTable } from "../src/cross-table.js";
 
 const tables = fc
   .tuple(
     fc.nat(),
-    fc.integer({ min: 10, max: 200 }),
-    fc.array(fc.integer({ min: 1, max: 4 }), { minLength: 2, maxLength: 5 }),
+    fc.integer({ min: 10, max: 600 }),
+    fc.array(fc.integer({ min: 1, max: 9 }), { minLength: 2, maxLength: 5 }),
   )
   .map(([seed, rows, sizes]) => {
     const random = createRandom(seed);
@@ -43,23 +44,29 @@ describe("the test by counting", () => {
     const property = fc.property(tables, (dataset) => {
       const [x, y, ...given] = dataset.variables.map(({ values }) => values);
       const labels = Array.from(x, (_, row) => given.map((values) => values[row]).join());
-      const strata = strataOf(dataset, [...dataset.variables.keys()].slice(2), { count: dataset.rows });
-      const firstAlike = (all) => Array.from(all, (own) => all.indexOf(own));
-      expect(firstAlike(strata.codes.column(0))).toEqual(firstAlike(labels));
-      expect(Math.max(...strata.codes.column(0))).toBeLessThan(strata.count);
-
       const { statistic, degrees } = plainStatistics(x, y, labels);
-      const result = testCounts(strata, ...[0, 1].map((end) => levelsOf(dataset, end, { count: dataset.rows })));
+      const result = testCounts(dataset, [0, 1], [...dataset.variables.keys()].slice(2), { count: dataset.rows });
       expect(result.statistic).toBeCloseTo(statistic, 8);
       expect(result.pValue).toBeCloseTo(degrees > 0 ? 1 - jStat.chisquare.cdf(statistic, degrees) : 1, 5);
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
-  it("makes strata of the picked rows alone", () => {
-    const variables = [{ values: Float64Array.of(2, Number.NaN, 0, 2, 1) }];
-    const strata = strataOf({ rows: 5, variables }, [0], { count: 3, picked: Int32Array.of(0, 2, 3) });
-    expect([strata.count, ...strata.codes.column(0)]).toEqual([3, 2, 0, 2]);
+  it("counts the picked rows alone, in tables small and large", () => {
+    const property = fc.property(tables, fc.nat(), ({ rows, variables }, seed) => {
+      const random = createRandom(seed);
+      const picked = Int32Array.from(variables[0].values.keys()).filter(() => random.below(5) > 0);
+      const gapped = variables[0].values.map((value, row) => (picked.includes(row) || row % 2 ? value : Number.NaN));
+      const dataset = { rows, variables: variables.with(0, { values: gapped }) };
+      const plain = {};
+      for (const row of picked) {
+        const cell = variables.map(({ values }) => values[row]).join();
+        plain[cell] = (plain[cell] ?? 0) + 1;
+      }
+      const counts = crossTable(dataset, { count: picked.length, picked }, [...variables.keys()], rows);
+      expect(counts.filter(Boolean).sort()).toEqual(Int32Array.from(Object.values(plain)).sort());
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   it("keeps apart combinations whose numbers are too large for single precision", () => {
@@ -67,16 +74,17 @@ describe("the test by counting", () => {
     const variables = [(row) => row >> 1, (row) => rows - 1 - row].map((code) => ({
       values: new Float64Array(rows).map((_, row) => code(row)),
     }));
-    expect(new Set(strataOf({ rows, variables }, [0, 1], { count: rows }).codes.column(0)).size).toBe(rows);
+    expect(crossTable({ rows, variables }, { count: rows }, [0, 1], rows)).toEqual(new Int32Array(rows).fill(1));
   });
 
   it.each([1, 10, 40])("holds its level on 400 rows in %i strata", (count) => {
     const random = createRandom(count);
-    const codes = Int32Array.from({ length: 400 }, (_, row) => row % count);
-    const draw = () => ({ codes: Panel.of([codes.map((code) => 3 * random.unit() ** (1 + (code % 3)))]), count: 3 });
+    const codes = Float64Array.from({ length: 400 }, (_, row) => row % count);
+    const draw = () => ({ values: codes.map((code) => Math.floor(3 * random.unit() ** (1 + (code % 3)))) });
     const pValues = Array.from(
       { length: 600 },
-      () => testCounts({ codes: Panel.of([codes]), count }, draw(), draw()).pValue,
+      () =>
+        testCounts({ rows: 400, variables: [draw(), draw(), { values: codes }] }, [0, 1], [2], { count: 400 }).pValue,
     );
     expect(pValues.filter((pValue) => pValue < 0.01).length).toBeLessThan(16);
   });

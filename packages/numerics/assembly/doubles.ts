@@ -29,6 +29,12 @@ export function narrow(out: usize, source: usize, bytes: usize): void {
     v128.store_lane<i64>(out, f32x4.demote_f64x2_zero(v128.load(source)), 0);
 }
 
+/** The reverse of `narrow`, for as many `bytes` of f64. */
+export function widen(out: usize, source: usize, bytes: usize): void {
+  for (const end = out + bytes; out < end; out += 16, source += 8)
+    v128.store(out, f64x2.promote_low_f32x4(v128.load64_zero(source)));
+}
+
 function cubePast(x: v128, knot: f64): v128 {
   const past = f64x2.pmax(f64x2.sub(x, f64x2.splat(knot)), f64x2.splat(0));
   return f64x2.mul(f64x2.mul(past, past), past);

@@ -1,8 +1,10 @@
 // A matrix is f32 and column-major unless its kernel says otherwise. `stride` is a column's size in bytes: a multiple of
 // 64, zero past the last row.
-export { dotDoubles, mixDoubles, narrow, naturalCubic } from "./doubles";
+export { countShared, intersectSets } from "./bits";
+export { dotDoubles, mixDoubles, narrow, naturalCubic, widen } from "./doubles";
 export { hermiteFunctions, pivotedCholesky } from "./features";
 export { extendFactor } from "./gram-factor";
+export { addHashes, hashKeys } from "./hashes";
 export { addInterpolated } from "./interpolate";
 export { countCodes, largestColumns, subtractByGroup, sumByGroup } from "./levels";
 export { arrangeOrder, createOrder, moveInOrder, parentsInOrder } from "./linear-order";
@@ -26,3 +28,4 @@ export {
   sumPowers,
 } from "./rows";
 export { sortValues } from "./sort";
+export { logSpacings } from "./spacings";

@@ -1,5 +1,5 @@
-import { CALIBRATION } from "@causeflow/core";
-import { withPanels } from "./kernels.js";
+import { CALIBRATION, cached } from "@causeflow/core";
+import { kernels, withPanels } from "./kernels.js";
 import { standardize, variance } from "./moments.js";
 import { Panel } from "./panel.js";
 import { momentsOf } from "./panel-math.js";
@@ -14,45 +14,23 @@ const LEAST_SPACING = 1e-6;
 /** Windows reach this far to either side: wide enough to be steady, narrow enough to see a sharp edge. */
 const REACH_PER_ROOT_ROW = 0.7;
 
-/** The sum of the logarithms of each value's window (Vasicek, 1976), in standard deviations. */
-function logSpacings(sorted: Readonly<Float64Array>, deviation: number): number {
-  const last = sorted.length - 1;
-  const reach = Math.round(REACH_PER_ROOT_ROW * Math.sqrt(sorted.length));
-  const unit = 1 / deviation;
-  let sum = 0;
-  let product = 1;
-  for (let index = 0; index <= last; index++) {
-    // Windows narrow towards the ends, or the extremes' chance positions would count many times over.
-    const span = Math.min(reach, 1 + (Math.min(index, last - index) >> 1));
-    const width = unit * (sorted[Math.min(last, index + span)] - sorted[Math.max(0, index - span)]);
-    product *= Math.max(width, LEAST_SPACING * span);
-    // One logarithm serves many spacings.
-    if ((index & 31) === 31) {
-      sum += Math.log(product);
-      product = 1;
-    }
-  }
-  return sum + Math.log(product);
+function logSpacings(values: ArrayLike<number>, deviation: number): number {
+  const reach = Math.round(REACH_PER_ROOT_ROW * Math.sqrt(values.length));
+  return withSorted(values, ({ byteOffset, length }) =>
+    kernels().exports.logSpacings(byteOffset, length, reach, 1 / deviation, LEAST_SPACING),
+  );
 }
 
 /** By the number of rows, which missing cells make many. */
 const normalSpacings = new Map<number, number>();
 
-/** Rows times how much less entropy the sample has than a normal one of its variance. */
-function spacingGain(sorted: Readonly<Float64Array>, deviation: number): number {
-  let ofNormal = normalSpacings.get(sorted.length);
-  if (ofNormal === undefined) {
-    const grid = normalGrid(sorted.length);
-    ofNormal = logSpacings(grid, Math.sqrt(dot(grid, grid) / grid.length) || 1);
-    normalSpacings.set(sorted.length, ofNormal);
-  }
-  return ofNormal - logSpacings(sorted, deviation);
-}
-
-/** The log-likelihood, in nats, that a column seems to gain from its own shape over a normal law's. */
+/** The log-likelihood, in nats, that a column seems to gain from its own shape over a normal law's of its variance. */
 export function rawShapeGain(column: Panel): number {
-  const deviation = Math.sqrt(momentsOf(column).variance) || 1;
-  return withSorted(column.column(0), (sorted) => spacingGain(sorted, deviation));
+  const ofNormal = cached(normalSpacings, column.rows, (rows) => {
+    const grid = normalGrid(rows);
+    return logSpacings(grid, Math.sqrt(dot(grid, grid) / rows) || 1);
+  });
+  return ofNormal - logSpacings(column.column(0), Math.sqrt(momentsOf(column).variance) || 1);
 }
 
 /** The same with chance departures counted as none, so that on Gaussian data the noise of the estimate decides nothing. */

@@ -5,6 +5,7 @@ type Kernel = (...addressesAndSizes: number[]) => number;
 
 /** The exports of assembly/kernels.ts. */
 type Kernels = Record<
+  | "addHashes"
   | "addInterpolated"
   | "addProduct"
   | "addSquares"
@@ -12,6 +13,7 @@ type Kernels = Record<
   | "clearTails"
   | "copyBytes"
   | "countCodes"
+  | "countShared"
   | "createOrder"
   | "crossProduct"
   | "dampOutliers"
@@ -20,12 +22,15 @@ type Kernels = Record<
   | "exponentiate"
   | "extendFactor"
   | "fill"
+  | "hashKeys"
   | "hermiteFunctions"
+  | "intersectSets"
   | "inverseRoots"
   | "kink"
   | "largestColumns"
   | "logisticStep"
   | "logSizes"
+  | "logSpacings"
   | "mixDoubles"
   | "moveInOrder"
   | "multiplyAddLoop"
@@ -44,7 +49,8 @@ type Kernels = Record<
   | "squareRoots"
   | "subtractByGroup"
   | "sumByGroup"
-  | "sumPowers",
+  | "sumPowers"
+  | "widen",
   Kernel
 >;
 

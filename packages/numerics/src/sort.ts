@@ -12,7 +12,10 @@ export function withSorted<Result>(
     const own = module.float64(length);
     const sorted = module.float64(length);
     const order = module.int32(length);
-    own.set(values);
+    // Within shared memory, `set` converts a cell at a time.
+    if (values instanceof Float32Array && module.holds(values))
+      module.exports.widen(own.byteOffset, values.byteOffset, own.byteLength);
+    else own.set(values);
     module.exports.sortValues(
       order.byteOffset,
       sorted.byteOffset,

@@ -82,6 +82,11 @@ export class WasmModule<Exports> {
     return new Int32Array(this.buffer, address, length);
   }
 
+  /** Whether the array lies in this memory, as that is now. */
+  holds({ buffer }: ArrayBufferView): boolean {
+    return buffer === this.buffer;
+  }
+
   /** The address of so many bytes of scratch space. */
   allocate(bytes: number): number {
     const address = this.top;

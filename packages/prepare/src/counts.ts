@@ -44,14 +44,14 @@ export function rowTotals(columns: readonly Column[], weightOf = (_: Float64Arra
   const totals = new Float64Array(columns[0]?.values.length ?? 0);
   for (const { values } of columns) {
     const weight = weightOf(values);
-    for (let row = 0; row < values.length; row++) totals[row] += weight * values[row] || 0;
+    for (let row = 0; row < values.length; row++) if (!Number.isNaN(values[row])) totals[row] += weight * values[row];
   }
   return totals;
 }
 
 function weightOfGene(counts: Float64Array): number {
   let total = 0;
-  for (let row = 0; row < counts.length; row++) total += counts[row] || 0;
+  for (let row = 0; row < counts.length; row++) if (!Number.isNaN(counts[row])) total += counts[row];
   return depthWeight(total, counts.length);
 }
 

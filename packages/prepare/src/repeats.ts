@@ -1,9 +1,8 @@
 // Rows that were saved or pasted more than once. Repeats that chance makes come with many rows that differ in one cell
 // only, however the columns depend on each other; pasted rows come with none.
 import { MIN_ROWS } from "@causeflow/core";
-import { countTiedPairs } from "@causeflow/numerics";
+import { countTiedPairs, RowHashes, withPanels } from "@causeflow/numerics";
 import { countDistinct, tally } from "@causeflow/read";
-import { mix } from "./hash.js";
 
 /** With more values than this in a column, two rows seldom agree there by chance. */
 const FEW_VALUES = 10;
@@ -13,43 +12,8 @@ const NEAR_SHARE = { usual: 0.5, strict: 0.02 };
 const MAX_PASTED_PAIRS = 1.5;
 /** Among few-valued columns, fewer equal pairs than this prove nothing. */
 const MIN_FEW_VALUED_PAIRS = 10;
-/** 32 bits of one sum and 21 of the other make a key that a double holds exactly. */
-const HIGH = 2 ** 21;
 
-const CELL = new Float64Array(1);
-const WORDS = new Int32Array(CELL.buffer);
-
-/** For each row, two sums of its cells' hashes, so that a column can be taken out again. */
-class RowHashes {
-  private readonly low: Int32Array;
-  private readonly high: Int32Array;
-
-  constructor(readonly rows: Int32Array) {
-    this.low = new Int32Array(rows.length);
-    this.high = new Int32Array(rows.length);
-  }
-
-  add(column: Float64Array, salt: number, sign = 1): void {
-    const { rows, low, high } = this;
-    for (let at = 0; at < rows.length; at++) {
-      const value = column[rows[at]];
-      // Neither zero nor NaN has just one spelling in bits.
-      CELL[0] = Number.isNaN(value) ? Number.POSITIVE_INFINITY : value + 0;
-      low[at] += Math.imul(sign, mix(mix(mix(WORDS[1], salt), WORDS[0]), salt));
-      high[at] += Math.imul(sign, mix(mix(mix(WORDS[0], ~salt), WORDS[1]), salt));
-    }
-  }
-
-  keys(): Float64Array {
-    const keys = new Float64Array(this.rows.length);
-    for (let row = 0; row < keys.length; row++) keys[row] = this.high[row] * HIGH + (this.low[row] >>> 11);
-    return keys;
-  }
-
-  equalPairs(): number {
-    return countTiedPairs(this.keys());
-  }
-}
+const equalPairs = (hashes: RowHashes): number => countTiedPairs(hashes.keys());
 
 /** Undefined as soon as the rows are known to differ, which for most tables takes two columns. */
 function hashesIfRepeated(columns: readonly Float64Array[], rows: Int32Array): RowHashes | undefined {
@@ -57,7 +21,7 @@ function hashesIfRepeated(columns: readonly Float64Array[], rows: Int32Array): R
   for (let at = 0, check = 2; at < columns.length; at++) {
     hashes.add(columns[at], at);
     if (at + 1 < Math.min(check, columns.length)) continue;
-    if (hashes.equalPairs() === 0) return undefined;
+    if (equalPairs(hashes) === 0) return undefined;
     check *= 8;
   }
   return hashes;
@@ -75,18 +39,18 @@ function thinned(rows: Int32Array, keys: Float64Array, kept: (count: number) => 
 
 /** Of these rows, the first of each set that agree in every column. */
 export function distinctRows(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
-  const hashes = hashesIfRepeated(columns, rows);
-  return hashes ? thinned(rows, hashes.keys(), () => 1) : rows;
+  const keys = withPanels(() => hashesIfRepeated(columns, rows)?.keys());
+  return keys ? thinned(rows, keys, () => 1) : rows;
 }
 
 function areBeyondChance(columns: readonly Float64Array[], hashes: RowHashes, isManyValued: boolean): boolean {
-  const equal = hashes.equalPairs();
+  const equal = equalPairs(hashes);
   if (!isManyValued && equal < MIN_FEW_VALUED_PAIRS) return false;
   let spare =
     equal * (isManyValued && equal <= MAX_PASTED_PAIRS * hashes.rows.length ? NEAR_SHARE.usual : NEAR_SHARE.strict);
   for (let at = 0; at < columns.length && spare > 0; at++) {
     hashes.add(columns[at], at, -1);
-    spare -= hashes.equalPairs() - equal;
+    spare -= equalPairs(hashes) - equal;
     hashes.add(columns[at], at);
   }
   return spare > 0;
@@ -96,8 +60,7 @@ function commonDivisor(a: number, b: number): number {
   return b === 0 ? a : commonDivisor(b, a % b);
 }
 
-/** Of these rows, those that are left once repeats beyond chance count once. */
-export function withoutRepeats(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+function rowsLeft(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
   const whole = columns.length > 1 ? hashesIfRepeated(columns, rows) : undefined;
   if (!whole) return rows;
   const keys = whole.keys();
@@ -106,7 +69,7 @@ export function withoutRepeats(columns: readonly Float64Array[], rows: Int32Arra
   // A whole table that was pasted again shows in its counts, however few its values.
   const times = counts.reduce(commonDivisor);
   if (times > 1)
-    return withoutRepeats(
+    return rowsLeft(
       columns,
       thinned(rows, keys, (count) => count / times),
     );
@@ -119,4 +82,9 @@ export function withoutRepeats(columns: readonly Float64Array[], rows: Int32Arra
   const firsts = new Set(thinned(judged, hashes.keys(), () => 1));
   const dropped = new Set(judged.filter((row) => !firsts.has(row)));
   return rows.filter((row) => !dropped.has(row));
+}
+
+/** Of these rows, those that are left once repeats beyond chance count once. */
+export function withoutRepeats(columns: readonly Float64Array[], rows: Int32Array): Int32Array {
+  return withPanels(() => rowsLeft(columns, rows));
 }

@@ -39,7 +39,7 @@ function totalOf(relation: Relation): Total {
 
 function countNonzero(values: Float64Array, limit: number): number {
   let count = 0;
-  for (let row = 0; row < values.length && count < limit; row++) if (values[row]) count++;
+  for (let row = 0; row < values.length && count < limit; row++) count += +(Math.abs(values[row]) > 0);
   return count;
 }
 

@@ -2,8 +2,8 @@
 // Chickering, 1995). Graphs that the data cannot tell apart then score the same.
 import { cached } from "@causeflow/core";
 import { ascending } from "@causeflow/graph";
-import { countLevels, strataOf } from "@causeflow/independence";
-import { countCodes, logGamma, withPanels } from "@causeflow/numerics";
+import { countLevels, crossTable } from "@causeflow/independence";
+import { logGamma, withPanels } from "@causeflow/numerics";
 import type { Family } from "./designs.js";
 import type { ModelFit } from "./location-scale.js";
 
@@ -31,8 +31,7 @@ function evidenceOf({ columns, rows }: Family, members: readonly number[]): numb
   return cached(columns.evidences, key, () =>
     withPanels(() => {
       const prior = sorted.reduce((share, member) => share / countLevels(dataset, member), PRIOR_ROWS);
-      const { codes, count } = strataOf(dataset, sorted, rows, CELLS_PER_ROW * rows.count);
-      return evidenceOfCounts(countCodes(codes, count), prior);
+      return evidenceOfCounts(crossTable(dataset, rows, sorted, CELLS_PER_ROW * rows.count) as Int32Array, prior);
     }),
   );
 }
