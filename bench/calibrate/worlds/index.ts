@@ -1,5 +1,6 @@
 import type { Random } from "@causeflow/numerics";
 import { createRandom, deriveSeed } from "@causeflow/numerics";
+import { drawOne } from "@causeflow/simulation";
 import { callTable } from "./calls.js";
 import {
   druggedPathway,
@@ -14,7 +15,7 @@ import { repeated } from "./draws.js";
 import { flowingSeries, meteredSeries } from "./flows.js";
 import { cellTypeTable, courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
 import { cancellingTable, countedTable, groupedTable, turningSeries, twinTable } from "./masked.js";
-import { copiedPair, fieldPair, pairTable } from "./pairs.js";
+import { copiedPair, fieldPair, limitedPair, pairTable } from "./pairs.js";
 import { confoundedScreen, knockDownTable, quietTable, stateSeries } from "./quiet.js";
 import { scanSeries } from "./scans.js";
 import { staggeredSeries, steppedSeries } from "./series.js";
@@ -34,6 +35,11 @@ import { blindPanel, gaussianTable, panelTable, recipeTable, relayTable, thickTa
 import { plainTable } from "./tables.js";
 import type { World } from "./world.js";
 
+function unrefinedTable(random: Random): World {
+  const world = drawOne(random, [gaussianTable, linearTable, confoundedTable])(random);
+  return { ...world, options: { ...world.options, refine: false } };
+}
+
 /** Each kind of world, and how many a fit takes. A kind's worlds are numbered apart, so adding some leaves the rest as they were. */
 const KINDS: Record<string, [make: (random: Random) => World, count: number]> = {
   plain: [plainTable, 1650],
@@ -43,6 +49,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   twins: [twinTable, 400],
   pair: [pairTable, 2300],
   field: [fieldPair, 1000],
+  limited: [limitedPair, 700],
   copied: [copiedPair, 230],
   linear: [linearTable, 1100],
   confounded: [confoundedTable, 750],
@@ -56,6 +63,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   relay: [relayTable, 320],
   calls: [callTable, 400],
   gaussian: [gaussianTable, 700],
+  unrefined: [unrefinedTable, 400],
   cancelling: [cancellingTable, 140],
   counted: [countedTable, 140],
   grouped: [groupedTable, 200],

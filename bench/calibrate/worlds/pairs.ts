@@ -8,7 +8,7 @@ import { variedPair } from "../../accuracy/pairs-varied.js";
 import type { Curve } from "./draws.js";
 import { anyCurve, chance, either, lawsOf, noiseFrom, ROOT_LAWS, rising, spanning, weighted } from "./draws.js";
 import { solveEquations, styleOf } from "./equations.js";
-import { recorded } from "./recording.js";
+import { clipped, recorded } from "./recording.js";
 import { distortedTable } from "./special.js";
 import type { World } from "./world.js";
 import { columnsAmong, truthAmong } from "./world.js";
@@ -24,6 +24,17 @@ export function pairTable(random: Random): World {
   const rows = Math.round(spanning(random, 60, 3000));
   const values = x && y ? [x, x, y] : recorded(random, solveEquations(random, styleOf(random), wiring, rows), 0.5);
   return { columns: columnsAmong(values, [1, 2]), truth: truthAmong(wiring, [1, 2]), options: AS_A_PAIR };
+}
+
+/** One end has a ceiling or a floor, and it is as often the cause as the effect. */
+export function limitedPair(random: Random): World {
+  const [wiring, limited] = [[[], [0]], random.below(2)];
+  const style = { ...styleOf(random), discrete: 0, exact: 0 };
+  if (chance(random, 0.5)) style.mechanism = "linear";
+  const values = solveEquations(random, style, wiring, Math.round(spanning(random, 150, 3000))).map((own, node) =>
+    node === limited ? clipped(random, own, 0.05) : own,
+  );
+  return { columns: columnsAmong(values, [0, 1]), truth: truthAmong(wiring, [0, 1]), options: AS_A_PAIR };
 }
 
 /** A column and its copy, with next to no noise, and now and then bent. */

@@ -8,11 +8,14 @@ import { chance, either, filled, rising, spanning } from "./draws.js";
 
 type Distortion = (random: Random, values: Values, size: number) => Values;
 
-function clipped(random: Random, values: Values): Values {
+/** From `least` up to half of the rows lie at a ceiling, or at a floor. */
+export function clipped(random: Random, values: Values, least: number): Values {
   const sign = either(random, 1);
-  const limit = quantile(values.map((value) => sign * value).sort(), 1 - spanning(random, 0.01, 0.5));
+  const limit = quantile(values.map((value) => sign * value).sort(), 1 - spanning(random, least, 0.5));
   return values.map((value) => Math.min(limit, sign * value));
 }
+
+const limited: Distortion = (random, values) => clipped(random, values, 0.01);
 
 function saturated(random: Random, values: Values): Values {
   const [steepness, middle] = [random.between(0.4, 1.2), random.between(-0.7, 0.7)];
@@ -41,7 +44,7 @@ const DISTORTIONS: [share: number, Distortion][] = [
   [0.3, noisy],
   [0.12, exponential],
   [0.1, saturated],
-  [0.08, clipped],
+  [0.08, limited],
   [0.12, coarse],
   [0.04, (random, values) => values.map((value) => (chance(random, 0.01) ? 6 * random.gaussian() : value))],
   [0.03, (random, values, size) => values.map((value) => (chance(random, 0.3 * size) ? Number.NaN : value))],
@@ -75,9 +78,9 @@ export function bent(random: Random, values: Values): Values {
     saturated,
     saturated,
     saturated,
-    clipped,
-    clipped,
-    clipped,
+    limited,
+    limited,
+    limited,
     undetected,
     undetected,
   ]);

@@ -7,8 +7,8 @@ const MAX_SUSPECTS = 4;
 /** Candidates beyond this number are first thinned by one matrix product. */
 const PROXY_BUDGET = 12;
 const CANDIDATES_PER_TILE = 32;
-/** The proxy is near 7 under independence; below this the full test all but never rejects. */
-const UNSUSPICIOUS = 13;
+/** The proxy is near 7 under independence. Below this, less twice the log of its level, a test all but never rejects. */
+const UNSUSPICIOUS = 4;
 /** Keeps a candidate that the given variables determine from dividing by zero. */
 const RIDGE = 1e-3;
 
@@ -73,14 +73,16 @@ function residualOverlaps(store: FeatureStore, probes: Probe[], variables: reado
   return overlaps;
 }
 
-/** For each request, the few variables that look most dependent, for the full test to judge. */
+/** For each request, the few variables that look most dependent, for the full test to judge at this `level`. */
 export function likelySuspects(
   store: FeatureStore,
   proxy: AdditiveProxy,
   requests: readonly SuspectRequest[],
+  level: number,
   among: readonly number[] = [...store.dataset.variables.keys()],
 ): number[][] {
   const { rows } = store.dataset;
+  const least = UNSUSPICIOUS - 2 * Math.log(level);
   const overlaps = withPanels(() =>
     residualOverlaps(
       store,
@@ -93,9 +95,9 @@ export function likelySuspects(
     const places = [...among.keys()].filter((place) => !barred.has(among[place]));
     const likely =
       places.length > PROXY_BUDGET
-        ? best(places, (place) => overlaps[index][place], PROXY_BUDGET, UNSUSPICIOUS / (2 * rows))
+        ? best(places, (place) => overlaps[index][place], PROXY_BUDGET, least / (2 * rows))
         : places;
     const few = likely.map((place) => among[place]);
-    return best(few, (x) => proxy.dependence(x, y, given), MAX_SUSPECTS, UNSUSPICIOUS);
+    return best(few, (x) => proxy.dependence(x, y, given), MAX_SUSPECTS, least);
   });
 }

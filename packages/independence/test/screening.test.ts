@@ -71,7 +71,7 @@ it("a lost parent is the first suspect among many variables", () => {
     { y: 2, given: [1], excluded: [1, 2, 3] },
     { y: 3, given: [0], excluded: [0, 2, 3] },
   ];
-  expect(likelySuspects(store, new AdditiveProxy(store), requests).map(([first]) => first)).toEqual([0, 1]);
+  expect(likelySuspects(store, new AdditiveProxy(store), requests, 0.01).map(([first]) => first)).toEqual([0, 1]);
 });
 
 it("at high rank, the conditioning basis takes out all of a given variable and overshoots in no direction", () =>

@@ -11,12 +11,12 @@ const SPARE_ROW_WORK = 1.5e8;
 
 export type AskFits = (questions: readonly FitQuestion[]) => Promise<FitAnswer[]>;
 
-function keyOf({ child, parents, keepParents, rowsOf, ranked }: FitQuestion): string {
-  return `${child}${keepParents ? "=" : ":"}${parents}/${rowsOf}${ranked ? "r" : ""}`;
+function keyOf({ child, parents, keepParents, rowsOf }: FitQuestion): string {
+  return `${child}${keepParents ? "=" : ":"}${parents}/${rowsOf}`;
 }
 
-/** All questions about one child on the same rows and scale. */
-const familyOf = ({ child, rowsOf, ranked }: FitQuestion): string => `${child}/${rowsOf}${ranked ? "r" : ""}`;
+/** All questions about one child on the same rows. */
+const familyOf = ({ child, rowsOf }: FitQuestion): string => `${child}/${rowsOf}`;
 
 const isWithin = (some: readonly number[], all: readonly number[]): boolean => some.every((one) => all.includes(one));
 

@@ -8,6 +8,6 @@ export { flowRecipes } from "./flow/recipes.js";
 export { fitRoot } from "./flow/root.js";
 export { canonicalSample, type EdgeColumns, type End, type Sample } from "./sample.js";
 export { MAX_FIT_ROWS, ModelColumns } from "./spline/columns.js";
-export { noiseOf, ownPart, splineCurves } from "./spline/curves.js";
+export { ownPart, splineCurves } from "./spline/curves.js";
 export { type FitAnswer, type FitQuestion, fitFamily } from "./spline/fit-family.js";
 export { distinctValues, spreadTies, tieChance } from "./ties.js";

@@ -43,13 +43,10 @@ export function shapeGain(column: Panel): number {
 }
 
 /** Differential entropy, up to a bias set by the rows. */
-export function entropyOf(column: Panel): number {
-  const ofNormal = Math.log(2 * Math.PI * Math.E * Math.max(momentsOf(column).variance, LEAST_SPACING ** 2)) / 2;
-  return ofNormal - rawShapeGain(column) / column.rows;
-}
-
-/** The same for values of any size. */
 export function spacingEntropy(values: Float64Array): number {
-  const spread = Math.log(variance(values) || 1) / 2;
-  return spread + withPanels(() => entropyOf(Panel.of([standardize(values)])));
+  return withPanels(() => {
+    const column = Panel.of([standardize(values)]);
+    const ofNormal = Math.log(2 * Math.PI * Math.E * Math.max(momentsOf(column).variance, LEAST_SPACING ** 2)) / 2;
+    return Math.log(variance(values) || 1) / 2 + ofNormal - rawShapeGain(column) / column.rows;
+  });
 }

@@ -14,4 +14,4 @@ export {
 } from "./options.js";
 export { type FitOptions, fitDirection } from "./pair/fit-direction.js";
 export type * from "./question.js";
-export { type Contest, holdContests, rivalFits } from "./spline-contest.js";
+export { type Contest, holdContests } from "./spline-contest.js";

@@ -20,7 +20,7 @@ export interface Contest extends Verdict, Lead {
 }
 
 /** x and then y given x; y and then x given y. Both ends get all the known parents, so that only the direction differs. */
-export function rivalFits(fits: Fits, { x, y, parentsOfX, parentsOfY }: DirectionQuestion): FitQuestion[] {
+function rivalFits(fits: Fits, { x, y, parentsOfX, parentsOfY }: DirectionQuestion): FitQuestion[] {
   const shared = ascending(new Set([...parentsOfX, ...parentsOfY])).slice(0, MAX_PARENTS);
   const families = [
     [x, shared],

@@ -25,9 +25,9 @@ describe("a spike of zeros in the effect", () => {
     expect(await leadOf(straight)).toBeGreaterThan(-0.4);
   });
 
-  it("decides nothing there, and says why", async () => {
-    const { decided, doubts } = await orientPair(cause, straight);
-    expect(decided).toBe(false);
-    expect(doubts).toContain("direction");
+  it("leans the right way there, but is not certain", async () => {
+    const { direction, probability } = await orientPair(cause, straight);
+    expect(direction).toBe("forward");
+    expect(probability).toBeLessThan(0.97);
   });
 });

@@ -9,7 +9,6 @@ import {
   type Lead,
   logOddsOfStructure,
   NO_EVIDENCE,
-  rivalFits,
   type Tools,
   type Verdict,
 } from "@causeflow/orientation";
@@ -24,8 +23,6 @@ export interface ArrowEvidence {
   contest: Contest;
   /** The lead that comes of the links that the arrow saves. */
   structure: Lead;
-  /** In nats, the winner's lead once the loser may fit its effect's ranks, which no way of recording can bend. */
-  leadOverRanks: number;
   /** The direction test's, for an edge that colliders and knowledge leave open. */
   verdict?: Verdict;
 }
@@ -59,17 +56,10 @@ async function weighArrows(around: readonly Neighbourhood[], tools: Tools): Prom
   // These fits answer most of the contests too.
   const reversals = await weighReversals(around, splines);
   const contests = await holdContests(splines, questions);
-  const onRanks = questions.map((question, at) => {
-    const fits = rivalFits(splines, question);
-    const [cause, effect, rivalCause, rivalEffect] = contests[at].lead > 0 ? fits : [...fits.slice(2), ...fits];
-    return [rivalCause, cause, { ...rivalEffect, ranked: true }, effect];
-  });
-  await splines.load(onRanks.flat());
   return reversals.map(({ lead, rows, misfit }, at) => ({
     source: around[at].source,
     target: around[at].target,
     contest: contests[at],
-    leadOverRanks: splines.gainOf(onRanks[at]),
     structure: { lead: Math.min(lead - contests[at].lead, lead), rows, misfit },
   }));
 }

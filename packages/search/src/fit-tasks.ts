@@ -7,7 +7,7 @@ import * as z from "zod";
 /** One variable's model on some parents. */
 export const fit = taskKind(
   "fit",
-  { child: variable, parents: variables, keepParents: z.boolean(), rowsOf: variables, ranked: z.boolean().optional() },
+  { child: variable, parents: variables, keepParents: z.boolean(), rowsOf: variables },
   (question, { models }) => fitFamily(models, question),
 );
 

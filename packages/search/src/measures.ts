@@ -19,7 +19,7 @@ function forArrow(arrow: Direction | undefined, cause: number): Measures {
   return { arrow: 1, sureness, collider: Number(arrow.basis === "collider") };
 }
 
-function forFits({ source, contest, structure, leadOverRanks }: ArrowEvidence, cause: number): Measures {
+function forFits({ source, contest, structure }: ArrowEvidence, cause: number): Measures {
   const side = Number(cause !== source);
   const lead = side === 0 ? contest.lead : -contest.lead;
   const rows = Math.max(1, contest.rows);
@@ -31,7 +31,6 @@ function forFits({ source, contest, structure, leadOverRanks }: ArrowEvidence, c
     ...(lead > 0 && {
       lead: Math.asinh(lead / NATS_UNIT) / 2,
       leadPerRow: Math.asinh((30 * lead) / rows),
-      leadOverRanks: Math.asinh(leadOverRanks / NATS_UNIT) / 2,
     }),
   };
 }

@@ -99,7 +99,7 @@ export const refineGraph: Stage<SearchState> = {
     const refined = await (search.given ? redirect : refine)(before, skeleton, {
       tester,
       fits,
-      suspects: (requests) => findSuspects(dataset, requests, knowledge.causes, ask),
+      suspects: (requests) => findSuspects(dataset, requests, search.limits.alpha, knowledge.causes, ask),
       linearGraph: async (start) => (await ask.tasks(dataset, linearGraph, [start]))[0],
       knowledge,
       alpha: search.limits.alpha,

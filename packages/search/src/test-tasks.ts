@@ -76,10 +76,11 @@ export const suspects = taskKind(
   "suspects",
   {
     requests: z.array(z.strictObject({ y: variable, given: variables, excluded: variables })),
+    level: z.number().min(0).max(1),
     among: variables.optional(),
   },
-  ({ requests, among }, bench) => {
+  ({ requests, level, among }, bench) => {
     const { features, proxy } = bench.once(testingOf);
-    return likelySuspects(features, proxy, requests, among);
+    return likelySuspects(features, proxy, requests, level, among);
   },
 );

@@ -114,9 +114,10 @@ export function createTester(dataset: Dataset, { test }: Settings, ask: Ask, lev
 export async function findSuspects(
   dataset: Dataset,
   all: readonly SuspectRequest[],
+  level: number,
   among: readonly number[] | undefined,
   ask: Ask,
 ): Promise<number[][]> {
-  const inputs = chunks(all, SUSPECT_REQUESTS_PER_TASK).map((requests) => ({ requests, among }));
+  const inputs = chunks(all, SUSPECT_REQUESTS_PER_TASK).map((requests) => ({ requests, level, among }));
   return (await ask.tasks(dataset, suspects, inputs)).flat();
 }

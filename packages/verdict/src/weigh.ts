@@ -8,16 +8,20 @@ import { Model, type Question } from "./model.js";
 import type { Chances } from "./outcomes.js";
 import { backwardChance, forwardChance, linkChance } from "./outcomes.js";
 
+const MISFIT = /^(pair|way):(misfit|dependence|curveDependence|rankDependence)/;
+
 /** The troubles that a user can do something about, by the inputs that show them. Each is 0 where all is well. */
 const TROUBLES: Partial<Record<Doubt, RegExp>> = {
-  misfit: /^(pair|way):(misfit|dependence|curveDependence|rankDependence)/,
-  "table-misfit": /^links:(pair|way):(misfit|noiseDependence|dependence|curveDependence)/,
+  misfit: MISFIT,
+  "table-misfit": /^links:(pair|way):(misfit|dependence|curveDependence)/,
   recording: /^(?!leans).*:(pile|blanking)$/,
   coarse: /^(cause|effect):(ties|fewValues|categorical)$/,
   "counting-noise": /^(?!leans).*:(countingNoise|counted)$/,
 };
-/** A ceiling also ties values, so without it there would be no ties either. */
-const SIDE_EFFECTS: Partial<Record<Doubt, RegExp>> = { recording: /^(cause|effect):ties$/ };
+/** A ceiling also ties values, and no smooth model fits across it. Without it, those would be gone too. */
+const SIDE_EFFECTS: Partial<Record<Doubt, RegExp>> = {
+  recording: new RegExp(`^(cause|effect):ties$|${MISFIT.source}`),
+};
 /** A trouble is named if the arrow would have this many more log odds without it. */
 const TELLING_TROUBLE = 0.2;
 /** A rival outcome is named if it has this share of the strongest rival's chance. */
@@ -103,11 +107,17 @@ function troublesOf(model: Model, table: Float32Array, arrows: readonly { way: W
   for (const [doubt, pattern] of arrows.length > 0 ? (Object.entries(TROUBLES) as [Doubt, RegExp][]) : []) {
     const shown = (names: readonly string[], by = pattern): number[] =>
       names.flatMap((name, at) => (by.test(name) ? at : []));
-    const [forward, backward] = [shown([...inputs, ...mirrored]), shown([...mirrored, ...inputs])];
-    const besides = SIDE_EFFECTS[doubt] ? shown([...inputs, ...inputs], SIDE_EFFECTS[doubt]) : [];
+    const [forward, backward] = [
+      [...inputs, ...mirrored],
+      [...mirrored, ...inputs],
+    ].map((names) => ({
+      signs: shown(names),
+      besides: SIDE_EFFECTS[doubt] ? shown(names, SIDE_EFFECTS[doubt]) : [],
+    }));
     const calm = without(table, shown(model.briefing.inputs));
     const trials = arrows.flatMap(({ way, question }, at) => {
-      const own = without(question.ways, way.isForward ? forward : backward);
+      const { signs, besides } = way.isForward ? forward : backward;
+      const own = without(question.ways, signs);
       const ways = own === question.ways ? own : without(own, besides);
       const applies = way.asked.record.word === undefined && (calm !== table || ways !== question.ways);
       return applies ? [{ ...question, ways, at }] : [];

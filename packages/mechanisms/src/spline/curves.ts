@@ -1,12 +1,11 @@
 // What a spline fit says of each row, where the search needs only its score.
 
 import { pickRows, type RowSet } from "@causeflow/core";
-import { rowsNeeded } from "@causeflow/independence";
 import { addProduct, logged, logOrigin, Panel, quantile, standardize, withPanels } from "@causeflow/numerics";
 import type { LocationScale } from "../flow/fit.js";
 import type { ModelColumns } from "./columns.js";
 import { type Family, LocationDesign } from "./designs.js";
-import { fitFamily, scalesToTry } from "./fit-family.js";
+import { fitFamily } from "./fit-family.js";
 import { fitLocationScale } from "./location-scale.js";
 
 function familyOf(columns: ModelColumns, child: number, parents: readonly number[], rows: RowSet): Family {
@@ -53,25 +52,4 @@ export function splineCurves(columns: ModelColumns, child: number, parents: read
     scale: location.map((middle, row) => (inUnits(middle + spread[row]) - inUnits(middle - spread[row])) / 2),
     residual,
   };
-}
-
-/** A continuous variable's standardized noise given its parents, with NaN in the rows that lack any of them. */
-export function noiseOf(columns: ModelColumns, child: number, parents: readonly number[]): Float64Array {
-  const { completeRows, dataset } = columns.features;
-  const rows = completeRows.of([child, ...parents]);
-  const all = new Float64Array(dataset.rows).fill(Number.NaN);
-  if (rows.count < rowsNeeded(parents.length)) return all;
-  const fits = scalesToTry(columns, { child, parents }).map((scale) =>
-    withPanels(() => {
-      const { gain, noise } = fitLocationScale({ ...familyOf(columns, child, parents, rows), scale });
-      return { gain, noise: standardize(noise) };
-    }),
-  );
-  // Without parents both scales gain nothing, and the last is the more even.
-  const best = fits.reduce((leader, fit) => (fit.gain >= leader.gain ? fit : leader));
-  const { noise } = best;
-  rows.picked?.forEach((row, at) => {
-    all[row] = noise[at];
-  });
-  return rows.picked ? all : noise;
 }

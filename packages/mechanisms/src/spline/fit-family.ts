@@ -14,8 +14,6 @@ export interface FitQuestion {
   keepParents: boolean;
   /** Further variables that the rows must be complete in, so that rival models see the same rows. */
   rowsOf: readonly number[];
-  /** Whether to model the child's ranks, which no monotone way of recording it can change. */
-  ranked?: boolean;
 }
 
 export interface FitAnswer extends ModelFit {
@@ -25,12 +23,9 @@ export interface FitAnswer extends ModelFit {
   coarse: boolean;
 }
 
-export function scalesToTry(
-  columns: ModelColumns,
-  { child, parents, ranked }: Pick<FitQuestion, "child" | "parents" | "ranked">,
-): Scale[] {
+function scalesToTry(columns: ModelColumns, { child, parents }: FitQuestion): Scale[] {
   const { categorical, coarse } = columns.traitsOf(child);
-  if ((coarse || ranked) && !categorical) return ["rank"];
+  if (coarse && !categorical) return ["rank"];
   const logs = [child, ...parents].some((variable) => columns.traitsOf(variable).skewedPositive);
   return logs ? ["own", "log"] : ["own"];
 }

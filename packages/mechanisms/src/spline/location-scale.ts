@@ -25,7 +25,7 @@ const OUTLYING = 4;
 const WILD = 1.5;
 /** A scale that varies this much changes the weights enough to need more than one pass. */
 const STRONG_LOG_SCALE_VARIANCE = 0.3;
-const MAX_PASSES = 3;
+const MAX_PASSES = 2;
 /** How many times more a term may gain in one pass than in the pass before, beyond what new weights explain. */
 const LEEWAY = 1.5;
 /** In standard deviations of the fitted mean. */

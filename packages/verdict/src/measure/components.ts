@@ -23,7 +23,7 @@ import { Matrix } from "ml-matrix";
 import { clarityOf } from "./dependence.js";
 import { dampingOf, meanProduct, skewOf, standardOn, thinned, times } from "./rows.js";
 
-const MAX_STEPS = 20;
+const MAX_STEPS = 10;
 /** The steps end once no component turns by more than about the root of this. */
 const SETTLED = 2e-4;
 const ROWS_PER_MEMBER = 8;

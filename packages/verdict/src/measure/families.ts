@@ -11,10 +11,10 @@ import type { Ask, Measures } from "@causeflow/stage";
 import { surpriseIn } from "@causeflow/stage";
 import type { Sketch } from "./sketch.js";
 import type { View } from "./survey.js";
-import { askEach, shapes, sharedNoises } from "./tasks.js";
+import { askEach, shapes } from "./tasks.js";
 
-/** Parents of a cause that are asked whether they reach its effect. */
-const REACHING = 2;
+/** Common parents of a pair that are asked whether the effect needs them. */
+const COMMON = 2;
 
 const testMeasures = (answer?: Answer | null): Measures =>
   answer ? { surprise: surpriseIn(answer.pValue), strength: 2 * (answer.strength ?? 0) } : {};
@@ -53,35 +53,22 @@ export async function measureFamilies(
       new Set([...sketch.parentsOf(source, target), ...others.filter((parent) => !leads(source, parent))]),
     ).slice(0, MAX_PARENTS);
   };
+  // Shapes tell direction, which is moot for most near misses.
+  const links = pairs.filter((ends) => sketch.areLinked(...ends));
   const shaped = await askEach(
     ask,
     dataset,
     shapes,
-    pairs.map((ends) => ({ ends, given: upstream(ends) })),
+    links.map((ends) => ({ ends, given: upstream(ends) })),
   );
-  const families = pairs.map((ends) =>
-    sketch.areLinked(...ends) ? ends.map((child) => ({ child, parents: sketch.parentsOf(child) })) : undefined,
-  );
-  const noises = (
-    await askEach(
-      ask,
-      dataset,
-      sharedNoises,
-      families.filter((each) => each !== undefined),
-    )
-  ).values();
-  const shared = families.map((each): Measures => (each && noises.next().value) ?? {});
+  const shapesOf = new Map(links.map((ends, at) => [ends, shaped[at]]));
 
-  // A hidden cause passes nothing on from the cause's own parents, and an arrow that only cancels that path is no link.
-  const asked = pairs.map(([source, target], at) => {
+  // An arrow that only cancels another path is no link.
+  const asked = pairs.map(([source, target]) => {
     const given = sketch.parentsOf(target, source);
     const mediators = given.filter((parent) => sketch.parents[parent].includes(source));
     const above = sketch.areLinked(source, target) ? sketch.parentsOf(source) : [];
     const common = above.filter((parent) => given.includes(parent));
-    const own =
-      (shared[at].noiseDependence ?? 0) > 0 || common.length > 0
-        ? above.filter((parent) => !given.includes(parent))
-        : [];
     const towards = (x: number): Question => ({ x, y: target, given: given.filter((other) => other !== x) });
     return {
       link: [towards(source)],
@@ -89,8 +76,7 @@ export async function measureFamilies(
         mediators.length > 0
           ? [{ ...towards(source), given: given.filter((other) => !mediators.includes(other)) }]
           : [],
-      common: common.slice(0, REACHING).map(towards),
-      own: own.slice(0, REACHING).map(towards),
+      common: common.slice(0, COMMON).map(towards),
     };
   });
   const answers = (
@@ -101,17 +87,16 @@ export async function measureFamilies(
     )
   ).values();
   return pairs.map((pair, at) => {
-    const [[test], unmediated, common, own] = Object.values(asked[at]).map((questions) =>
+    const [[test], unmediated, common] = Object.values(asked[at]).map((questions) =>
       questions.map(() => answers.next().value ?? null),
     );
     const faintness = (each: Answer | null): number => 1 / (1 + surpriseIn(each?.pValue ?? 1) ** 2);
     const [lesser, greater] = pair.toSorted((a, b) => sketch.neighbours[a].length - sketch.neighbours[b].length);
     const triangles = sketch.neighbours[lesser].filter((other) => sketch.areLinked(other, greater)).length;
-    view.notePair(pair, shaped[at]);
+    view.notePair(pair, shapesOf.get(pair) ?? {});
     view.notePair(pair, {
       shared: {
         ...testMeasures(test),
-        ...shared[at],
         triangles: Math.log1p(triangles),
         rows: Math.log((test?.rows ?? MIN_ROWS) / dataset.rows),
       },
@@ -119,10 +104,8 @@ export async function measureFamilies(
         proposed: 1,
         cancels: Math.max(0, ...unmediated.map(faintness)),
         cancelled: Math.max(0, ...common.map(faintness)),
-        unreached: Math.max(0, ...own.map(faintness)),
-        reached: Math.max(0, ...own.map((each) => surpriseIn(each?.pValue ?? 1))),
       },
     });
-    return { test, dependence: shaped[at].dependence };
+    return { test, dependence: shapesOf.get(pair)?.dependence };
   });
 }

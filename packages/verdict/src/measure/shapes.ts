@@ -7,7 +7,6 @@ import {
   addProduct,
   copyScaled,
   divideRows,
-  entropyOf,
   kink,
   mean,
   momentsOf,
@@ -59,8 +58,8 @@ interface End {
   scores: Panel;
 }
 
-/** Its measures, the entropies of cause plus noise under the line and the curve, and the last model's dependence. */
-function fitWay(cause: End, effect: End): { measures: Measures; entropies: number[]; dependence: number } {
+/** Its measures, and the dependence under the varying spread. */
+function fitWay(cause: End, effect: End): { measures: Measures; dependence: number } {
   const features = smoothFeatures(cause.scores, CAUSE_BANDWIDTH);
   const ofValues = basisOf(cause.values, features);
   // The first of the features is the scores' own line.
@@ -80,7 +79,6 @@ function fitWay(cause: End, effect: End): { measures: Measures; entropies: numbe
           Math.log(momentsOf(before).variance / momentsOf(after).variance) - features.columns / features.rows,
         ),
     ) / 2;
-  const own = entropyOf(cause.values);
   return {
     measures: {
       bend: gain(straight, curved),
@@ -93,7 +91,6 @@ function fitWay(cause: End, effect: End): { measures: Measures; entropies: numbe
       dependenceSize: sizeMeasure(scaled),
       rankDependence: ranks.clarity,
     },
-    entropies: [straight, curved].map((noise) => own + entropyOf(noise)),
     dependence: scaled.size,
   };
 }
@@ -131,16 +128,9 @@ export function compareShapes(models: ModelColumns, { ends, given }: ShapeQuesti
     });
     return [withPanels(() => fitWay(first, second)), withPanels(() => fitWay(second, first))];
   });
-  const [forward, backward] = ways.map(({ measures, entropies }, way) => {
-    const [lineLead, curveLead] = entropies.map((own, at) =>
-      Math.asinh(30 * Math.max(0, ways[1 - way].entropies[at] - own)),
-    );
-    return {
-      ...measures,
-      lineLead,
-      curveLead,
-      blanking: completeRows.hasGaps(ends[way]) ? blanking(models.features, ends[way], ends[1 - way]) : 0,
-    };
-  });
+  const [forward, backward] = ways.map(({ measures }, way) => ({
+    ...measures,
+    blanking: completeRows.hasGaps(ends[way]) ? blanking(models.features, ends[way], ends[1 - way]) : 0,
+  }));
   return { forward, backward, dependence: ways.map(({ dependence }) => dependence) };
 }

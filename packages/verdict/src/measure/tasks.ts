@@ -1,25 +1,16 @@
 import type { Dataset } from "@causeflow/core";
-import { rowsNeeded } from "@causeflow/independence";
-import { noiseOf } from "@causeflow/mechanisms";
-import { withPanels } from "@causeflow/numerics";
-import type { Ask, Measures, TaskKind } from "@causeflow/stage";
-import { chunks, taskKind, variable, variables, type Workbench } from "@causeflow/stage";
-import { LRUCache } from "lru-cache";
+import type { Ask, TaskKind } from "@causeflow/stage";
+import { chunks, taskKind, variable, variables } from "@causeflow/stage";
 import * as z from "zod";
 import { profilesOf } from "./columns.js";
 import { independentComponents } from "./components.js";
-import { dependenceOf, sizeMeasure, smoothFeatures } from "./dependence.js";
 import { instrumentedSlopes } from "./instruments.js";
 import { arrowShares } from "./rivals.js";
-import { standardOn, thinned } from "./rows.js";
 import { compareShapes } from "./shapes.js";
 import { compareSkews } from "./skews.js";
 import { askWitnesses } from "./witnesses.js";
 
-const NOISE_CACHE_BYTES = 32 * 2 ** 20;
-
 const ends = z.tuple([variable, variable]).readonly();
-const family = z.strictObject({ child: variable, parents: variables });
 
 export const profiles = taskKind(
   "profiles",
@@ -67,31 +58,6 @@ export const instrumented = taskKind(
   (question, { features }) => instrumentedSlopes(features, question),
 );
 
-function noises({ models }: Workbench): (of: z.output<typeof family>) => Float64Array {
-  const cache = new LRUCache<string, Float64Array>({
-    maxSize: NOISE_CACHE_BYTES,
-    sizeCalculation: (noise) => noise.byteLength,
-  });
-  return ({ child, parents }) => {
-    const noise = cache.get(`${child}:${parents}`) ?? noiseOf(models, child, parents);
-    cache.set(`${child}:${parents}`, noise);
-    return noise;
-  };
-}
-
-/** Along a true arrow the two ends' noises are independent; under a hidden cause they are not (Maeda and Shimizu, 2020). */
-export const sharedNoises = taskKind("shared-noises", { questions: z.array(z.array(family)) }, ({ questions }, bench) =>
-  questions.map((families): Measures => {
-    if (families.some(({ child }) => bench.models.traitsOf(child).coarse)) return {};
-    const both = families.map(bench.once(noises));
-    const members = families.flatMap(({ child, parents }) => [child, ...parents]);
-    const rows = thinned(bench.models.features.completeRows.of(members));
-    if (rows.count < Math.max(...families.map(({ parents }) => rowsNeeded(parents.length)))) return {};
-    const shared = withPanels(() => dependenceOf(smoothFeatures(standardOn(both[0], rows)), standardOn(both[1], rows)));
-    return { noiseDependence: shared.clarity, noiseDependenceSize: sizeMeasure(shared) };
-  }),
-);
-
 export const MEASURING_TASKS: readonly TaskKind[] = [
   profiles,
   witnessed,
@@ -100,7 +66,6 @@ export const MEASURING_TASKS: readonly TaskKind[] = [
   components,
   rivals,
   instrumented,
-  sharedNoises,
 ];
 
 /** A pair takes about as long to measure as a task does to send, so they travel together. */
