@@ -1,4 +1,5 @@
 // Each row's hash is the sum of its cells', so that a column can be taken out again.
+import { keyOf } from "./sort";
 
 // In halves, which the linter can read as it does JavaScript's numbers.
 const FIRST: u64 = ((<u64>0xbf58476d) << 32) | 0x1ce4e5b9;
@@ -15,9 +16,7 @@ function scramble(bits: u64): u64 {
 export function addHashes(sums: usize, values: usize, bytes: usize, salt: i32, sign: i32): void {
   const offset = scramble(<u64>salt + 1);
   for (let at: usize = 0; at < bytes; at += 8) {
-    const value = load<f64>(values + at);
-    // Neither zero nor NaN has just one spelling in bits.
-    const bits = Number.isNaN(value) ? u64.MAX_VALUE : reinterpret<u64>(value + 0);
+    const bits = keyOf(load<f64>(values + at));
     store<u64>(sums + at, load<u64>(sums + at) + <u64>sign * scramble(bits + offset));
   }
 }

@@ -4,7 +4,7 @@
 const COUNTS: usize = 1024;
 
 /** An unsigned number in the same order as the value. Both zeros are alike, and NaN is last. */
-function keyOf(value: f64): u64 {
+export function keyOf(value: f64): u64 {
   const bits = reinterpret<u64>(value + 0);
   return Number.isNaN(value) ? u64.MAX_VALUE : bits ^ (<u64>(<i64>bits >> 63) | ((<u64>1) << 63));
 }

@@ -6,7 +6,7 @@ const FEATURES = 4;
 const BANDWIDTH = 2;
 
 /** Orthonormal kernel features of a standardized column. */
-export function smoothFeatures(column: Panel, bandwidth = BANDWIDTH): Panel {
+export function smoothFeatures(column: Panel, bandwidth: number): Panel {
   const panel = smoothFunctions(column, FEATURES, bandwidth);
   return panel.slice(1, orthonormalize(panel).length);
 }
