@@ -32,6 +32,16 @@ const FOR_NODE = {
 /** Every start parses this code, so it has no comments or spaces. Names stay, for stack traces. */
 const COMPACT = { minify: { compress: false, mangle: false }, comments: { legal: false, jsdoc: false } };
 
+/**
+ * Each of these files shares a chunk with all that it imports and no earlier one does. Left alone, a search would load
+ * a hundred small chunks, and finding them takes longer than parsing the few lines that it does not need.
+ */
+const CHUNK_HEADS = { start: "cli/src/program.ts", input: "cli/src/input.ts", search: "cli/src/search.ts" };
+const groups = Object.entries(CHUNK_HEADS).map(([name, file]) => ({
+  name,
+  test: (id) => resolve(id) === resolve("packages", file),
+}));
+
 const among = (packages) => packages.map((name) => new RegExp(`^${name}(/|$)`));
 
 function failOnWarning(level, log, handle) {
@@ -88,7 +98,7 @@ const builds = await Promise.all([
     "cli",
     "packages/cli/src/cli.ts",
     { ...FOR_NODE, plugins: plugins(thread), external: LOADED_ON_DEMAND },
-    COMPACT,
+    { ...COMPACT, codeSplitting: { groups } },
   ),
   bundle("browser", library, { platform: "browser", plugins: [optionNames], external }),
 ]);

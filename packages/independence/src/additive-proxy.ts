@@ -1,4 +1,5 @@
 import { choleskyInPlace, crossProduct, Panel, ProductCache, withPanels } from "@causeflow/numerics";
+import { wholeProducts } from "./feature-products.js";
 import type { FeatureStore, Features } from "./features.js";
 
 /** Features of each variable that the proxy sees. */
@@ -121,11 +122,12 @@ export class AdditiveProxy {
   private copyBlock(out: Float64Array, first: number, step: number, a: number, b: number): void {
     const height = this.widthOf(a);
     const width = this.widthOf(b);
-    // Only the block with the lower-numbered variable's features as its rows is stored.
-    const place = a < b ? this.placeOf(a, b) : this.placeOf(b, a);
-    const rowStep = a < b ? width : 1;
-    const columnStep = a < b ? 1 : height;
-    const { cells } = this.blocks;
+    const whole = wholeProducts(this.store);
+    // Otherwise only the block with the lower-numbered variable's features as its rows is stored.
+    const place = whole ? whole.tops[a] * whole.step + whole.lefts[b] : this.placeOf(Math.min(a, b), Math.max(a, b));
+    const rowStep = whole ? whole.step : a < b ? width : 1;
+    const columnStep = whole || a < b ? 1 : height;
+    const { cells } = whole ?? this.blocks;
     for (let i = 0; i < height; i++)
       for (let j = 0; j < width; j++) out[first + i * step + j] = cells[place + i * rowStep + j * columnStep];
   }

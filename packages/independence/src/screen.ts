@@ -1,6 +1,7 @@
 import { cached, MIN_ROWS } from "@causeflow/core";
-import { crossProduct, Panel, withPanels } from "@causeflow/numerics";
+import { withPanels } from "@causeflow/numerics";
 import { exchangeableTraces, judge, type Layout, layoutOf, sideOf, weightedEnergy } from "./cross-covariance.js";
+import { productsBetween } from "./feature-products.js";
 import type { FeatureStore, Features } from "./features.js";
 import { kernelTest } from "./kernel-test.js";
 import { squaredNormTail } from "./null-distribution.js";
@@ -18,17 +19,6 @@ const FLOOR_STEP = 0.5;
 export interface ScreenedPair extends TestResult {
   x: number;
   y: number;
-}
-
-/** The variables' features side by side, and where each one's begin. */
-export function featureTile(store: FeatureStore, variables: readonly number[]): { panel: Panel; starts: number[] } {
-  const starts = [0];
-  const columns = variables.flatMap((variable, index) => {
-    const own = store.of(variable).columns;
-    starts.push(starts[index] + own.length);
-    return own;
-  });
-  return { panel: columns.length > 0 ? Panel.of(columns) : Panel.allocate(store.dataset.rows, 0), starts };
 }
 
 /** The layout of one shape of pair, and scratch space for its products. */
@@ -67,8 +57,7 @@ export function screenPairs(
   const among = new Set(xs);
   const ofYs = ys.map((y) => store.of(y));
   withPanels(() => {
-    const [left, right] = [featureTile(store, xs), featureTile(store, ys)];
-    const products = crossProduct(left.panel, right.panel);
+    const { cells, step, tops, lefts } = productsBetween(store, xs, ys);
     for (const [i, x] of xs.entries()) {
       const first = store.of(x);
       for (let j = 0; j < ys.length; j++) {
@@ -81,8 +70,8 @@ export function screenPairs(
         const { layout, block, floors } = planFor(plans, first, second, level);
         const toCorrelation = Math.sqrt(first.observed * second.observed) / rows;
         for (let at = 0; at < block.length; at++) {
-          const row = left.starts[i] + Math.floor(at / layout.width);
-          block[at] = toCorrelation * products[row * right.panel.columns + right.starts[j] + (at % layout.width)];
+          const row = tops[i] + Math.floor(at / layout.width);
+          block[at] = toCorrelation * cells[row * step + lefts[j] + (at % layout.width)];
         }
         const apart = rows < MIN_OVERLAP * Math.max(first.observed, second.observed);
         if (!apart && layout.parts.every((part, at) => (rows - 1) * weightedEnergy(block, part) < floors[at])) continue;

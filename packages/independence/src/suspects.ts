@@ -1,7 +1,7 @@
 import { crossProduct, highest, orthonormalize, Panel, withPanels } from "@causeflow/numerics";
 import type { AdditiveProxy } from "./additive-proxy.js";
+import { featureTile } from "./feature-products.js";
 import type { FeatureStore } from "./features.js";
-import { featureTile } from "./screen.js";
 
 const MAX_SUSPECTS = 4;
 /** Candidates beyond this number are first thinned by one matrix product. */

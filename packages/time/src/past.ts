@@ -34,19 +34,23 @@ const ROWS_PER_COMPONENT_LAG = 20;
 
 export const isSameLead = (a: Lagged, b: Lagged): boolean => a.source === b.source && a.lag === b.lag;
 
-/** The histories of one run share their design. */
+/** The histories of one run share their design and their series. */
 const calendarOf = remembered((design: History["design"]): Pattern[] => {
   const { time, dated } = timesOf(design);
   return [...patternsOf(time, dated), ...(design.span ? [spanPattern(design.span)] : [])];
 });
 
+const timelineOf = remembered((step: Float64Array) => new Timeline(step));
+const curvesOf = remembered((values: Float64Array): Column[] =>
+  fitSpline(present(values), CURVE_COLUMNS).columns.map((column) => new Float32Array(amongMissing(values, column))),
+);
+
 /** One thread's view of a history. */
 export class Past {
   readonly timeline: Timeline;
-  private readonly curves: Column[][] = [];
 
   constructor(readonly history: History) {
-    this.timeline = new Timeline(history.design.step);
+    this.timeline = timelineOf(history.design.step);
   }
 
   get patterns(): Pattern[] {
@@ -59,11 +63,7 @@ export class Past {
 
   curveOf(source: number): readonly Column[] {
     const { kind, responses } = this.history.variables[source];
-    if (kind === "categorical") return responses;
-    this.curves[source] ??= fitSpline(present(responses[0]), CURVE_COLUMNS).columns.map(
-      (column) => new Float32Array(amongMissing(responses[0], column)),
-    );
-    return this.curves[source];
+    return kind === "categorical" ? responses : curvesOf(responses[0]);
   }
 
   readonly blockOf = ({ source, lag, curved }: Term): Block =>

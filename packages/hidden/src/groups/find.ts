@@ -1,13 +1,12 @@
 // Hidden groups of rows, such as cell types. They must beat what they would replace: any number of Gaussian factors,
 // which the mixture's covariance holds, and the best graph of curved arrows.
-import { gather, indicatorColumns, pickRows, spreadRows } from "@causeflow/core";
+import { gather, indicatorColumns, spreadRows } from "@causeflow/core";
 import type { FeatureStore } from "@causeflow/independence";
 import { spreadTies } from "@causeflow/mechanisms";
 import type { Random } from "@causeflow/numerics";
 import {
   addProduct,
   createRandom,
-  evened,
   Panel,
   principalAxes,
   standardize,
@@ -29,9 +28,13 @@ const MOST_INDICATORS = 30;
 const DRAWING_ROUNDS = 8;
 
 /** A variable's values with its ties spread, as a density needs. Missing cells stay missing. */
-function untied({ dataset, completeRows, context }: FeatureStore, variable: number, random: Random): Float64Array {
+function untied(
+  { dataset, completeRows, context, plain }: FeatureStore,
+  variable: number,
+  random: Random,
+): Float64Array {
   const rows = completeRows.of([variable]);
-  const own = context.adjust(spreadTies(evened(pickRows(dataset.variables[variable].values, rows)), random), rows);
+  const own = context.adjust(spreadTies(plain.observedTrend(variable), random), rows);
   const values = amongMissing(dataset.variables[variable].values, standardize(own));
   subtractLevelMeans(values, groupingsOf(dataset));
   return values;
