@@ -33,13 +33,13 @@ const FOR_NODE = {
 const COMPACT = { minify: { compress: false, mangle: false }, comments: { legal: false, jsdoc: false } };
 
 /**
- * Each of these files shares a chunk with all that it imports and no earlier one does. Left alone, a search would load
+ * These files of the command share a chunk with all that they import and no earlier ones do. Left alone, a search would load
  * a hundred small chunks, and finding them takes longer than parsing the few lines that it does not need.
  */
-const CHUNK_HEADS = { start: "cli/src/program.ts", input: "cli/src/input.ts", search: "cli/src/search.ts" };
-const groups = Object.entries(CHUNK_HEADS).map(([name, file]) => ({
+const CHUNK_HEADS = { start: ["program.ts", "exit-codes.ts"], input: ["input.ts"], search: ["search.ts"] };
+const groups = Object.entries(CHUNK_HEADS).map(([name, files]) => ({
   name,
-  test: (id) => resolve(id) === resolve("packages", file),
+  test: (id) => files.some((file) => resolve(id) === resolve("packages/cli/src", file)),
 }));
 
 const among = (packages) => packages.map((name) => new RegExp(`^${name}(/|$)`));
