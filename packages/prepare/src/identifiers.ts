@@ -94,10 +94,18 @@ function isRecordNumber({ name, values }: Column): boolean {
   return !isRounded && (most < 2 * least || isEven) && !tapers(sorted);
 }
 
+/** Whether the counts put the rows in more orders than a table would number them in, or in two with nothing beside. */
+function areRanks(counts: readonly Column[], columns: number): boolean {
+  const orders = new Set(counts.map(({ values }) => orderMissingLast(values).join()));
+  return orders.size > MAX_UNNAMED || (orders.size > 1 && counts.length === columns);
+}
+
 /** The numeric columns that identify rows. In a series, long numbers in a narrow band are levels, such as a population. */
 export function findIdentifiers(columns: readonly Column[], isSeries: boolean): Set<Column> {
   const numeric = columns.filter(({ type, values }) => type === "number" && !(values[0] % 1));
-  const indexes = new Set(numeric.filter(isIndex));
+  const counts = numeric.filter(isPlainCount);
+  const ranked = areRanks(counts, columns.length) ? counts : [];
+  const indexes = new Set(numeric.filter((column) => !ranked.includes(column) && isIndex(column)));
   const records = isSeries ? [] : numeric.filter((column) => !indexes.has(column) && isRecordNumber(column));
   const areFew = records.length <= MAX_UNNAMED && 2 * records.length < columns.length;
   return new Set([...indexes, ...(areFew ? records : [])]);

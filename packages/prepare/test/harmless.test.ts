@@ -1,5 +1,5 @@
 // What is done to a table must be shown by the table to be needed.
-import { createRandom } from "@causeflow/numerics";
+import { createRandom, ranks } from "@causeflow/numerics";
 import { describe, expect, it } from "vitest";
 import { day, inSourceOrder, noise, pricesFrom, times } from "../../read/test/helpers.js";
 import { prepare } from "../src/prepare.js";
@@ -99,6 +99,14 @@ describe("numbers that count the rows", () => {
     const { nodes, dataset } = prepare({ serial: cycle.map((count) => 40_000 + count), wear, heat });
     expect(nodes).toEqual(["heat", "wear"]);
     expect(Math.max(...dataset.context[0].values)).toBeLessThanOrEqual(ROWS);
+  });
+
+  it("are variables if they are ranks, but not if they number the rows again and again", () => {
+    const [a, b, c] = [r, s, t].map((values) => Array.from(ranks(values), (rank) => rank + 1));
+    expect(prepare({ a, b }).nodes).toEqual(["a", "b"]);
+    expect(prepare({ id: cycle, a, b, c, u }).nodes).toEqual(["a", "b", "c", "u"]);
+    const again = { X: cycle, X1: cycle, X2: cycle.map((count) => count - 1), run: a };
+    expect(prepare({ ...again, s, t }).nodes).toEqual(["s", "t"]);
   });
 
   it("are dropped if nothing follows them, or if they were given out after a sort", () => {
