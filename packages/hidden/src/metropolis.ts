@@ -33,7 +33,7 @@ function logDensityOf(noise: Float32Array, weights: Float32Array, rows: number):
       const bin = (noise[row] + REACH) * BINS_PER_UNIT + 0.5;
       counts[bin < 0 ? 0 : bin > BINS ? BINS : bin | 0]++;
     }
-  const width = BANDWIDTH * rows ** -0.2 * BINS_PER_UNIT;
+  const width = BANDWIDTH * Math.max(1, rows) ** -0.2 * BINS_PER_UNIT;
   const kernel = Array.from({ length: Math.ceil(3 * width) + 1 }, (_, apart) => Math.exp(-0.5 * (apart / width) ** 2));
   return counts.map((_, bin) => {
     let sum = FLOOR * Math.exp(-Math.abs(bin / BINS_PER_UNIT - REACH) / 2);

@@ -89,6 +89,14 @@ describe("a hidden factor", () => {
     expect([factorsOf(graph).length, linksOf(graph)]).toEqual([1, TRUE_LINKS]);
   });
 
+  it("is found where a column's causes were never measured in the same rows", async () => {
+    const { c0, c2, c4 } = columns;
+    const halves = [c0, c2].map((values, half) => values.map((value, row) => (row % 2 === half ? value : null)));
+    const sum = c4.map((value, row) => value + 2 * (c0[row] + c2[row]));
+    const graph = await find({ ...columns, c0: halves[0], c2: halves[1], c4: sum });
+    expect([factorsOf(graph).length, graph.areNeighbors("c0", "c2")]).toEqual([1, false]);
+  });
+
   it("is found among more columns than rows", async () => {
     const graph = await find(market(70, 60), { stopAfter: "cpdag" });
     expect(factorsOf(graph)).toHaveLength(1);
