@@ -133,6 +133,14 @@ it("the shares of forecast variance are those of the true system", async () => {
   expect([shareOf("y", "x")?.high, shareOf("x", "x")?.low]).toEqual([0, 1]);
 });
 
+it("a series with a single event leaves every share a number", async () => {
+  const data = dated({ ...LED, crash: (_row, _random, _before, at) => Number(at === 140) }, 300);
+  const { responses } = await estimateResponses(foundOf([...OWN_PASTS, "crash_lag1 -> crash"], [], { lags: 1 }), data);
+  const shares = responses.filter(({ outcome }) => outcome === "y").map(({ share }) => share);
+  expect(shares.reduce((sum, { estimate }) => sum + estimate, 0)).toBeCloseTo(1, 6);
+  expect(responses.every(({ share: { low, high } }) => low >= 0 && high <= 1)).toBe(true);
+});
+
 it("a led series says how much better its forecast is on later rows", async () => {
   const data = dated({ x: noise, y: (_row, random, before) => before.x + random.gaussian() }, 600);
   const graph = await discoveryOn(HOST).discover(data, { lags: 1 });

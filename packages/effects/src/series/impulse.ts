@@ -115,9 +115,13 @@ export function* varianceShares(
             ),
         );
       });
-      return series.map((_, at) =>
-        series.map((cause) => parts[members.indexOf(cause)][at] / parts.reduce((sum, own) => sum + own[at], 0)),
-      );
+      return series.map((outcome, at) => {
+        const whole = parts.reduce((sum, own) => sum + own[at], 0);
+        // A series with a rare event has no surprises at all in some resamples.
+        return series.map((cause) =>
+          whole > 0 ? parts[members.indexOf(cause)][at] / whole : Number(cause === outcome),
+        );
+      });
     };
     return mapped(system.resampled, (dynamics) => {
       const spared = shocks.sampled(random);

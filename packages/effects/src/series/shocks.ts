@@ -165,7 +165,7 @@ export class Shocks {
     );
     return {
       impact,
-      size: deviations[cause] * Math.sqrt(Math.max(0, moves[cause] / products[cause * (weights.length + 1)])),
+      size: deviations[cause] * Math.sqrt(Math.max(0, moves[cause] / products[cause * (weights.length + 1)] || 0)),
     };
   }
 }
