@@ -5,6 +5,7 @@ import { expect, it } from "vitest";
 import { AdditiveProxy } from "../src/additive-proxy.js";
 import { conditionerOf } from "../src/conditioner.js";
 import { conditioningBasis } from "../src/conditioning-basis.js";
+import { wholeProducts } from "../src/feature-products.js";
 import { FeatureStore } from "../src/features.js";
 import { screenPairs } from "../src/screen.js";
 import { testPairs } from "../src/shared-tests.js";
@@ -48,6 +49,20 @@ it("screening finds exactly the pairs that testing each one finds, with gaps, le
       .map(({ x, y }) => `${x},${y}`)
       .sort(),
   ).toEqual(expected.sort());
+});
+
+it("a table's products give the same scores whether they are taken at once or, as in a wide one, block by block", () => {
+  const columns = twoCauses(createRandom(7), 300, 200);
+  columns[4] = columns[1].map((value) => Math.floor(2 * Math.abs(value)));
+  const [narrow, wide] = [6, 300].map((count) => new FeatureStore(datasetOf(columns.slice(0, count), [4])));
+  expect([narrow, wide].map((store) => wholeProducts(store) !== null)).toEqual([true, false]);
+  const [atOnce, byBlocks] = [narrow, wide].map((store) => [
+    ...screenPairs(store, [4, 0, 2], [1, 3, 5], 0.01).flatMap(({ x, y, strength }) => [x, y, strength]),
+    new AdditiveProxy(store).dependence(3, 2, [4, 0]),
+    new AdditiveProxy(store).leftBy(4, 2, 1),
+  ]);
+  expect(atOnce.length).toBeGreaterThan(8);
+  expect(atOnce).toEqual(byBlocks.map((figure) => expect.closeTo(figure, 2)));
 });
 
 it("the true separating set heads the shortlist", () => {

@@ -1,5 +1,5 @@
 /** The first moments are mostly start-up. */
-const LEAST_SECONDS = 0.4;
+const LEAST_SECONDS = 0.2;
 /** An estimate is given again once it is off by this factor. */
 const WORTH_SAYING = 1.4;
 
