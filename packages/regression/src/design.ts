@@ -27,6 +27,8 @@ const LEAST_ROOT = 1e-30;
 export interface Groups {
   codes: Int32Array;
   count: number;
+  /** If they are short histories, and the fit is given their past: the same rows by the halves of each. */
+  halves?: Groups;
 }
 
 export const oneGroup = (rows: number): Groups => ({ codes: new Int32Array(rows), count: 1 });

@@ -11,7 +11,7 @@ import {
   whiteningOf,
   withPanels,
 } from "@causeflow/numerics";
-import type { Matrix } from "ml-matrix";
+import { Matrix } from "ml-matrix";
 import type { Term } from "./additive.js";
 import { Design, type Groups, RIDGE, withRidge } from "./design.js";
 import { type Estimate, squareOf } from "./estimate.js";
@@ -20,6 +20,8 @@ import { choosePenalties } from "./shrinkage.js";
 
 /** A row that is fitted almost by itself has its residual enlarged no further than this leverage would. */
 const MAX_LEVERAGE = 0.9;
+/** The bias of short histories is found only to about this share, over the rows of each. */
+const MENDING_ERROR = 2.5;
 
 export interface Problem {
   terms: readonly Term[];
@@ -75,7 +77,7 @@ function signedSums(scores: Panel, { signs, rows }: NonNullable<Problem["resampl
  * The covariance is the jackknife's (HC3; MacKinnon and White, 1985), with the prior's share added as in Wahba's (1983)
  * intervals for splines.
  */
-export function leastSquares({ terms, response, groups, weights, shrink, dispersion, resampling }: Problem): Solution {
+function fitWithin({ terms, response, groups, weights, shrink, dispersion, resampling }: Problem): Solution {
   const columns = terms.flatMap((term) => term.columns);
   const [rows, width] = [response.length, columns.length];
   return withPanels(() => {
@@ -113,4 +115,24 @@ export function leastSquares({ terms, response, groups, weights, shrink, dispers
       },
     };
   });
+}
+
+/**
+ * A history's intercept takes a share of the past's effect, and in half the rows twice that share. The difference shows
+ * it (Dhaene and Jochmans, 2015).
+ */
+export function leastSquares(problem: Problem): Solution {
+  const [fit, { halves }] = [fitWithin(problem), problem.groups];
+  if (!halves) return fit;
+  const { coefficients: halved } = fitWithin({ ...problem, groups: halves, resampling: undefined });
+  const mended = (own: Float64Array, times = 1): Float64Array =>
+    own.map((coefficient, at) => coefficient + times * (fit.coefficients[at] - halved[at]));
+  const error = (MENDING_ERROR * problem.groups.count) / problem.response.length;
+  const doubt = Matrix.columnVector([...mended(new Float64Array(halved.length), error)]);
+  return {
+    ...fit,
+    coefficients: mended(fit.coefficients),
+    covariance: doubt.mmul(doubt.transpose()).add(fit.covariance),
+    resampled: fit.resampled.map((own, draw) => mended(own, 1 + (-1) ** draw * error)),
+  };
 }

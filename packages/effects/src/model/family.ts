@@ -4,6 +4,7 @@ import { cached, censusOf, evenlySpread, gather, MIN_ROWS, remembered, rowsWithA
 import { standardize } from "@causeflow/numerics";
 import { rowsWhere } from "@causeflow/read";
 import { type Groups, leastSquares, oneGroup, type Predictor, type Term, termOf } from "@causeflow/regression";
+import { withHalves } from "./halves.js";
 import { type Covariate, hasOrder, type Readings } from "./readings.js";
 import type { Equation, FamilyQuestion, Input } from "./structure.js";
 import { now } from "./structure.js";
@@ -115,6 +116,7 @@ export function familyOf(
   const [grouping, groupings] = exposure.informative?.length
     ? groupingsOf(readings, exposure.informative)
     : plainGroupingsOf(readings);
+  const past = pastOf(readings, question);
   const predictors = [
     ...question.parents.map((parent) => readings.predictor(parent)),
     ...context
@@ -127,7 +129,7 @@ export function familyOf(
       ),
     ...(besides.held ?? []),
     ...groupings,
-    ...pastOf(readings, question),
+    ...past,
     ...question.partners.flatMap((partner) => noiseOf(readings, partner)),
   ];
   const [targeted, conditions] = [new Set(exposure.targeted), design?.condition?.codes];
@@ -139,12 +141,15 @@ export function familyOf(
   const { groups, numbers } = groupsOn(rows, grouping);
   if (rows.length < MIN_ROWS || rows.length - groups.count - predictors.length < MIN_ROWS / 4) return undefined;
   const groupOf = (row: number): number | undefined => (grouping ? numbers.get(grouping[row]) : 0);
+  const isLed = question.parents.some(({ lag }) => lag > 0);
+  const halved = isLed || past.length > 0 ? withHalves(groups, rows, design) : groups;
+  if (isLed && !halved) return undefined;
   return {
     response,
     predictors,
     parents: question.parents.length,
     rows,
-    groups,
+    groups: halved ?? groups,
     groupOf,
   };
 }
