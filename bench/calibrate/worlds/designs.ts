@@ -27,6 +27,8 @@ interface Design {
   /** The rows of a condition, and the most in all of them. */
   size: number;
   most: number;
+  /** The fewest rows of the table, which controls make up. */
+  least?: number;
   /** The variables that may be acted on. */
   among?: number[];
   /** The chance that a condition also acts on each other variable, and that it leaves its target's reading alone. */
@@ -44,6 +46,7 @@ export function screenTable(random: Random, system?: System, design?: Design): W
   const {
     size = Math.round(spanning(random, 12, 300)),
     most = 2200,
+    least = 0,
     among = shown,
     sloppiness = chance(random, 0.4 * trouble) ? random.between(0.05, 0.4) : 0,
     blocking = chance(random, 0.1 * trouble) ? 0.5 : 0,
@@ -58,7 +61,7 @@ export function screenTable(random: Random, system?: System, design?: Design): W
     spanning(random, 0.8, 3),
     chance(random, 0.2 * trouble) ? 0.3 : 0,
   ];
-  const rows = Math.round(size * (targets.length + spanning(random, 1, design ? 2 : 6)));
+  const rows = Math.max(least, Math.round(size * (targets.length + spanning(random, 1, design ? 2 : 6))));
   const noise = noiseFrom(random, ["gaussian"], rows);
   const conditions = targets.map((target, at): Condition => {
     const [level, spread] = [either(random, strength * random.between(0.6, 1.3)), random.between(0.2, 0.6)];
@@ -139,16 +142,18 @@ export function druggedPathway(random: Random): World {
 }
 
 /** A screen whose readings are mostly noise of their own, as when a gene acts through its protein. Only shifts show its links. */
-export function faintScreen(random: Random): World {
-  const genes = Math.round(spanning(random, 5, 20));
-  const wiring = wire(random, genes, undefined, random.between(0.2, 1.4));
+export function faintScreen(random: Random, mostRows = 1200): World {
+  const genes = Math.round(spanning(random, 5, 30));
+  const wiring = wire(random, genes, undefined, random.between(0.1, 1.4));
   if (chance(random, 0.3)) closeLoops(random, wiring, 1 + random.below(2));
   const weights = wiring.map((parents) => parents.map(() => either(random, random.between(0.35, 1))));
   const targets = random.shuffled(wiring.keys()).slice(0, Math.ceil(genes * random.between(0.3, 1.3)));
-  const size = Math.round(spanning(random, 1, 1200 / targets.length));
+  const size = Math.round(spanning(random, 1, Math.min(mostRows, 1200 / targets.length)));
   const [strength, intrinsic] = [random.between(1, 3) + 8 / size, drawOne(random, [0, 0, 0.2, 0.5])];
   const failing = size > 30 && chance(random, 0.3) ? 0.3 : 0;
-  const rows = size * targets.length + Math.max(12, 2 * size);
+  const rows = Math.max(24, size * targets.length + Math.max(Math.round(spanning(random, 2, 24)), 2 * size));
+  const laws = lawsOf(random, 0.35);
+  const errors = wiring.map(() => noiseFrom(random, laws, rows));
   const targetOf = (row: number): number | undefined => targets[Math.floor(row / size)];
   const values = wiring.map((): Values => new Float64Array(rows));
   for (let row = 0; row < rows; row++) {
@@ -160,7 +165,7 @@ export function faintScreen(random: Random): World {
         values[gene][row] = gene === hit ? -strength : own[gene] + 2 * strength * Math.tanh(input / (2 * strength));
       }
     }
-    for (const column of values) column[row] += random.gaussian();
+    for (const [gene, column] of values.entries()) column[row] += errors[gene][row];
   }
   const condition = repeated(rows, (row) => (targetOf(row) === undefined ? "control" : nameOfNode(targetOf(row) ?? 0)));
   const shown = [...wiring.keys()];
@@ -170,6 +175,13 @@ export function faintScreen(random: Random): World {
     truth: truthAmong(wiring, shown),
     options: { condition: "condition" },
   };
+}
+
+/** Each knock-out has a few replicates, so that one wild reading looks like an effect. */
+export function replicatedScreen(random: Random): World {
+  if (chance(random, 0.6)) return faintScreen(random, 5);
+  const system = systemOf(random, Math.round(spanning(random, 10, 30)), 0.5);
+  return screenTable(random, system, { size: 2 + random.below(6), most: 200, hardness: 0.9, least: 24 });
 }
 
 /** `besides` is the chance that a hidden cause lies beside an arrow. */

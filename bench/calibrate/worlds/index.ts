@@ -6,17 +6,22 @@ import {
   druggedPathway,
   faintScreen,
   instrumentedTable,
+  replicatedScreen,
   screenTable,
   shiftedPanel,
   tidyScreen,
   treatmentTable,
 } from "./designs.js";
 import { repeated } from "./draws.js";
+import { eventSeries } from "./events.js";
 import { flowingSeries, meteredSeries } from "./flows.js";
 import { cellTypeTable, courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
+import { indicatorTable } from "./indicators.js";
 import { cancellingTable, countedTable, groupedTable, turningSeries, twinTable } from "./masked.js";
 import { copiedPair, fieldPair, limitedPair, pairTable } from "./pairs.js";
-import { confoundedScreen, knockDownTable, quietTable, stateSeries } from "./quiet.js";
+import { processedTable } from "./processed.js";
+import { confoundedScreen, knockDownTable, quietTable, rareTable, stateSeries } from "./quiet.js";
+import { flowTable, generalizedTable, unevenTable } from "./responses.js";
 import { scanSeries } from "./scans.js";
 import { staggeredSeries, steppedSeries } from "./series.js";
 import {
@@ -31,6 +36,7 @@ import {
   selectedTable,
 } from "./special.js";
 import { pipelineSeries, riverSeries } from "./streams.js";
+import { subjectSeries } from "./subjects.js";
 import { blindPanel, gaussianTable, panelTable, recipeTable, relayTable, thickTable } from "./systems.js";
 import { plainTable } from "./tables.js";
 import type { World } from "./world.js";
@@ -44,6 +50,10 @@ function unrefinedTable(random: Random): World {
 const KINDS: Record<string, [make: (random: Random) => World, count: number]> = {
   plain: [plainTable, 1650],
   distorted: [distortedTable, 250],
+  processed: [processedTable, 1300],
+  generalized: [generalizedTable, 1100],
+  capacities: [flowTable, 400],
+  uneven: [unevenTable, 350],
   selected: [selectedTable, 260],
   exact: [exactTable, 800],
   twins: [twinTable, 400],
@@ -53,6 +63,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   copied: [copiedPair, 230],
   linear: [linearTable, 1100],
   confounded: [confoundedTable, 750],
+  indicators: [indicatorTable, 450],
   looped: [loopedTable, 600],
   curvedConfounded: [curvedConfounded, 400],
   rig: [rigTable, 280],
@@ -68,6 +79,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   counted: [countedTable, 140],
   grouped: [groupedTable, 200],
   quiet: [quietTable, 260],
+  rare: [rareTable, 300],
   categorical: [categoricalTable, 400],
   instrumented: [instrumentedTable, 600],
   treatment: [treatmentTable, 1000],
@@ -75,6 +87,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   confoundedScreen: [confoundedScreen, 180],
   tidyScreen: [tidyScreen, 300],
   faintScreen: [faintScreen, 400],
+  replicated: [replicatedScreen, 1100],
   shiftedPanel: [shiftedPanel, 200],
   drugged: [druggedPathway, 120],
   knockDowns: [knockDownTable, 100],
@@ -84,6 +97,8 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   regulons: [regulonTable, 140],
   courses: [courseTable, 350],
   stepped: [steppedSeries, 750],
+  subjects: [subjectSeries, 800],
+  events: [eventSeries, 350],
   staggered: [staggeredSeries, 300],
   states: [stateSeries, 250],
   turning: [turningSeries, 300],

@@ -34,6 +34,20 @@ export function quietTable(random: Random): World {
   return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
 }
 
+/** Rare events, as mutations or defaults are, of which two often coincide by chance. */
+export function rareTable(random: Random): World {
+  const [nodes, rows] = [Math.round(spanning(random, 8, 60)), Math.round(spanning(random, 30, 600))];
+  const [wiring, usual, lift] = [thinWiring(random, nodes), spanning(random, 0.02, 0.15), random.between(0.2, 0.8)];
+  const values: Values[] = [];
+  for (const parents of wiring) {
+    const own = usual * spanning(random, 0.5, 2);
+    const happens = (row: number): boolean => parents.some((parent) => values[parent][row] && chance(random, lift));
+    values.push(filled(rows, (row) => Number(chance(random, own) || happens(row))));
+  }
+  const shown = [...wiring.keys()];
+  return { columns: columnsAmong(values, shown), truth: truthAmong(wiring, shown), options: {} };
+}
+
 /** A small panel of genes of very unequal abundance, a few of which are knocked down. */
 export function knockDownTable(random: Random): World {
   const [genes, rows] = [20 + random.below(12), Math.round(spanning(random, 600, 3000))];

@@ -37,10 +37,10 @@ export function asSeries(
 }
 
 /** Causes that act within a row, or a whole number of rows later. */
-export function steppedSeries(random: Random): World {
+export function steppedSeries(random: Random, leastRows = 100): World {
   const isMarket = chance(random, 0.15);
   const variables = Math.round(isMarket ? spanning(random, 8, 22) : spanning(random, 2.5, 16));
-  const length = BURN_IN + Math.round(spanning(random, isMarket ? 500 : 100, 2500));
+  const length = BURN_IN + Math.round(spanning(random, isMarket ? 500 : leastRows, 2500));
   const [trouble, laws] = [troubleOf(random), lawsOf(random)];
   const [sameDay, density, strength] = [
     isMarket ? 0 : drawOne(random, [0, 0.3, 0.5, 0.8]),

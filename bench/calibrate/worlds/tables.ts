@@ -13,7 +13,7 @@ import { asCounts, asShares, recorded } from "./recording.js";
 import type { Wiring } from "./wiring.js";
 import { closeLoops, wire, withRoots } from "./wiring.js";
 import type { World } from "./world.js";
-import { nameOfNode, truthAmong } from "./world.js";
+import { named, nameOfNode, truthAmong } from "./world.js";
 
 export function sizeOf(random: Random): { variables: number; rows: number } {
   const [low, high, most] = { few: [3, 6, 5000], some: [6, 15, 2200], many: [15, 35, 1400], wide: [35, 80, 500] }[
@@ -123,7 +123,7 @@ export function plainTable(random: Random): World {
         ? asCounts(random, exact)
         : asShares(exact);
   return {
-    columns: Object.fromEntries(shown.map((node, at) => [nameOfNode(node), columns[at]])),
+    columns: named(columns, shown),
     truth,
     options: askedOf(random, shown, !hasLoops),
   };

@@ -73,6 +73,13 @@ export function truthAmong(parents: readonly (readonly number[])[], shown: reado
   return truth;
 }
 
+/** One column for each of the `shown` nodes, in their order. */
+export function named(columns: readonly Values[], shown: readonly number[]): World["columns"] {
+  return Object.fromEntries(shown.map((node, at) => [nameOfNode(node), columns[at]]));
+}
+
+/** The same, out of the values of all nodes. */
 export function columnsAmong(values: readonly Values[], shown: readonly number[]): World["columns"] {
-  return Object.fromEntries(shown.map((node) => [nameOfNode(node), values[node]]));
+  const columns = shown.map((node) => values[node]);
+  return named(columns, shown);
 }

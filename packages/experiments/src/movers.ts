@@ -2,14 +2,17 @@
 
 import type { Edge, Knowledge } from "@causeflow/graph";
 import { DIRECTED, pairName, TIE_BREAK } from "@causeflow/graph";
+import { within } from "@causeflow/regression";
 import type { Measures, State } from "@causeflow/stage";
 import { prefixed, rounded } from "@causeflow/stage";
 import type { Experiment } from "./experiment.js";
 import { type Move, moveOf, moversOf, movesOf, supportOf } from "./moves.js";
+import { type Profile, sumBy } from "./profile.js";
 import type { Totals } from "./totals.js";
 
 /** Each variable may bring this many near misses. */
 const MISSES_PER_TARGET = 4;
+const TAILS_SCALE = 30;
 
 interface Screen {
   experiment: Experiment;
@@ -23,11 +26,13 @@ function measuresOf(totals: Totals, source: number, target: number, direct: read
   if (!total) return {};
   const others = direct.map((move) => move.source);
   const strongest = Math.max(1, ...others.map((other) => Math.abs(totals.of(other, target)?.score ?? 0)));
+  const { seconded, shifts } = totals.profiles[target] as Profile;
   return prefixed("knockOut", {
     tried: 1,
     bite: Math.asinh(Math.abs(own?.score ?? 0) / 4),
     shift: Math.asinh(Math.abs(total.score) / 2),
     size: Math.asinh(Math.abs(total.shift)),
+    unseconded: within(1 - seconded[total.level] / shifts[total.level] || 0, 0, 1),
     passed: Math.asinh((3 * Math.abs(total.shift)) / (Math.abs(own?.shift ?? 0) + 1)),
     beyondPaths: Math.asinh((moveOf(totals, source, target, others)?.score ?? 0) / 2),
     besideOthers: Math.min(1, Math.abs(total.score) / strongest),
@@ -47,6 +52,9 @@ export function measureMoves({ ledger }: State, screen: Screen, edges: readonly 
   const { experiment, totals, levels, knowledge } = screen;
   const names = experiment.variables.map(({ name }) => name);
   const tried = totals.guides.filter(({ length }) => length > 0).length;
+  ledger.table.controlTails = Math.asinh(
+    (TAILS_SCALE * sumBy(totals.profiles, (own) => own?.tails ?? 0)) / names.length,
+  );
   const seen = new Set(edges.map(({ source, target }) => pairName(source, target)));
   const misses = (looksFurther ? names.flatMap((_, target) => clearMoves(screen, target, tried)) : [])
     .sort((a, b) => b.score - a.score)

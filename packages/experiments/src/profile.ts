@@ -1,8 +1,9 @@
 // How far each condition moves one variable, through all paths. The rows that are left alone give its centre and its
 // spread, so this needs no control, and no more than one row a level.
 
-import { gather } from "@causeflow/core";
+import { extent, gather } from "@causeflow/core";
 import { COARSE_SHARE, commonestShare, dot, mean, median, variance } from "@causeflow/numerics";
+import { within } from "@causeflow/regression";
 import { dosesOf } from "./doses.js";
 import type { ExperimentColumns } from "./experiment.js";
 import { hasGaps, rowsByLevel } from "./grouping.js";
@@ -25,6 +26,10 @@ export interface Profile extends Baseline {
   /** By level: its mean's distance from the centre, in spreads, and its rows. */
   shifts: number[];
   sizes: number[];
+  /** By level: its shift without the row that goes farthest that way. One wild reading leaves none. */
+  seconded: number[];
+  /** How far a control's row lies beyond the baseline's reach, on average. It is near 0 if the noise is Gaussian. */
+  tails: number;
 }
 
 export function sumBy<Item>(items: readonly Item[], term: (item: Item) => number): number {
@@ -71,6 +76,18 @@ function amongLevels(levels: readonly Float64Array[], controls: readonly Float64
   return { ...pooled(levels.filter(agrees)), spread };
 }
 
+function secondedShift(level: Float64Array, shift: number, { centre, spread }: Baseline): number {
+  const farthest = extent(level)[Number(shift > 0)];
+  return level.length > 1 ? ((level.length * mean(level) - farthest) / (level.length - 1) - centre) / spread : 0;
+}
+
+function tailsOf(controls: readonly Float64Array[], { centre, spread }: Baseline): number {
+  const beyond = (value: number): number =>
+    within(Math.abs(value - centre) / spread - BASELINE_REACH, 0, BASELINE_REACH);
+  const rows = sumBy(controls, ({ length }) => length);
+  return sumBy(controls, (level) => level.reduce((sum, value) => sum + beyond(value), 0)) / rows || 0;
+}
+
 /** Null for categories, and for a variable that does not vary outside its own conditions. */
 export function profileOf(columns: ExperimentColumns, variable: number): Profile | null {
   const { variables, isControl, namedIn, isThin } = columns.experiment;
@@ -89,9 +106,14 @@ export function profileOf(columns: ExperimentColumns, variable: number): Profile
   if (!(baseline.spread ** 2 > LEAST_VARIANCE)) return null;
   const doses = rows.map((own) => gather(dosesOf(columns), own));
   const totals = doses.map((own) => own.length * mean(own));
+  const shifts = levels.map(
+    (level, at) => (dot(doses[at], level) / totals[at] - baseline.centre) / baseline.spread || 0,
+  );
   return {
     ...baseline,
-    shifts: levels.map((level, at) => (dot(doses[at], level) / totals[at] - baseline.centre) / baseline.spread || 0),
+    shifts,
+    seconded: levels.map((level, at) => secondedShift(level, shifts[at], baseline)),
+    tails: tailsOf(controls, baseline),
     sizes: doses.map((own, at) => totals[at] ** 2 / dot(own, own) || 0),
   };
 }

@@ -24,3 +24,26 @@ test("a row whose target hardly moved does not halve what its knock-out is seen 
   expect(uneven.sizes[1]).toBeLessThan(1.3);
   expect(uneven.shifts[1]).toBeLessThan(1.4 * even.shifts[1]);
 });
+
+test("one wild reading among a knock-out's replicates is not seconded, and a true effect is", () => {
+  const { gaussian } = createRandom(2);
+  const codes = Float64Array.from({ length: 43 }, (_, row) => Number(row < 3));
+  const variables = [
+    [-8, -8, -8],
+    [15, 0, 0],
+    [5, 5, 5],
+  ].map((firsts, at) => ({
+    name: `v${at}`,
+    kind: "continuous",
+    values: codes.map((_, row) => firsts[row] ?? gaussian()),
+  }));
+  const plans = [
+    { level: "control", named: [], control: true },
+    { level: "v0", named: ["v0"], control: false },
+  ];
+  const columns = new ExperimentColumns(experimentOf({ rows: 43, variables }, codes, plans));
+  const [wild, moved] = [1, 2]
+    .map((at) => profileOf(columns, at))
+    .map(({ seconded, shifts }) => seconded[1] / shifts[1]);
+  expect([Math.abs(wild) < 0.25, moved]).toEqual([true, expect.closeTo(1)]);
+});

@@ -41,6 +41,17 @@ describe("a screen of few rows and no control", () => {
     expect(graph.getAttribute("notices").map(({ code }) => code)).toContain("small-conditions");
   });
 
+  it("takes no wild reading for an effect", async () => {
+    const { unit } = createRandom(3);
+    const guide = [...guides, ...guides, ...guides, ...Array(12).fill("control")];
+    const skewed = Object.keys(parents).map((name) => [
+      name,
+      guide.map((own) => (own === `${name}_KO` ? -4 : 0) - Math.log(unit())),
+    ]);
+    const graph = await discover({ guide, ...Object.fromEntries(skewed) }, OPTIONS);
+    expect(graph.filterEdges((_, { decided }) => decided)).toEqual([]);
+  });
+
   it("gives the same result for any order, and obeys knowledge", async () => {
     const data = table(2);
     const reversed = Object.fromEntries(

@@ -2,9 +2,10 @@
 
 import type { Variable } from "@causeflow/core";
 import { type Dataset, gather, present, remembered, spreadRows } from "@causeflow/core";
-import { chiSquareTail, normalScores, sortOrder, standardize } from "@causeflow/numerics";
+import { chiSquareTail, normalScores, sortOrder, standardize, subtractLevelMeans } from "@causeflow/numerics";
 import { autocorrelation, isKey, Noises } from "@causeflow/prepare";
 import { onObserved } from "@causeflow/regression";
+import { groupingsIn } from "./history.js";
 
 /** The first rows tell enough, and keep the question cheap. */
 const MAX_ROWS = 4096;
@@ -68,6 +69,9 @@ function findSeries({ variables, context = [], design, rows }: Dataset): string[
     values: gather(variable.values, order),
   }));
   const numeric = columns.slice(0, variables.length).filter(({ kind }) => kind === "continuous");
+  // A subject's or a batch's rows often stand together, and are alike for a reason that is known.
+  const groupings = groupingsIn(columns.slice(variables.length));
+  for (const { values } of numeric) subtractLevelMeans(values, groupings);
   const resembling = numeric.filter((column) => isAlike(column.values, 1, LEAST_FADING));
   const alike = suspectsAmong(resembling);
   const clusters = (sizes: Float64Array): boolean => [1, 2].every((lag) => isAlike(sizes, lag, LEAST_CLUSTERING));

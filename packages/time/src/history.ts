@@ -3,6 +3,7 @@ import { type Dataset, type Design, present, type Variable } from "@causeflow/co
 import { COARSE_SHARE, commonestShare, evened, sortOrder, standardize, subtractLevelMeans } from "@causeflow/numerics";
 import { indicatorsOf, onObserved } from "@causeflow/regression";
 import { areDates, clockTeller } from "./calendar.js";
+import { addLevelErrors, historiesAmong } from "./subject-levels.js";
 
 /** Rarer levels of a categorical series are modelled as one. */
 const MAX_INDICATORS = 4;
@@ -53,10 +54,26 @@ function isTied({ kind, values }: Variable): boolean {
   return sorted[0] === sorted[reach] || sorted.at(-1) === sorted.at(-1 - reach) || new Set(sorted).size <= FEW_VALUES;
 }
 
-function columnsOf({ kind, values }: Variable, most: number, groupings: readonly Float64Array[]): Float64Array[] {
+/** The groups whose levels are taken out, and among them any subjects. */
+interface Levels {
+  groupings: readonly Float64Array[];
+  histories: readonly number[][];
+}
+
+function columnsOf({ kind, values }: Variable, most: number, { groupings, histories }: Levels): Float64Array[] {
   const columns = kind === "categorical" ? indicatorsOf(values, most) : [onObserved(values, evened)];
-  for (const column of columns) subtractLevelMeans(column, groupings);
+  for (const column of columns) {
+    subtractLevelMeans(column, groupings);
+    addLevelErrors(column, histories);
+  }
   return columns.map((column) => onObserved(column, standardize));
+}
+
+/** The codes of the categorical covariates. A missing cell is one more level. */
+export function groupingsIn(context: readonly Variable[]): Float64Array[] {
+  return context
+    .filter(({ kind }) => kind === "categorical")
+    .map(({ values }) => values.map((code) => (Number.isNaN(code) ? 0 : code + 1)));
 }
 
 /** The time of each row; without dates, its step. */
@@ -69,20 +86,19 @@ export function historyOf({ rows, variables, context = [], design: given }: Data
   const design = { ...given, step };
   const { time, dated } = timesOf(design);
   const isClock = clockTeller(time, dated, sortOrder(time));
-  const groupings = context
-    .filter(({ kind }) => kind === "categorical")
-    .map(({ values }) => values.map((code) => (Number.isNaN(code) ? 0 : code + 1)));
+  const groupings = groupingsIn(context);
+  const levels = { groupings, histories: historiesAmong(groupings, design) };
   const courses = variables.map((variable): Course => {
     const nature = variable.held || isClock(variable.values) ? "clock" : isTied(variable) ? "tied" : "smooth";
     const most = nature === "clock" ? MAX_CONTROL_INDICATORS : MAX_INDICATORS;
-    return { ...variable, nature, responses: columnsOf(variable, most, groupings) };
+    return { ...variable, nature, responses: columnsOf(variable, most, levels) };
   });
   const conditions = design.condition ? indicatorsOf(design.condition.codes, MAX_CONTROL_INDICATORS) : [];
   return {
     rows,
     design,
     variables: courses,
-    covariates: context.filter(({ kind }) => kind === "continuous").flatMap((each) => columnsOf(each, 1, groupings)),
+    covariates: context.filter(({ kind }) => kind === "continuous").flatMap((each) => columnsOf(each, 1, levels)),
     kept: [...courses.filter(({ nature }) => nature === "clock").flatMap(({ responses }) => responses), ...conditions],
     patterns: [],
     components: [],

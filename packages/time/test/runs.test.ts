@@ -54,6 +54,64 @@ test("subjects' own levels make no link", async () => {
   expect(arrowsOf(await discover(panel, { ...inline, series: "subject", lags: 1 }))).toEqual([]);
 });
 
+/** Subjects with levels of their own, in which a leads b, and c keeps half of its last value. */
+function visits(length, subjects) {
+  const rules = {
+    a: ({ noise }) => noise,
+    b: ({ at, noise }) => 0.6 * at("a", 1) + noise,
+    c: ({ at, noise }) => 0.5 * at("c", 1) + noise,
+    d: ({ noise }) => noise,
+  };
+  const { date, ...columns } = series(rules, length * subjects);
+  const subjectOf = (row) => Math.floor(row / length);
+  const shifted = Object.entries(columns).map(([name, values], at) => [
+    name,
+    values.map((value, row) => value + 2 * Math.sin((subjectOf(row) + 7 * at) ** 2)),
+  ]);
+  return {
+    subject: date.map((_, row) => `s${subjectOf(row)}`),
+    date: date.map((_, row) => day(row % length)),
+    ...Object.fromEntries(shifted),
+  };
+}
+
+test.each([4, 6, 12])(
+  "histories of %i rows show their true leads, and decide none that their means make",
+  async (length) => {
+    const graph = await discover(visits(length, 250), { ...inline, lags: 1 });
+    const [decided, likely] = [0.9, 0.7].map((least) =>
+      graph.filterEdges((_, { probability }) => probability >= least).map((edge) => graph.extremities(edge).join(">")),
+    );
+    expect(likely).toEqual(expect.arrayContaining(["a_lag1>b", "c_lag1>c"]));
+    expect(decided.filter((arrow) => !["a_lag1>b", "c_lag1>c"].includes(arrow))).toEqual([]);
+  },
+);
+
+test.each([6, 12])("in histories of %i rows, a series' slope on its past is not biased", async (length) => {
+  const graph = await discover(visits(length, 400), { ...inline, lags: 1 });
+  const { slope, low, high } = graph.getEdgeAttribute("c_lag1", "c", "effect");
+  expect([Math.abs(slope - 0.5) < 0.1, low < 0.5, high > 0.5]).toEqual([true, true, true]);
+});
+
+test.each([2, 3, 5])(
+  "samples that stand together by %i are no series, if their subject is adjusted for",
+  async (length) => {
+    const { subject, a, d } = visits(length, 200);
+    const graph = await discover({ subject, a, d, e: a.toReversed() }, { ...inline, adjust: ["subject"] });
+    expect(codesOf(graph)).toEqual(["adjusted"]);
+  },
+);
+
+test("the order of a panel's rows changes no byte", async () => {
+  const panel = visits(5, 60);
+  const order = createRandom(2).shuffled(panel.date.keys());
+  const shuffled = Object.entries(panel).map(([name, values]) => [name, order.map((row) => values[row])]);
+  const [first, second] = await Promise.all(
+    [panel, Object.fromEntries(shuffled)].map((data) => discover(data, { ...inline, lags: 1 })),
+  );
+  expect(bytesOf(second)).toBe(bytesOf(first));
+});
+
 const leading = series({
   x: ({ at, noise }) => 0.6 * at("x", 1) + noise,
   y: ({ at, noise }) => 0.8 * at("x") + noise,

@@ -21,6 +21,8 @@ const SPARE_LAGS = 2;
 /** `auto` looks back a year of months, if there are this many rows for each lag. */
 const AUTO_DEPTH = 12;
 const ROWS_PER_LAG = 25;
+/** Each lag costs every subject a row. Those that nobody asked for may take this share of a history. */
+const SPENT_ON_LAGS = 1 / 3;
 
 /** What the stages know of the past. */
 export interface TimeModel {
@@ -42,9 +44,11 @@ export interface FittedPast extends TimeModel {
 
 export const presenceLevel = (variables: number): number => PRESENCE_ERRORS / variables;
 
-function leadSearchOf({ rows, variables }: History, { lags, alpha, test }: Settings): LeadSearch {
+function leadSearchOf({ rows, variables, design }: History, { lags, alpha, test }: Settings): LeadSearch {
   const tapered = lags === "auto";
-  const depth = tapered ? Math.max(1, Math.min(AUTO_DEPTH, Math.floor(rows / ROWS_PER_LAG))) : lags + SPARE_LAGS;
+  const wanted = tapered ? Math.min(AUTO_DEPTH, rows / ROWS_PER_LAG) : lags + SPARE_LAGS;
+  const affordable = (SPENT_ON_LAGS * rows) / new Set(design.series ?? [0]).size;
+  const depth = Math.max(1, tapered ? 0 : lags, Math.floor(Math.min(wanted, affordable)));
   const perPair = tapered ? 1 + Math.log(depth) : Math.max(1, lags);
   const level = alpha ?? Math.min(LOOSEST_LEVEL, FALSE_LEADS / (variables.length ** 2 * perPair));
   return { depth, level, tapered, nonlinear: test !== "fisher-z" };

@@ -14,12 +14,13 @@ import {
   orthonormalize,
   Panel,
   projectOff,
+  rawShapeGain,
   standardized,
   withPanels,
 } from "@causeflow/numerics";
 import type { Entry, Measures } from "@causeflow/stage";
 import { clarityOf, dependenceOf, sizeMeasure, smoothFeatures } from "./dependence.js";
-import { standardOn, thinned } from "./rows.js";
+import { meanProduct, skewOf, standardOn, thinned, times } from "./rows.js";
 
 /** In normal scores: narrow enough to follow a bend in the bulk of the rows. */
 const CAUSE_BANDWIDTH = 0.7;
@@ -79,6 +80,8 @@ function fitWay(cause: End, effect: End): { measures: Measures; dependence: numb
           Math.log(momentsOf(before).variance / momentsOf(after).variance) - features.columns / features.rows,
         ),
     ) / 2;
+  const noise = standardized(even);
+  const squares = times(noise, noise);
   return {
     measures: {
       bend: gain(straight, curved),
@@ -90,6 +93,9 @@ function fitWay(cause: End, effect: End): { measures: Measures; dependence: numb
       dependence: scaled.clarity,
       dependenceSize: sizeMeasure(scaled),
       rankDependence: ranks.clarity,
+      noiseOrder: Math.asinh((10 * rawShapeGain(curved)) / curved.rows),
+      noiseSkew: Math.asinh(Math.abs(skewOf(noise))),
+      noiseTails: Math.log(Math.max(1, meanProduct(squares, squares)) / 3),
     },
     dependence: scaled.size,
   };
