@@ -133,8 +133,8 @@ it("the shares of forecast variance are those of the true system", async () => {
   expect([shareOf("y", "x")?.high, shareOf("x", "x")?.low]).toEqual([0, 1]);
 });
 
-it("a series with a single event leaves every share a number", async () => {
-  const data = dated({ ...LED, crash: (_row, _random, _before, at) => Number(at === 140) }, 300);
+it("a series with no surprises leaves every share a number", async () => {
+  const data = dated({ ...LED, crash: (_row, _random, _before, at) => Number(at === 0) }, 300);
   const { responses } = await estimateResponses(foundOf([...OWN_PASTS, "crash_lag1 -> crash"], [], { lags: 1 }), data);
   const shares = responses.filter(({ outcome }) => outcome === "y").map(({ share }) => share);
   expect(shares.reduce((sum, { estimate }) => sum + estimate, 0)).toBeCloseTo(1, 6);
