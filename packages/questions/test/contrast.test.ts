@@ -23,6 +23,27 @@ test("the tails agree with R's qt, pt and p.adjust", () => {
   expect([...qValuesOf(Float64Array.of(0.04, Number.NaN, 0.01, 0.03))]).toEqual([0.04, Number.NaN, 0.03, 0.04]);
 });
 
+describe("groups that are alike", () => {
+  const alike = (rows, draw) =>
+    rowsOf(rows, (noise, row) => ({
+      group: groupOf(row),
+      pair: `p${row >> 1}`,
+      ...Object.fromEntries(Array.from({ length: 200 }, (_, at) => [`v${at}`, draw(noise)])),
+    }));
+  const clearIn = ({ sources }) => sources.filter(({ score }) => score > 2.24).length;
+
+  // Chance gives 10 of 200 such scores.
+  test("have no source in the spread of sparse, skewed noise", async () => {
+    const rows = alike(120, (noise) => Math.max(0, noise() - 1.2));
+    expect(clearIn(await contrast(rows, { condition, exclude: ["pair"] }))).toBeLessThan(18);
+  });
+
+  test("have none in that of paired samples", async () => {
+    const rows = alike(80, (noise) => noise());
+    expect(clearIn(await contrast(rows, { condition, adjust: ["pair"] }))).toBeLessThan(18);
+  });
+});
+
 describe("between conditions", () => {
   test("a push shifts all that follows, and has one source", async () => {
     const rows = chain({ push: 1 });
