@@ -17,6 +17,7 @@ import type { Paths } from "./series/impulse.js";
 import { fitSystems, pathsOf } from "./series/impulse.js";
 import { standingOf } from "./series/standing.js";
 import type { EffectStudy } from "./study.js";
+import type { Level } from "./units.js";
 
 /** Rows over which a change of units is averaged. */
 const UNIT_ROWS = 200;
@@ -43,12 +44,18 @@ function rowsOf({ units }: EffectStudy, variable: number): number[] {
   ];
 }
 
+/** A quarter's value need not be in the row that stands for the quarter. */
+function meanLevel({ table }: EffectStudy, name: string, { values }: Level): number {
+  const seen = present(values);
+  return mean(seen.length > 0 ? seen : present(table.columns.find((column) => column.name === name)?.values ?? seen));
+}
+
 /** The mean change in the caller's units that a change on the analysed scale makes. */
 export function converterOf(study: EffectStudy, variable: number): (change: number) => number {
-  const [{ toOwn, level, own }, { values }] = [study.units[variable], study.dataset.variables[variable]];
+  const [{ toOwn, level, own }, { name, values }] = [study.units[variable], study.dataset.variables[variable]];
   const rows = rowsOf(study, variable);
   if (level) {
-    const usual = level.toScale(mean(present(level.values)));
+    const usual = level.toScale(meanLevel(study, name, level));
     return (change) => level.fromScale(usual + change) - level.fromScale(usual);
   }
   if (own === values) return Number;

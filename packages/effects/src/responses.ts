@@ -45,6 +45,7 @@ function seriesOf(study: EffectStudy, among?: string[]): string[] {
   const isSeries = (name: string): boolean =>
     !study.unsearched.has(name) && hasOrder(study.dataset.variables[study.positions.get(name) ?? -1]);
   const series = among ? [...new Set(among)] : study.columns.filter(isSeries);
+  if (series.length === 0) throw new InputError("Responses need series of numbers, and this graph has none.");
   if (series.length <= MAX_CORE) return series;
   throw new InputError(
     `A grid of responses holds ${MAX_CORE} series at the most, and there are ${series.length}. Choose some with --among, or name a cause and an outcome.`,

@@ -141,6 +141,29 @@ it("a series with no surprises leaves every share a number", async () => {
   expect(responses.every(({ share: { low, high } }) => low >= 0 && high <= 1)).toBe(true);
 });
 
+it("a level that stands in its quarters' last months, beside a monthly one, has responses", async () => {
+  const walks = sample(
+    {
+      a: (_row, random, before) => before.a + noise({}, random),
+      b: (_row, random, before) => before.b + noise({}, random),
+    },
+    480,
+  );
+  const [monthly, b] = [walks.a, walks.b].map((walk) => walk.map((value) => 100 * Math.exp(value / 50)));
+  const a = monthly.map((value, row) => (row % 3 === 2 ? value : null));
+  const data = { date: a.map((_, row) => new Date(Date.UTC(1980, row, 1))), a, b };
+  const graph = await discoveryOn(HOST).discover(data, { lags: 1, transform: "returns" });
+  const [{ size, response }] = (await estimateResponses(graph, data)).responses;
+  const expected = (mean(a.filter(Boolean)) * Math.sqrt(3)) / 50;
+  expect([size / expected, response[0].estimate / size]).toEqual([expect.closeTo(1, 0.4), expect.closeTo(1)]);
+});
+
+it("a graph of categories alone is refused a grid of responses", async () => {
+  const labels = sample({ a: noise }, 200).a.map((value) => "xyz"[Math.floor(Math.abs(7 * value)) % 3]);
+  const data = { date: days(200), a: labels, b: labels.toReversed() };
+  await expect(estimateResponses(graphOf(["a_lag1 -> b"]), data)).rejects.toThrow("need series of numbers");
+});
+
 it("a led series says how much better its forecast is on later rows", async () => {
   const data = dated({ x: noise, y: (_row, random, before) => before.x + random.gaussian() }, 600);
   const graph = await discoveryOn(HOST).discover(data, { lags: 1 });
