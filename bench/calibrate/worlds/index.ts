@@ -18,6 +18,7 @@ import { flowingSeries, meteredSeries } from "./flows.js";
 import { cellTypeTable, courseTable, geneTable, knockOutTable, regulonTable } from "./genes.js";
 import { indicatorTable } from "./indicators.js";
 import { cancellingTable, countedTable, groupedTable, turningSeries, twinTable } from "./masked.js";
+import { closingSeries, mergedTable } from "./merged.js";
 import { copiedPair, fieldPair, limitedPair, pairTable } from "./pairs.js";
 import { processedTable } from "./processed.js";
 import { confoundedScreen, knockDownTable, quietTable, rareTable, stateSeries } from "./quiet.js";
@@ -51,6 +52,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   plain: [plainTable, 1650],
   distorted: [distortedTable, 250],
   processed: [processedTable, 1300],
+  merged: [mergedTable, 350],
   generalized: [generalizedTable, 1100],
   capacities: [flowTable, 400],
   uneven: [unevenTable, 350],
@@ -98,6 +100,7 @@ const KINDS: Record<string, [make: (random: Random) => World, count: number]> = 
   courses: [courseTable, 350],
   stepped: [steppedSeries, 750],
   subjects: [subjectSeries, 800],
+  closes: [closingSeries, 250],
   events: [eventSeries, 350],
   staggered: [staggeredSeries, 300],
   states: [stateSeries, 250],

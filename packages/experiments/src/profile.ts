@@ -76,9 +76,13 @@ function amongLevels(levels: readonly Float64Array[], controls: readonly Float64
   return { ...pooled(levels.filter(agrees)), spread };
 }
 
-function secondedShift(level: Float64Array, shift: number, { centre, spread }: Baseline): number {
-  const farthest = extent(level)[Number(shift > 0)];
-  return level.length > 1 ? ((level.length * mean(level) - farthest) / (level.length - 1) - centre) / spread : 0;
+/** A row with a smaller dose is expected to show less, and what it lacks for that reason is made up. */
+function secondedShift(level: Float64Array, doses: Float64Array, shift: number, { centre, spread }: Baseline): number {
+  if (level.length < 2) return 0;
+  const farthest = level.indexOf(extent(level)[Number(shift > 0)]);
+  const ofRest = (all: Float64Array): number => (all.length * mean(all) - all[farthest]) / (all.length - 1);
+  const usualDose = dot(doses, doses) / (doses.length * mean(doses));
+  return (ofRest(level) - centre) / spread + shift * Math.max(0, 1 - ofRest(doses) / usualDose);
 }
 
 function tailsOf(controls: readonly Float64Array[], { centre, spread }: Baseline): number {
@@ -112,7 +116,7 @@ export function profileOf(columns: ExperimentColumns, variable: number): Profile
   return {
     ...baseline,
     shifts,
-    seconded: levels.map((level, at) => secondedShift(level, shifts[at], baseline)),
+    seconded: levels.map((level, at) => secondedShift(level, doses[at], shifts[at], baseline)),
     tails: tailsOf(controls, baseline),
     sizes: doses.map((own, at) => totals[at] ** 2 / dot(own, own) || 0),
   };

@@ -23,6 +23,8 @@ test("a row whose target hardly moved does not halve what its knock-out is seen 
   expect(even.sizes[1]).toBeCloseTo(2);
   expect(uneven.sizes[1]).toBeLessThan(1.3);
   expect(uneven.shifts[1]).toBeLessThan(1.4 * even.shifts[1]);
+  // Nor does it speak against the shift, as a whole dose with no effect does.
+  expect([even, uneven].map(({ seconded, shifts }) => seconded[1] / shifts[1] > 0.7)).toEqual([false, true]);
 });
 
 test("one wild reading among a knock-out's replicates is not seconded, and a true effect is", () => {
