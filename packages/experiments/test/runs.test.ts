@@ -100,7 +100,10 @@ describe("conditions", () => {
     data.y = data.y.map(
       (noise, row) => 0.6 * noise + (data.guide[row] === "y" ? 0 : -1.5 * Math.sin(1.2 * data.x[row])),
     );
-    expect((await discover(data, OPTIONS)).edges()).toEqual(["x -> y"]);
+    expect(arrowsOf(await discover(data, { ...OPTIONS, stopAfter: "cpdag" }))).toEqual(["x -> y"]);
+    // The verdict finds an arrow and a hidden cause about as likely here, and must not call the latter likely.
+    const confounded = (await discover(data, OPTIONS)).getAttribute("confounded") ?? [];
+    expect(confounded.filter(({ probability }) => probability > 0.7)).toEqual([]);
   });
 
   it("leave undecided what they do not touch, and undirected in a CPDAG", async () => {
