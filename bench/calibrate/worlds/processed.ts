@@ -70,18 +70,18 @@ const BY_ROW = {
 } satisfies Record<string, (random: Random, columns: number) => (row: Values) => Values>;
 
 const TREATMENTS = {
-  ...{
-    clipped: 22,
-    winsorized: 6,
-    ranked: 6,
-    warped: 6,
-    graded: 22,
-    imputed: 7,
-    droppedOut: 9,
-    misread: 9,
-    glitched: 4,
-  },
-  ...{ centred: 4, scaled: 3, equalized: 2 },
+  clipped: 22,
+  winsorized: 6,
+  ranked: 6,
+  warped: 6,
+  graded: 22,
+  imputed: 7,
+  droppedOut: 9,
+  misread: 9,
+  glitched: 4,
+  centred: 4,
+  scaled: 3,
+  equalized: 2,
 };
 
 const turned = (lines: readonly Values[]): Values[] =>

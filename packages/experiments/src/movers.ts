@@ -12,6 +12,7 @@ import type { Totals } from "./totals.js";
 
 /** Each variable may bring this many near misses. */
 const MISSES_PER_TARGET = 4;
+/** Brings the tails of skewed or heavy-tailed noise to a size near 1. */
 const TAILS_SCALE = 30;
 
 interface Screen {

@@ -96,6 +96,7 @@ function isRecordNumber({ name, values }: Column): boolean {
 
 /** Whether the counts put the rows in more orders than a table would number them in, or in two with nothing beside. */
 function areRanks(counts: readonly Column[], columns: number): boolean {
+  if (counts.length < 2) return false;
   const orders = new Set(counts.map(({ values }) => orderMissingLast(values).join()));
   return orders.size > MAX_UNNAMED || (orders.size > 1 && counts.length === columns);
 }

@@ -125,10 +125,11 @@ export function leastSquares(problem: Problem): Solution {
   const [fit, { halves }] = [fitWithin(problem), problem.groups];
   if (!halves) return fit;
   const { coefficients: halved } = fitWithin({ ...problem, groups: halves, resampling: undefined });
+  const correction = fit.coefficients.map((coefficient, at) => coefficient - halved[at]);
   const mended = (own: Float64Array, times = 1): Float64Array =>
-    own.map((coefficient, at) => coefficient + times * (fit.coefficients[at] - halved[at]));
+    own.map((coefficient, at) => coefficient + times * correction[at]);
   const error = (MENDING_ERROR * problem.groups.count) / problem.response.length;
-  const doubt = Matrix.columnVector([...mended(new Float64Array(halved.length), error)]);
+  const doubt = Matrix.columnVector([...correction]).mul(error);
   return {
     ...fit,
     coefficients: mended(fit.coefficients),

@@ -20,17 +20,16 @@ export function historiesAmong(
 }
 
 /** It varies as the history's mean does, times the root of its length, and goes with the other columns' as that does. */
-function slowestWave(column: Float64Array, history: readonly number[]): number {
-  const rows = history.filter((row) => !Number.isNaN(column[row]));
+function slowestWave(column: Float64Array, rows: readonly number[]): number {
   const sum = rows.reduce((sum, row, at) => sum + column[row] * Math.cos((Math.PI * (at + 0.5)) / rows.length), 0);
   return sum * Math.sqrt(2 / rows.length) || 0;
 }
 
 /** Gives a column that is centred within subjects the errors that their means could have, each from the next subject. */
 export function addLevelErrors(column: Float64Array, histories: readonly number[][]): void {
-  const waves = histories.map((history) => slowestWave(column, history));
-  for (const [subject, history] of histories.entries()) {
-    const rows = history.filter((row) => !Number.isNaN(column[row]));
+  const seen = histories.map((history) => history.filter((row) => !Number.isNaN(column[row])));
+  const waves = seen.map((rows) => slowestWave(column, rows));
+  for (const [subject, rows] of seen.entries()) {
     for (const row of rows) column[row] += waves[(subject + 1) % waves.length] / Math.sqrt(rows.length);
   }
 }
